@@ -1,0 +1,1 @@
+"""Recipes, manifests, weight files and pinned downloads."""

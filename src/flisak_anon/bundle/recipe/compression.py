@@ -1,0 +1,25 @@
+"""A recipe's compression: the teacher, what is kept of it, and how the student is taught."""
+
+from pydantic import Field
+
+from flisak_anon.bundle.recipe.training import Schedule
+from flisak_anon.stored import Strict
+
+
+class CompressionSettings(Strict):
+    """Everything that decides the student, given the teacher."""
+
+    # A recipe's name or path. Its corpus is the student's too.
+    teacher: str
+    layers: int = Field(gt=0)
+    vocabulary: int = Field(gt=0)
+    # The first is the one that ships; the others show how much of a result is luck.
+    seeds: tuple[int, ...] = Field((0, 1), min_length=1)
+    temperature: float = Field(2, gt=0)
+    gold_weight: float = Field(0.5, ge=0, le=1)
+    schedule: Schedule
+    # The largest difference allowed between a logit of torch and of the unquantised ONNX model.
+    export_tolerance: float = Field(1e-3, gt=0)
+    # Against the reference pipeline on a model of the teacher's size, one text at a time.
+    lowest_speedup: float = Field(gt=0)
+    conflicts_of_interest: tuple[str, ...] = ()

@@ -1,0 +1,71 @@
+"""The recipe: what to release."""
+
+from typing import Annotated, Literal
+
+from pydantic import StringConstraints
+
+from flisak_anon.bundle.recipe.compression import CompressionSettings
+from flisak_anon.bundle.recipe.data import CommitId, DataSource, Sha256
+from flisak_anon.bundle.recipe.evaluation import EvaluationSettings, Gate
+from flisak_anon.bundle.recipe.training import TrainingSettings
+from flisak_anon.stored import Strict
+
+Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")]
+Repository = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][\w.-]*/[A-Za-z0-9][\w.-]*$")]
+Version = Annotated[str, StringConstraints(pattern=r"^(0|[1-9][0-9]*)(\.(0|[1-9][0-9]*)){2}$")]
+
+
+class Base(Strict):
+    """The model that a release starts from, at a full commit id."""
+
+    repository: Repository
+    revision: CommitId
+
+
+class Pin(Strict):
+    """The bytes that a file was published with."""
+
+    sha256: Sha256
+    size: int
+
+
+class Credit(Strict):
+    """A work that the model is made from."""
+
+    work: str
+    by: str
+    licence: str
+    url: str | None = None
+    changes: str | None = None
+    citation: str | None = None
+    bibtex: str | None = None
+
+
+class Recipe(Strict):
+    """A model's facts. No code knows them but through here."""
+
+    format_version: Literal[1]
+    name: Name
+    kind: Literal["drop-in", "new-head", "onnx"]
+    repository: Repository
+    version: Version
+    author: str
+    licence: str
+    languages: tuple[str, ...]
+    tags: tuple[str, ...] = ()
+    # The template, under model_card/, that holds this model's own prose.
+    card: Name | None = None
+    base: Base
+    inherited: tuple[str, ...] = ()
+    # Entity names, without B- and I-, of a new head. A drop-in has its base's.
+    labels: tuple[str, ...] = ()
+    # Version, then file name. A pin binds only the version that it is given for.
+    pins: dict[Version, dict[str, Pin]] = {}
+    # Subjects of `verify` whose checks may not be skipped at publishing.
+    required_checks: tuple[str, ...] = ()
+    data: dict[str, DataSource] = {}
+    training: TrainingSettings | None = None
+    compression: CompressionSettings | None = None
+    evaluation: EvaluationSettings = EvaluationSettings()
+    gates: tuple[Gate, ...] = ()
+    credits: tuple[Credit, ...] = ()

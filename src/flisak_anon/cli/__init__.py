@@ -1,0 +1,67 @@
+"""The `flisak-anon` command. Each command defers its heavy imports, so `--help` is instant."""
+
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from flisak_anon import __version__
+from flisak_anon.errors import BadInputError, FlisakError
+
+# In the order that `--help` lists them. Each is the function of that name in the module of that name.
+_COMMANDS = (
+    "mask", "restore", "release", "assemble", "evaluate", "card", "verify", "sign", "publish",
+    "audit", "generate", "train", "compress", "hub",
+)  # fmt: skip
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    # Typer's tracebacks can show local variables, which hold the text being masked.
+    pretty_exceptions_enable=False,
+)
+for _name in _COMMANDS:
+    if find_spec(f"{__name__}.{_name}"):  # TEMPORARY until every command exists
+        app.command(_name)(getattr(import_module(f"{__name__}.{_name}"), _name))
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Mask personal data in Polish mail; train, release and audit the models that do it.
+
+    Exit status: 0 done, 1 a check or gate failed, 2 bad input, 3 a remote failed or refused.
+    """
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. This is the one place where an error becomes a message and an exit status."""
+    try:
+        app(arguments, prog_name="flisak-anon")
+    except FlisakError as error:
+        _stop(error)
+    except OSError as error:
+        if error.errno is None:
+            raise
+        where = f"{error.filename}: " if error.filename else ""
+        remedy = "Check the path, its permissions and the free space, then run the command again."
+        _stop(BadInputError(f"{where}{error.strerror}.", remedy))
+
+
+def _stop(error: FlisakError) -> None:
+    # A message may quote a stranger's file, whose control characters would drive the terminal.
+    text = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in str(error))
+    print(f"Error: {text}", file=sys.stderr)
+    sys.exit(error.exit_status)

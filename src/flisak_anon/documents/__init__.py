@@ -1,0 +1,1 @@
+"""Masking of mail, HTML, JSON and CSV, singly or in batches."""

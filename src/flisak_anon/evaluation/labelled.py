@@ -1,0 +1,52 @@
+"""Text with gold spans: what every corpus reader and the generator produce."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledSpan:
+    """A gold entity. `form` says how a name is written, where the corpus knows."""
+
+    start: int
+    end: int
+    label: str
+    form: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledText:
+    """One document, with its spans in order and none overlapping."""
+
+    text: str
+    spans: tuple[LabelledSpan, ...]
+    language: str | None = None
+    format: str = "prose"
+
+    def json_line(self) -> str:
+        """Return the document as a row of the generator's JSON Lines."""
+        spans = [
+            {"start": span.start, "end": span.end, "label": span.label, "form": span.form}
+            for span in self.spans
+        ]
+        row = {"text": self.text, "spans": spans, "language": self.language, "format": self.format}
+        return json.dumps(row, ensure_ascii=False) + "\n"
+
+
+@dataclass(frozen=True, slots=True)
+class Corpus:
+    """A named set. `sha256` is its file's, or `rows_sha256` of its texts when it has no file."""
+
+    name: str
+    texts: tuple[LabelledText, ...]
+    sha256: str
+
+
+def rows_sha256(texts: Iterable[LabelledText]) -> str:
+    """Return the hash that these texts have as a JSON Lines file."""
+    digest = hashlib.sha256()
+    for text in texts:
+        digest.update(text.json_line().encode())
+    return digest.hexdigest()

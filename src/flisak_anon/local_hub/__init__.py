@@ -1,0 +1,1 @@
+"""A Hub on loopback, for rehearsals and tests."""

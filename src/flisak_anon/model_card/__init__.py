@@ -1,0 +1,1 @@
+"""Rendering of the card, the licence files and the charts."""

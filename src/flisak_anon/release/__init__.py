@@ -1,0 +1,1 @@
+"""Assembling, publishing and auditing, and the order of those steps."""

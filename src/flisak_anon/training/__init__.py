@@ -1,0 +1,1 @@
+"""The mail generator, fine-tuning and compression."""
