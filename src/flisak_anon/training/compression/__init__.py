@@ -1,0 +1,1 @@
+"""A faster variant of a model: pruned, trimmed, distilled, exported and quantised."""
