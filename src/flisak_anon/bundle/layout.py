@@ -1,0 +1,77 @@
+"""The names of the files in a bundle, and the paths that are safe to follow."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+MANIFEST = "release.json"
+SIGNATURE = "model.sig"
+# The first cannot hold its own hash, the second signs it, and the Hub writes the third.
+OUTSIDE_MANIFEST = frozenset({MANIFEST, SIGNATURE, ".gitattributes"})
+
+CARD = "README.md"
+EVALUATION = "evaluation.json"
+LICENCE_FILES = ("LICENSE", "ATTRIBUTION.md")
+RUN_RECORD = "run.json"
+COMPRESSION_RECORD = "compression.json"
+PARITY = "parity.json"
+
+CONFIG = "config.json"
+SAFETENSORS = "model.safetensors"
+PICKLED = "pytorch_model.bin"
+QUANTISED_ONNX = "onnx/model_quantized.onnx"
+ONNX_FILES = (QUANTISED_ONNX, "onnx/model.onnx")
+
+TOKENIZER = "tokenizer.json"
+TOKENIZER_CONFIG = "tokenizer_config.json"
+TOKENIZER_FILES = (
+    TOKENIZER, TOKENIZER_CONFIG, "special_tokens_map.json", "added_tokens.json", "vocab.json",
+    "vocab.txt", "merges.txt", "sentencepiece.bpe.model", "spiece.model", "spm.model",
+    "tokenizer.model",
+)  # fmt: skip
+
+_LONGEST_PATH = 1000
+_UNSAFE_CHARACTER = re.compile(r"[\\:\x00-\x1f\x7f]")
+
+
+def is_safe_path(name: str) -> bool:
+    """Tell whether `name` is a plain relative path, which stays in its folder on any system."""
+    return (
+        len(name) <= _LONGEST_PATH
+        and not _UNSAFE_CHARACTER.search(name)
+        and all(part not in ("", ".", "..", ".git") for part in name.split("/"))
+    )
+
+
+def _require_safe_path(name: str) -> str:
+    if not is_safe_path(name):
+        raise ValueError("must be a relative path inside the folder, such as onnx/model.onnx")
+    return name
+
+
+SafePath = Annotated[str, AfterValidator(_require_safe_path)]
+
+
+def list_files(folder: Path) -> list[str]:
+    """Return the relative path of everything but folders, sorted. No link is followed."""
+    names = []
+    for parent, folders, files in os.walk(folder):
+        if Path(parent) == folder:
+            # What `git clone` and `hf download --local-dir` keep beside a model.
+            folders[:] = [name for name in folders if name not in (".git", ".cache")]
+        linked_folders = [name for name in folders if Path(parent, name).is_symlink()]
+        names += [Path(parent, name).relative_to(folder) for name in files + linked_folders]
+    return sorted(name.as_posix() for name in names)
+
+
+def stays_inside(folder: Path, name: str) -> bool:
+    """Tell whether `name` is a regular file of `folder`, rather than a link out of it or a pipe."""
+    root = folder.resolve()
+    if root.parent.name == "snapshots" and root.parent.parent.name.startswith("models--"):
+        # In the Hub client's cache, every file is a link to a blob that is kept nearby.
+        root = root.parents[2]
+    path = folder / name
+    return is_safe_path(name) and path.is_file() and path.resolve().is_relative_to(root)

@@ -1,0 +1,96 @@
+"""The manifest, `release.json`: what a bundle holds and what it was made from."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from flisak_anon.bundle.hashing import FileEntry, describe_files
+from flisak_anon.bundle.identity import WeightsIdentity
+from flisak_anon.bundle.layout import (
+    MANIFEST,
+    OUTSIDE_MANIFEST,
+    PICKLED,
+    QUANTISED_ONNX,
+    SafePath,
+    list_files,
+)
+from flisak_anon.bundle.recipe.data import CommitId, Sha256
+from flisak_anon.bundle.recipe.model import Recipe, Repository
+from flisak_anon.errors import BadInputError
+from flisak_anon.stored import Strict
+
+__all__ = ["BaseRecord", "FileEntry", "Manifest", "describe_bundle", "read_manifest", "rehash"]
+
+LARGEST_MANIFEST_BYTES = 2**20
+
+
+class BaseRecord(Strict):
+    """The base, where its files came from, and the ones that were read."""
+
+    repository: Repository
+    revision: CommitId
+    # A `folder` stood in for the pinned base; `unused` means that no file of it was needed.
+    source: Literal["hub", "folder", "unused"]
+    files: dict[SafePath, FileEntry] = {}
+    inherited: tuple[SafePath, ...] = ()
+
+
+class Manifest(Strict):
+    """All that is needed to check a bundle. It holds no clock and no local path."""
+
+    format_version: Literal[1] = 1
+    files: dict[SafePath, FileEntry]
+    # Absent for an ONNX model, which is known by its file's hash.
+    tensor_digest: Sha256 | None = None
+    base: BaseRecord
+    accepted_misses: tuple[str, ...] = ()
+    versions: dict[str, str]
+    recipe: Recipe
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if outside := sorted(OUTSIDE_MANIFEST & self.files.keys()):
+            raise ValueError(f"`files` cannot list {outside[0]}")
+        if (self.tensor_digest is None) != (self.recipe.kind == "onnx"):
+            raise ValueError("`tensor_digest` is given for every kind but onnx")
+        return self
+
+    @property
+    def identity(self) -> WeightsIdentity:
+        """The weights, as `identify` names them."""
+        if self.tensor_digest is not None:
+            return WeightsIdentity(by="tensor_digest", sha256=self.tensor_digest)
+        if QUANTISED_ONNX not in self.files:
+            raise BadInputError(f"The manifest lists no {QUANTISED_ONNX}.", "Assemble it again.")
+        return WeightsIdentity(by="onnx_sha256", sha256=self.files[QUANTISED_ONNX].sha256)
+
+    def holds(self, weights: WeightsIdentity) -> bool:
+        """Tell whether an evaluation or a record that names `weights` is about this bundle."""
+        if weights.by == "bin_sha256":
+            return PICKLED in self.files and self.files[PICKLED].sha256 == weights.sha256
+        return weights == self.identity
+
+
+def read_manifest(bundle: Path) -> Manifest:
+    """Return a bundle's manifest."""
+    if not (bundle / MANIFEST).is_file():
+        raise BadInputError(
+            f"{bundle} is not a bundle: it has no {MANIFEST}.",
+            "Make one with `flisak-anon assemble`, or check any model with `flisak-anon audit`.",
+        )
+    return Manifest.read(bundle / MANIFEST, largest_bytes=LARGEST_MANIFEST_BYTES)
+
+
+def describe_bundle(bundle: Path) -> dict[str, FileEntry]:
+    """Hash every file of a folder that belongs in a manifest."""
+    return describe_files(bundle, set(list_files(bundle)) - OUTSIDE_MANIFEST)
+
+
+def rehash(bundle: Path, manifest: Manifest | None = None) -> Manifest:
+    """Write `manifest`, or the bundle's own, with `files` made to match the folder as it is."""
+    updated = (manifest or read_manifest(bundle)).model_copy(
+        update={"files": describe_bundle(bundle)}
+    )
+    updated.write(bundle / MANIFEST)
+    return updated
