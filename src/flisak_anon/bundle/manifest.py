@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
+from flisak_anon.bundle.compat import Compatibility
 from flisak_anon.bundle.hashing import FileEntry, describe_files
 from flisak_anon.bundle.identity import WeightsIdentity
 from flisak_anon.bundle.layout import (
@@ -32,8 +33,10 @@ class BaseRecord(Strict):
     revision: CommitId
     # A `folder` stood in for the pinned base; `unused` means that no file of it was needed.
     source: Literal["hub", "folder", "unused"]
-    files: dict[SafePath, FileEntry] = {}
+    files: dict[SafePath, FileEntry] = Field(default_factory=dict)
     inherited: tuple[SafePath, ...] = ()
+    # For a drop-in: the base's keys in its order, each with its dtype and shape.
+    tensors: dict[str, str] = Field(default_factory=dict)
 
 
 class Manifest(Strict):
@@ -46,6 +49,8 @@ class Manifest(Strict):
     base: BaseRecord
     accepted_misses: tuple[str, ...] = ()
     versions: dict[str, str]
+    # Kept here so that the card's table of tested versions depends on the bundle alone.
+    compatibility: Compatibility | None = None
     recipe: Recipe
 
     @model_validator(mode="after")

@@ -9,7 +9,7 @@ from flisak_anon.bundle.weights.tensor import Tensors, is_constant_buffer
 
 
 def digest_of(tensors: Tensors) -> str:
-    """Hash, in order of name, each tensor's `["name","dtype",[shape]]`, a line feed and its bytes."""
+    """Hash each tensor's `["name","dtype",[shape]]`, a line feed and its bytes, sorted by name."""
     digest = hashlib.sha256()
     for name, tensor in sorted(tensors.items()):
         if is_constant_buffer(name):

@@ -23,7 +23,7 @@ def entry_files(names: Collection[str]) -> list[str]:
 
 
 def with_shards(entry: str, names: Collection[str]) -> list[str]:
-    """Return a weight file alone, or an index with those of `names` that are named as its shards."""
+    """Return a weight file alone, or an index and those of `names` that look like its shards."""
     if not entry.endswith(INDEX):
         return [entry]
     stem, _, suffix = entry.removesuffix(INDEX).partition(".")

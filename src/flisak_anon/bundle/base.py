@@ -1,0 +1,68 @@
+"""A recipe's base: which of its files count, and whether a folder really held the pinned one."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from flisak_anon.bundle import layout
+from flisak_anon.bundle.downloads import ModelReference, Token, download_files, list_tree
+from flisak_anon.bundle.hashing import describe_file
+from flisak_anon.bundle.manifest import BaseRecord
+from flisak_anon.bundle.recipe.model import Base
+from flisak_anon.bundle.weights.reading import INDEX, entry_files, with_shards
+from flisak_anon.errors import BadInputError
+
+
+def pinned_base(base: Base | BaseRecord) -> ModelReference:
+    """Return the base at its commit."""
+    return ModelReference(repository=base.repository, revision=base.revision)
+
+
+def base_weight_files(names: Collection[str]) -> list[str]:
+    """Choose the weights whose keys a drop-in keeps: the pickle, if the base has one.
+
+    The Hub's converter adds a safetensors file to old repositories, and may drop their buffers.
+    """
+    entries = entry_files(names)
+    pickled = [name for name in entries if name.removesuffix(INDEX) == layout.PICKLED]
+    return [name for entry in (pickled or entries)[:1] for name in with_shards(entry, names)]
+
+
+def base_files(names: Collection[str], inherited: Collection[str] = ()) -> list[str]:
+    """Choose all that assembling and verifying read from a base; for `fetch_model(files=...)`."""
+    small = dict.fromkeys((layout.CONFIG, *layout.TOKENIZER_FILES, *inherited))
+    return [name for name in small if name in names] + base_weight_files(names)
+
+
+def require_base_folder(folder: Path) -> Path:
+    """Return a `--base` folder, having made sure that it holds a model."""
+    if not (folder / layout.CONFIG).is_file():
+        raise BadInputError(
+            f"The base {folder} is not a model's folder: it has no {layout.CONFIG}.",
+            "Give the folder with the base's configuration, tokenizer and weights.",
+        )
+    return folder
+
+
+def unproven_base_files(
+    base: BaseRecord, *, endpoint: str | None = None, token: Token = None
+) -> list[str]:
+    """Return the files, read from a stand-in folder, that the pinned base does not have as such.
+
+    A bundle may go to the real Hub only if there are none. No weights are downloaded.
+    """
+    if base.source != "folder":
+        return []
+    pinned = pinned_base(base)
+    tree = list_tree(pinned, endpoint=endpoint, token=token)
+
+    def is_proven(name: str) -> bool:
+        listed, read = tree.get(name), base.files[name]
+        if listed is None or listed.size != read.size:
+            return False
+        if listed.sha256 is not None:
+            return listed.sha256 == read.sha256
+        folder = download_files(pinned, {name: listed}, endpoint=endpoint, token=token)
+        return describe_file(folder / name) == read
+
+    # A record of no files proves nothing.
+    return [name for name in base.files if not is_proven(name)] if base.files else [layout.CONFIG]
