@@ -1,0 +1,31 @@
+"""`flisak-anon hub`"""
+
+from typing import Annotated
+
+import typer
+
+
+def hub(
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="The loopback port; 0 takes a free one.")
+    ] = 8765,
+) -> None:
+    """Serve what `--hub local` published from this folder, until Ctrl-C."""
+    import threading
+    from contextlib import suppress
+
+    from flisak_anon.local_hub.app import make_app
+    from flisak_anon.local_hub.server import serving
+    from flisak_anon.local_hub.store import Store
+    from flisak_anon.progress import say
+    from flisak_anon.release.hubs import LOCAL_TOKEN
+    from flisak_anon.release.places import local_hub_folder
+
+    folder = local_hub_folder()
+    with serving(make_app(folder), port) as address, suppress(KeyboardInterrupt):
+        print(address, flush=True)
+        say(f"Serving {', '.join(Store(folder).repositories()) or 'nothing yet'} from {folder}.")
+        say("These settings send your code here, and keep your own token and cache out of it:")
+        say(f"  export HF_ENDPOINT={address} HF_TOKEN={LOCAL_TOKEN}")
+        say('  export HF_HUB_CACHE="$(mktemp -d)" HF_HUB_DISABLE_XET=1')
+        threading.Event().wait()
