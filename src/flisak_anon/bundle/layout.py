@@ -33,6 +33,8 @@ TOKENIZER_FILES = (
     "tokenizer.model",
 )  # fmt: skip
 
+ONNX_MODEL_FILES = (CONFIG, TOKENIZER, QUANTISED_ONNX, PARITY)
+
 _LONGEST_PATH = 1000
 _UNSAFE_CHARACTER = re.compile(r"[\\:\x00-\x1f\x7f]")
 

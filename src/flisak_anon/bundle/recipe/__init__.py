@@ -1,6 +1,6 @@
 """Recipes: their keys, and how they are read."""
 
-from flisak_anon.bundle.recipe.loading import load_recipe
+from flisak_anon.bundle.recipe.loading import load_recipe, with_changes
 from flisak_anon.bundle.recipe.model import Recipe
 
-__all__ = ["Recipe", "load_recipe"]
+__all__ = ["Recipe", "load_recipe", "with_changes"]

@@ -1,9 +1,13 @@
 """Reading a recipe, and filling in what it takes from the shared catalogues."""
 
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from pydantic import ValidationError
+
+from flisak_anon.bundle.recipe.consistency import did_you_mean
 from flisak_anon.bundle.recipe.model import Recipe
 from flisak_anon.errors import BadInputError
 from flisak_anon.resources import shipped
@@ -21,7 +25,7 @@ def load_recipe(name_or_path: str | Path) -> Recipe:
     path = known.get(str(name_or_path), Path(name_or_path))
     if not path.is_file():
         raise BadInputError(
-            f"There is no recipe {name_or_path}.",
+            f"There is no recipe {name_or_path}.{did_you_mean(str(name_or_path), known)}",
             f"Give the path of a TOML file, or one of: {', '.join(known)}.",
         )
     content = _read_toml(path)
@@ -32,14 +36,52 @@ def load_recipe(name_or_path: str | Path) -> Recipe:
             _look_up("credits", credit) if isinstance(credit, str) else credit
             for credit in content["credits"]
         ]
-    return Recipe.parse(content, str(path))
+    try:
+        return Recipe.parse(content, str(path))
+    except BadInputError as error:
+        hints = "".join(f"{hint}\n" for hint in _spelling_hints(content))
+        raise BadInputError(error.cause, hints + error.remedy) from None
+
+
+def with_changes(
+    recipe: Recipe, *, version: str | None = None, repository: str | None = None
+) -> Recipe:
+    """Return the recipe for another version or repository, where one is given."""
+    content = recipe.model_dump() | {
+        "version": version.removeprefix("v") if version else recipe.version,
+        "repository": repository or recipe.repository,
+    }
+    try:
+        return Recipe.model_validate(content)
+    except ValidationError as error:
+        key = str(error.errors()[0]["loc"][0])
+        example = {"version": "three numbers, such as 0.2.0", "repository": "owner/name"}[key]
+        raise BadInputError(f"{content[key]} is not a {key}.", f"Give {example}.") from None
+
+
+def _spelling_hints(content: dict[str, Any]) -> Iterator[str]:
+    try:
+        Recipe.model_validate(content)
+    except ValidationError as error:
+        schema = Recipe.model_json_schema()
+        tables = [schema, *schema["$defs"].values()]
+        keys = {key for table in tables for key in table.get("properties", ())}
+        for problem in error.errors():
+            if problem["type"] != "extra_forbidden":
+                continue
+            key = str(problem["loc"][-1])
+            if key in keys:
+                yield f"`{key}` belongs elsewhere; a key is part of the last [table] above it."
+            elif hint := did_you_mean(key, keys):
+                yield f"`{key}`:{hint}"
 
 
 def _look_up(catalogue: str, name: object) -> Any:
     entries = _read_toml(shipped("release") / f"{catalogue}.toml")
     if str(name) not in entries:
         raise BadInputError(
-            f"The recipe's `{catalogue}` names {name}, which release/{catalogue}.toml lacks.",
+            f"The recipe's `{catalogue}` names {name}, which release/{catalogue}.toml lacks."
+            + did_you_mean(str(name), entries),
             f"Write it out as a table, or use one of: {', '.join(entries)}.",
         )
     return entries[str(name)]

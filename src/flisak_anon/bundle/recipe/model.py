@@ -1,18 +1,23 @@
 """The recipe: what to release."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import StringConstraints
+from pydantic import Field, StringConstraints, model_validator
 
+from flisak_anon.bundle.layout import SafePath
 from flisak_anon.bundle.recipe.compression import CompressionSettings
+from flisak_anon.bundle.recipe.consistency import contradictions
 from flisak_anon.bundle.recipe.data import CommitId, DataSource, Sha256
 from flisak_anon.bundle.recipe.evaluation import EvaluationSettings, Gate
 from flisak_anon.bundle.recipe.training import TrainingSettings
 from flisak_anon.stored import Strict
 
-Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")]
-Repository = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][\w.-]*/[A-Za-z0-9][\w.-]*$")]
-Version = Annotated[str, StringConstraints(pattern=r"^(0|[1-9][0-9]*)(\.(0|[1-9][0-9]*)){2}$")]
+_NAME = r"[A-Za-z0-9][A-Za-z0-9._-]{0,95}"
+Name = Annotated[str, StringConstraints(pattern=f"^{_NAME}$")]
+Repository = Annotated[str, StringConstraints(pattern=f"^{_NAME}/{_NAME}$")]
+Version = Annotated[
+    str, StringConstraints(pattern=r"^(0|[1-9][0-9]{0,8})(\.(0|[1-9][0-9]{0,8})){2}$")
+]
 
 
 class Base(Strict):
@@ -26,7 +31,7 @@ class Pin(Strict):
     """The bytes that a file was published with."""
 
     sha256: Sha256
-    size: int
+    size: int = Field(ge=0)
 
 
 class Credit(Strict):
@@ -56,16 +61,27 @@ class Recipe(Strict):
     # The template, under model_card/, that holds this model's own prose.
     card: Name | None = None
     base: Base
-    inherited: tuple[str, ...] = ()
+    inherited: tuple[SafePath, ...] = ()
     # Entity names, without B- and I-, of a new head. A drop-in has its base's.
     labels: tuple[str, ...] = ()
     # Version, then file name. A pin binds only the version that it is given for.
-    pins: dict[Version, dict[str, Pin]] = {}
+    pins: dict[Version, dict[SafePath, Pin]] = Field(default_factory=dict)
     # Subjects of `verify` whose checks may not be skipped at publishing.
     required_checks: tuple[str, ...] = ()
-    data: dict[str, DataSource] = {}
+    data: dict[str, DataSource] = Field(default_factory=dict)
     training: TrainingSettings | None = None
     compression: CompressionSettings | None = None
     evaluation: EvaluationSettings = EvaluationSettings()
     gates: tuple[Gate, ...] = ()
     credits: tuple[Credit, ...] = ()
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if found := contradictions(self.model_dump()):
+            raise ValueError("; ".join(found))
+        return self
+
+    @property
+    def current_pins(self) -> dict[str, Pin]:
+        """The pins that bind this version, by file name."""
+        return self.pins.get(self.version, {})

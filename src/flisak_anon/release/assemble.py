@@ -1,0 +1,149 @@
+"""Assembling a bundle: the model's files, the licence files and the manifest, all or nothing."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import Literal
+
+from flisak_anon.atomic import atomic_folder
+from flisak_anon.bundle import layout
+from flisak_anon.bundle.base import base_files, pinned_base, require_base_folder
+from flisak_anon.bundle.compat import read_compatibility
+from flisak_anon.bundle.downloads import HubError, ModelReference, Token, fetch_model
+from flisak_anon.bundle.hashing import FileEntry, describe_files
+from flisak_anon.bundle.manifest import BaseRecord, Manifest, read_manifest
+from flisak_anon.bundle.model_files import some_of
+from flisak_anon.bundle.recipe import Recipe, with_changes
+from flisak_anon.bundle.versions import library_versions
+from flisak_anon.bundle.weights.reading import entry_files, with_shards
+from flisak_anon.errors import BadInputError
+from flisak_anon.model_card.licences import render_licence_files
+from flisak_anon.progress import say
+from flisak_anon.release.assembling.drop_in import assemble_drop_in
+from flisak_anon.release.assembling.new_head import assemble_new_head
+from flisak_anon.release.assembling.parts import Job
+from flisak_anon.release.assembling.quantised import assemble_quantised
+
+_ASSEMBLERS = {
+    "drop-in": assemble_drop_in,
+    "new-head": assemble_new_head,
+    "onnx": assemble_quantised,
+}
+
+
+def assemble(
+    recipe: Recipe,
+    checkpoint: Path | str,
+    out: Path,
+    *,
+    base: Path | None = None,
+    next_version_if_pinned: bool = False,
+    endpoint: str | None = None,
+    token: Token = None,
+) -> Manifest:
+    """Write a bundle to `out`, which may be absent, empty or an earlier bundle.
+
+    `base` is a folder that stands in for the pinned base. If the recipe's version is pinned to
+    other weights, that is an error, unless the bundle may take the next version instead.
+    """
+    reference = ModelReference.parse(checkpoint)
+    out = out.resolve()
+    _refuse_to_lose_files(out, base)
+    licence_files = render_licence_files(recipe)
+    base_folder, source = _find_base(recipe, base, endpoint, token)
+    weights = fetch_model(reference, files=checkpoint_files, endpoint=endpoint, token=token)
+
+    say(f"Assembling {recipe.name} from {reference}")
+    with atomic_folder(out) as folder:
+        made = _ASSEMBLERS[recipe.kind](Job(recipe, weights.absolute(), base_folder, folder))
+        unhashed = set(layout.list_files(folder)) - made.hashed.keys()
+        files = made.hashed | describe_files(folder, unhashed)
+        released = _with_free_version(recipe, files, may_change=next_version_if_pinned)
+        if released is not recipe:
+            licence_files = render_licence_files(released)
+        for name, content in licence_files.items():
+            (folder / name).write_bytes(content)
+        manifest = Manifest(
+            files=dict(sorted((files | describe_files(folder, licence_files)).items())),
+            tensor_digest=made.tensor_digest,
+            base=BaseRecord(
+                repository=recipe.base.repository,
+                revision=recipe.base.revision,
+                source=source,
+                files=made.base_files,
+                inherited=recipe.inherited,
+                tensors=made.base_tensors,
+            ),
+            versions=library_versions(),
+            compatibility=None if recipe.kind == "onnx" else read_compatibility(),
+            recipe=released,
+        )
+        manifest.write(folder / layout.MANIFEST)
+    return manifest
+
+
+def checkpoint_files(names: Collection[str]) -> list[str]:
+    """Choose what assembling reads from a checkpoint on a Hub; for `fetch_model(files=...)`."""
+    others = (
+        *layout.ONNX_MODEL_FILES, *layout.TOKENIZER_FILES, layout.RUN_RECORD,
+        layout.COMPRESSION_RECORD,
+    )  # fmt: skip
+    weights = [name for entry in entry_files(names) for name in with_shards(entry, names)]
+    return [name for name in dict.fromkeys(others) if name in names] + weights
+
+
+def _refuse_to_lose_files(out: Path, base: Path | None) -> None:
+    remedy = "Choose another --out, or remove it yourself."
+    if not out.exists() or (out.is_dir() and not any(out.iterdir())):
+        return
+    if base is not None and base.resolve() == out:
+        raise BadInputError(f"{out} is the base itself.", "Choose another --out.")
+    try:
+        listed = read_manifest(out).files.keys() | layout.OUTSIDE_MANIFEST
+    except BadInputError:
+        raise BadInputError(f"{out} exists and is not a bundle, so it is kept.", remedy) from None
+    unlisted = [name for name in layout.list_files(out) if name not in listed]
+    if unlisted := unlisted + ([".git"] if (out / ".git").exists() else []):
+        raise BadInputError(
+            f"The bundle {out} also holds {some_of(unlisted)}, which replacing it would delete.",
+            "Move that away, or choose another --out.",
+        )
+
+
+def _find_base(
+    recipe: Recipe, stand_in: Path | None, endpoint: str | None, token: Token
+) -> tuple[Path | None, Literal["hub", "folder", "unused"]]:
+    if recipe.kind == "onnx" or (stand_in is None and not recipe.inherited):
+        return None, "unused"
+    if stand_in is not None:
+        return require_base_folder(stand_in).absolute(), "folder"
+    pinned = pinned_base(recipe.base)
+    say(f"Fetching the base, {pinned}")
+    try:
+        folder = fetch_model(
+            pinned,
+            files=lambda names: base_files(names, recipe.inherited),
+            endpoint=endpoint,
+            token=token,
+        )
+    except HubError as error:
+        remedy = f"{error.remedy} If you have a copy of the base, give it with --base DIR."
+        raise HubError(error.cause, remedy, error.status) from error
+    return folder.absolute(), "hub"
+
+
+def _with_free_version(recipe: Recipe, files: dict[str, FileEntry], *, may_change: bool) -> Recipe:
+    while other := [
+        name
+        for name, pin in recipe.current_pins.items()
+        if name in files and (files[name].sha256, files[name].size) != (pin.sha256, pin.size)
+    ]:
+        taken = f"Version {recipe.version} is pinned to another {some_of(other)}"
+        if not may_change:
+            raise BadInputError(
+                f"{taken}, and a version never changes its bytes.",
+                "Give these weights a new version with --version.",
+            )
+        major_and_minor, _, patch = recipe.version.rpartition(".")
+        recipe = with_changes(recipe, version=f"{major_and_minor}.{int(patch) + 1}")
+        say(f"{taken}, so this bundle is {recipe.version}; --version chooses another")
+    return recipe

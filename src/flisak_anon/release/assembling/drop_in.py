@@ -1,0 +1,122 @@
+"""A drop-in: the base's own files, with new weights under the base's own keys."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from flisak_anon.bundle import layout
+from flisak_anon.bundle.base import base_weight_files
+from flisak_anon.bundle.hashing import describe_files, file_sha256
+from flisak_anon.bundle.json_files import read_json_object
+from flisak_anon.bundle.model_files import label_fault, read_labels, read_vocabulary, some_of
+from flisak_anon.bundle.weights import Tensors, is_constant_buffer, read_weight_file
+from flisak_anon.bundle.weights.keys import as_trained, modern_name, outline, outline_differences
+from flisak_anon.bundle.weights.safe import read_safetensors
+from flisak_anon.errors import BadInputError
+from flisak_anon.progress import say
+from flisak_anon.release.assembling.parts import Assembled, Job, copy_inherited
+from flisak_anon.release.assembling.records import copy_run_record
+from flisak_anon.release.assembling.weights import read_checkpoint, refuse_untrained, write_weights
+
+# These change what a model computes without changing the shape of any tensor.
+_UNSEEN_SETTINGS = (
+    "model_type", "num_attention_heads", "n_heads", "hidden_act", "activation", "layer_norm_eps",
+    "position_embedding_type",
+)  # fmt: skip
+_GIVE_FINE_TUNED = "Give a checkpoint that was fine-tuned from this base, with its head kept."
+
+
+def assemble_drop_in(job: Job) -> Assembled:
+    """Fill the job's folder with the inherited files and both weight files."""
+    base = job.base
+    assert base is not None
+    copy_inherited(job)
+    base_weights = base_weight_files(layout.list_files(base))
+    if not base_weights:
+        raise BadInputError(
+            f"The base {base} holds no weights, and a drop-in takes its keys from them.",
+            f"Add the base's {layout.PICKLED} or {layout.SAFETENSORS}.",
+        )
+    with ThreadPoolExecutor(1) as pool:
+        # Hashed while torch is being imported, which leaves a core idle.
+        base_files = pool.submit(describe_files, base, [*job.recipe.inherited, *base_weights])
+        stored = read_checkpoint(job.checkpoint)
+        _refuse_other_settings(job.checkpoint, base)
+        original = read_weight_file(base / base_weights[0])
+        trained = next(iter(stored.values()))
+        tensors = _under_base_keys(trained, original)
+        refuse_untrained(tensors, original)
+        untouched = _already_base_keyed(job, stored, tensors)
+        digest, hashed = write_weights(tensors, job.folder, job.checkpoint, untouched)
+    copy_run_record(job, digest, tensors)
+    return Assembled(hashed, digest, base_files.result(), outline(original))
+
+
+def _refuse_other_settings(checkpoint: Path, base: Path) -> None:
+    base_labels = read_labels(base)
+    if fault := label_fault(base_labels):
+        raise BadInputError(
+            f"The base cannot have a drop-in: {fault}.", "Use a recipe of the kind new-head."
+        )
+    vocabulary = read_vocabulary(checkpoint)
+    if vocabulary and vocabulary != (read_vocabulary(base) or vocabulary):
+        raise BadInputError("The checkpoint's vocabulary is not the base's.", _GIVE_FINE_TUNED)
+    if not (checkpoint / layout.CONFIG).is_file():
+        say(f"The checkpoint has no {layout.CONFIG}, so its labels are taken to be the base's")
+        return
+
+    labels = read_labels(checkpoint)
+    if labels != base_labels:
+        other = sorted(set(labels).symmetric_difference(base_labels))
+        fault = f"they differ in {some_of(other)}" if other else "they are in another order"
+        raise BadInputError(
+            f"The checkpoint has other labels than the base: {fault}.",
+            f"{_GIVE_FINE_TUNED} For new labels, use a recipe of the kind new-head.",
+        )
+    ours, theirs = (read_json_object(folder / layout.CONFIG) for folder in (checkpoint, base))
+    for key in _UNSEEN_SETTINGS:
+        if key in ours and key in theirs and ours[key] != theirs[key]:
+            raise BadInputError(
+                f"The checkpoint has {key} = {ours[key]}, where the base has {theirs[key]}.",
+                _GIVE_FINE_TUNED,
+            )
+
+
+def _under_base_keys(trained: Tensors, original: Tensors) -> Tensors:
+    faults = outline_differences(outline(as_trained(trained)), outline(as_trained(original)))
+    if faults:
+        raise BadInputError(
+            f"The checkpoint does not fit the base: it {'; it '.join(faults)}.", _GIVE_FINE_TUNED
+        )
+    by_name = {modern_name(name): tensor for name, tensor in trained.items()}
+    return {
+        name: tensor if is_constant_buffer(name) else by_name.get(modern_name(name), tensor)
+        for name, tensor in original.items()
+    }
+
+
+def _already_base_keyed(job: Job, stored: dict[str, Tensors], tensors: Tensors) -> list[str]:
+    # Saving again would change the bytes, and a published version must keep its hashes.
+    pickled, safe = stored.get(layout.PICKLED), stored.get(layout.SAFETENSORS)
+    if pickled is None or pickled.keys() != tensors.keys() or not _is_part_of(pickled, tensors):
+        return []
+    pin = job.recipe.current_pins.get(layout.PICKLED)
+    if list(pickled) != list(tensors) and not (
+        pin and pin.sha256 == file_sha256(job.checkpoint / layout.PICKLED)
+    ):
+        return []
+    keeps_safe = (
+        safe is not None
+        and _is_part_of(safe, tensors)
+        and all(name in safe or is_constant_buffer(name) for name in tensors)
+        and read_safetensors(job.checkpoint / layout.SAFETENSORS).metadata.get("format") == "pt"
+    )
+    return [layout.PICKLED, layout.SAFETENSORS] if keeps_safe else [layout.PICKLED]
+
+
+def _is_part_of(stored: Tensors, tensors: Tensors) -> bool:
+    # The trained tensors are known to be equal, which leaves the names and what was restored.
+    trained = as_trained(stored)
+    return all(
+        name in tensors and (modern_name(name) in trained or tensor.equals(tensors[name]))
+        for name, tensor in stored.items()
+    )
