@@ -27,6 +27,10 @@ _DIMINUTIVE_SHARE = 0.3
 _MOST_DRAWS = 40
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
 _KEPT = re.compile(r"[IVX]{2,}|von|van|der|den|de|da|di|du|del|la|le|al|el|bin|ibn|[Jj]r")
+# In "Kowalski Jan" the surname leads; in "Elton John" nothing shows that it does.
+_SURELY_A_SURNAME = re.compile(r"(sk|ck|dzk)(i|a|iego|iej)$|..(yk|iak|icz)$")
+# A nickname with digits, or a whole family: Kossaków, Karniccy.
+_NOT_ONE_PERSON = re.compile(r"[\d_@]|(ów|owie|[sc]cy|[sc]kich)\b")
 _NEEDS_LONG_PREPOSITION = {
     "z": re.compile(r"(sz|[sśzźż](?!z))[^aąeęioóuyh]", re.IGNORECASE),
     "w": re.compile(r"[wf][^aąeęioóuy]", re.IGNORECASE),
@@ -91,7 +95,7 @@ def _parse(name: str, *, after_pani: bool) -> tuple[tuple[_Word, ...], Readings]
     matches = [match for match in _WORD.finditer(name) if not _KEPT.fullmatch(match[0])]
     spelt = [match[0].capitalize() for match in matches]
     has_epithet = not name.islower() and any(match[0].islower() for match in matches)
-    if not 0 < len(matches) <= 4 or has_epithet or re.search(r"[\d_@]", name):
+    if not 0 < len(matches) <= 4 or has_epithet or _NOT_ONE_PERSON.search(name):
         return (), frozenset()
     roles = _first_name_marks(spelt, after_pani)
     of_first_names, of_surnames = ANY_READING, ANY_READING
@@ -118,16 +122,11 @@ def _first_name_marks(words: list[str], after_pani: bool) -> list[bool]:
     if len(words) == 1:
         is_womans = any(sex is Sex.female for sex, _ in first_name_readings(words[0]))
         return [is_womans if after_pani else known[0]]
-    if known[-1] and not known[0] and len(words) == 2 and not _could_be_foreign_first(words):
+    if not known[0] and _SURELY_A_SURNAME.search(words[0]):
+        return [False, *known[1:]]
+    if len(words) == 2 and not known[0] and len(words[1]) == 1:
         return [False, True]
-    if not any(known) and len(surname_readings(words[0])) <= 3 and words[0][-2:] in ("ki", "ka"):
-        return [False] * len(words)
     return [True, *known[1:-1], len(words[-1]) == 1]
-
-
-def _could_be_foreign_first(words: list[str]) -> bool:
-    """In "Kowalski Jan" the surname leads; in "Elton John" nothing shows that it does."""
-    return len(words[1]) > 1 and not re.search("(sk|ck|dzk)(i|a|iego|iej)$|[ayi]k$|icz$", words[0])
 
 
 def _fill(

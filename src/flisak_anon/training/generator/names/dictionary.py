@@ -31,7 +31,7 @@ def listed_forms(name: str, sex: Sex, role: Role) -> dict[Case, list[str]]:
         if _CLASS[role] in classes:
             for tagged_sex, case in _singulars(tag):
                 if tagged_sex is sex:
-                    forms.setdefault(case, []).append(form)
+                    forms.setdefault(case, []).append(form.replace("’", "'"))
     return forms
 
 

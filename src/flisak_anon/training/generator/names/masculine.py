@@ -54,7 +54,7 @@ def decline_stem(name: str, stem: str, *, foreign: bool = False) -> Paradigm:
         stem = stem[:-1] + _SOFT[stem[-1]]
     if stem.endswith(("k", "g")):
         return paradigm(name, stem, "a owi a iem u u")
-    if foreign and stem.endswith(("c", "q", "tt", "dt", "tz", "ts")):
+    if foreign and stem.endswith(("c", "q", "tt", "dt", "tz", "ts", "lz", "nz", "cs")):
         # The last two cases change the sound, and with it the spelling, in more than one way.
         return paradigm(name, stem, "a owi a - - -")
     if re.search("([scrd]z|[^tp]h|[żcljiyšžčřć])$", stem):
@@ -106,7 +106,7 @@ def _in_o(name: str, role: Role, foreign: bool) -> Paradigm:
     if role == "surname":
         if name.endswith("ko") or not (foreign or name[-2] in VOWELS):
             return decline_a_stem(name, role, foreign=False)
-        return unchanging(name)
+        return unchanging(name) if foreign else {Case.nom: name}
     if syllables(name) < 2 or (name[-2] in VOWELS and name[-2] != "i"):
         return unchanging(name)
     forms = decline_stem(name, name[:-1], foreign=foreign or name.endswith("co"))

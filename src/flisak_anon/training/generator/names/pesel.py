@@ -46,7 +46,7 @@ def read_counts(path: Path, role: Role, sex: Sex) -> dict[str, int]:
     names = {
         name.title(): count
         for name, count in counts.items()
-        if count >= LOWEST_COUNT and _NAME.fullmatch(name)
+        if count >= LOWEST_COUNT and _NAME.fullmatch(name.title())
     }
     if not names:
         raise BadInputError(f"{path} has no name with a count of {LOWEST_COUNT} or more.", _REMEDY)

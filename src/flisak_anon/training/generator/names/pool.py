@@ -15,6 +15,7 @@ from flisak_anon.training.generator.names.pesel import NameFiles, read_counts
 from flisak_anon.training.generator.names.tables import table
 
 _ROLES: tuple[Role, ...] = ("first", "surname")
+_ORIGINS: dict[Kind, Origin] = {"english": "english", "foreign": "foreign"}
 # A list of any use gives a name in a few dozen draws.
 _MOST_DRAWS = 5000
 
@@ -60,7 +61,7 @@ class NamePool:
         if self.profile == "0.1.0" and kind not in ("polish", "english"):
             raise ValueError(f"the profile 0.1.0 has no names of the kind {kind}")
         sex = sex or rng.choice(list(Sex))
-        origin: Origin = kind if kind in ("english", "foreign") else "polish"  # type: ignore[assignment]
+        origin = _ORIGINS.get(kind, "polish")
         if origin == "polish":
             # Half of rare surnames stand beside an everyday first name, as they do in life.
             flat = kind == "rare" and rng.random() < 0.5

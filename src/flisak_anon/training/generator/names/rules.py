@@ -16,9 +16,9 @@ from flisak_anon.training.generator.names.masculine import decline_masculine, de
 from flisak_anon.training.generator.names.spelling import VOWELS, is_spelt_in_polish, syllables
 from flisak_anon.training.generator.names.tables import table
 
-_ADJECTIVE = re.compile(f"([^{VOWELS}]sk|[{VOWELS}].+(sk|ck|dzk|[oe][vw])|[ai]ck|dzk|czn|[ltż]n)a$")
+_ADJECTIVE = re.compile(f"([^{VOWELS}]sk|[{VOWELS}].+(sk|ck|dzk|ow|[oe]v)|[ai]ck|dzk|czn|[ltż]n)a$")
 # Kluska and Sarna are nouns, Płaska and Górna adjectives, and only a dictionary can tell.
-_NOUN_OR_ADJECTIVE = re.compile(f"([sc]k|[^{VOWELS}]n|liw|[{VOWELS}].+ał)a$")
+_NOUN_OR_ADJECTIVE = re.compile(f"([sc]k|[^{VOWELS}]n|liw|owat|[{VOWELS}].+(ał|ew|dł))a$")
 _NOT_IN_REFERENCE = re.compile(f"(e[lłńćc]|ioł|ó[^{VOWELS}]+)$")
 
 
@@ -32,7 +32,7 @@ def decline_by_rule(name: str, sex: Sex, role: Role, origin: Origin) -> Paradigm
         return unchanging(name) if sex is Sex.female else decline_masculine(name, role, origin)
     if sex is Sex.female and role == "surname":
         is_listed = name in table("exceptions", "adjectives")["female_surnames"]
-        is_slavic = origin == "polish" or name.endswith(("ska", "tska", "ova", "eva", "ová"))
+        is_slavic = origin == "polish" or name.endswith(("ska", "ova", "eva", "ová"))
         if is_listed or name.endswith("ová") or (is_slavic and _ADJECTIVE.search(name.lower())):
             stem = name[:-1]
             return paradigm(
