@@ -1,0 +1,78 @@
+"""Seeded, streamed mail with exact offsets."""
+
+from collections.abc import Iterator
+from random import Random
+
+from flisak_anon.bundle.recipe.data import GeneratedMail
+from flisak_anon.evaluation.labelled import LabelledText
+from flisak_anon.training.generator import noise, shapes
+from flisak_anon.training.generator.layout import wrapped
+from flisak_anon.training.generator.names import NameFiles, NamePool
+from flisak_anon.training.generator.pieces import labelled_text
+from flisak_anon.training.generator.structured import FORMATS, write_records
+from flisak_anon.training.generator.writer import Writer
+
+# The language, the kinds of people named (by weight), and the share of mails.
+_Voice = tuple[str, dict[str, float], float]
+_POLISH = {
+    "polish": 70,
+    "rare": 10,
+    "double_barrelled": 5,
+    "foreign": 8,
+    "common_word": 4,
+    "english": 3,
+}
+_VOICES: dict[str, tuple[_Voice, ...]] = {
+    "0.1.0": (("pl", {"polish": 1}, 75), ("en", {"polish": 1}, 12.5), ("en", {"english": 1}, 12.5)),
+    "extended": (
+        ("pl", _POLISH, 63),
+        ("en", {"polish": 70, "english": 15, "foreign": 10, "double_barrelled": 5}, 4),
+        ("en", {"english": 76, "foreign": 20, "rare": 4}, 33),
+    ),
+}
+_SHAPES = {
+    shapes.mail: 48, shapes.thread: 1, shapes.article: 24, shapes.note: 8, shapes.chat: 11,
+    shapes.speech: 3, shapes.listing: 5,
+}  # fmt: skip
+_FORMATS = {"prose": 84, "ocr": 2} | dict.fromkeys(FORMATS, 2)
+_RECASED_SHARE = 0.1
+_UNACCENTED_SHARE = 0.1
+
+
+def generate(
+    settings: GeneratedMail, name_files: NameFiles | None = None
+) -> Iterator[LabelledText]:
+    """Yield `settings.count` mails. A shorter run is the start of a longer one with that seed."""
+    names = NamePool(settings.split, name_files, settings.profile)
+    rng = Random(f"{settings.profile} {settings.split} {settings.seed}")
+    voices = _VOICES[settings.profile]
+    writers = {language: Writer(settings, language, names, rng) for language in ("pl", "en")}
+    write = _reference_text if settings.profile == "0.1.0" else _extended_text
+    for _ in range(settings.count):
+        language, kinds, _share = rng.choices(voices, [voice[2] for voice in voices])[0]
+        writers[language].start_message(kinds)
+        yield write(writers[language])
+
+
+def _reference_text(writer: Writer) -> LabelledText:
+    pieces = shapes.reference_mail(writer)
+    if writer.settings.split == "train" and writer.chance(_RECASED_SHARE):
+        pieces = noise.recased(pieces, writer.rng, lower_share=0.5)
+    return labelled_text(pieces, writer.language, "prose")
+
+
+def _extended_text(writer: Writer) -> LabelledText:
+    text_format = writer.pick(_FORMATS)
+    if text_format in FORMATS:
+        pieces = write_records(writer, text_format)
+    elif text_format == "ocr":
+        page = wrapped(shapes.mail(writer), writer.rng.randint(36, 70))
+        pieces = noise.scanned(page, writer.rng)
+    else:
+        pieces = writer.pick(_SHAPES)(writer)
+    if writer.language == "pl" and writer.chance(_UNACCENTED_SHARE):
+        pieces = noise.unaccented(pieces)
+    # Recasing a record would break its escapes.
+    if text_format not in FORMATS and writer.chance(_RECASED_SHARE):
+        pieces = noise.recased(pieces, writer.rng, lower_share=0.7)
+    return labelled_text(pieces, writer.language, text_format)

@@ -1,0 +1,124 @@
+"""The shapes of running text: a mail, a thread, an article, a chat, speech and a list."""
+
+from flisak_anon.training.generator.layout import quoted, wrapped
+from flisak_anon.training.generator.noise import transcribed
+from flisak_anon.training.generator.pieces import Piece, Pieces, joined, rewritten
+from flisak_anon.training.generator.writer import Writer
+
+_CLIENTS = ("gmail", "thunderbird", "outlook")
+# The pools that each shape takes its sentences from, by weight.
+_MAIL = {
+    "person": 46, "negative": 10, "things": 15, "filler": 9, "identifier": 6, "common_word": 5,
+    "chat": 4, "story": 5,
+}  # fmt: skip
+_ARTICLE = {"story": 58, "things": 27, "negative": 7, "common_word": 8}
+_CHAT = {"chat": 75, "common_word": 7, "person": 12, "filler": 6}
+_SPEECH = {"spoken": 60, "person": 20, "chat": 20}
+_PRIVATE_SHARE = 0.06
+
+
+def _sentences(writer: Writer, pools: dict[str, int], fewest: int, most: int) -> list[Pieces]:
+    private = writer.settings.addresses_and_dates
+    return [
+        writer.line("private" if private and writer.chance(_PRIVATE_SHARE) else writer.pick(pools))
+        for _ in range(writer.rng.randint(fewest, most))
+    ]
+
+
+def _sometimes(writer: Writer, share: float, pool: str) -> Pieces:
+    return writer.line(pool) if writer.chance(share) else []
+
+
+def reference_mail(writer: Writer) -> Pieces:
+    """Write a mail of 0.1.0's shape; half of them quote an earlier one."""
+    rng = writer.rng
+    body = [writer.line("person") for _ in range(rng.randint(1, 3))]
+    body += [writer.line("negative") for _ in range(rng.randint(0, 2))]
+    rng.shuffle(body)
+    body.append(_sometimes(writer, 0.5, "identifier" if writer.chance(0.5) else "filler"))
+    if writer.settings.addresses_and_dates:
+        body.append(_sometimes(writer, 0.2, "private"))
+    ending = joined("\n", [writer.line("closing"), writer.line("signature")])
+    parts = [writer.line("greeting"), joined(" ", body), ending]
+    if writer.chance(0.5):
+        writer.turn_around()
+        header = writer.line(rng.choice(_CLIENTS))
+        earlier = joined("\n", [writer.line(pool) for pool in ("greeting", "person", "signature")])
+        parts.append(joined("\n", [header, quoted(earlier)]))
+    return joined("\n\n", parts)
+
+
+def _message(writer: Writer, fewest: int, most: int) -> Pieces:
+    greeting = _sometimes(writer, 0.6, "bare_greeting" if writer.chance(0.35) else "greeting")
+    gap = writer.pick({" ": 6, "  ": 1, "\n": 1, "\n\n": 1})
+    body = joined(gap, _sentences(writer, _MAIL, fewest, most))
+    if writer.chance(0.15):
+        body = wrapped(body, writer.rng.randint(40, 78))
+    signature = _sometimes(writer, 0.8, writer.pick({"sign_off": 6, "signature": 2, "footer": 2}))
+    closing = _sometimes(writer, 0.5, "closing")
+    ending = joined(writer.pick({"\n": 6, "\n\n": 1, " ": 2}), [closing, signature])
+    return joined(writer.pick({"\n\n": 5, "\n": 4, " ": 1}), [greeting, body, ending])
+
+
+def _with_history(writer: Writer, earlier_messages: int, fewest: int, most: int) -> Pieces:
+    message = _message(writer, fewest, most)
+    if not earlier_messages:
+        return message
+    writer.turn_around()
+    client = writer.rng.choice((*_CLIENTS, "forward"))
+    header = writer.line(client)
+    history = _with_history(writer, earlier_messages - 1, fewest, most)
+    if client in ("gmail", "thunderbird") or writer.chance(0.2):
+        history = quoted(history)
+    return joined("\n\n", [message, joined("\n", [header, history])])
+
+
+def mail(writer: Writer) -> Pieces:
+    """Write a mail, which may answer or forward another."""
+    if writer.chance(0.2):
+        return _with_history(writer, 1, 1, 2)
+    return joined("\n\n", [_sometimes(writer, 0.15, "subject_line"), _message(writer, 2, 5)])
+
+
+def thread(writer: Writer) -> Pieces:
+    """Write an exchange that is longer than a model's window."""
+    return _with_history(writer, writer.rng.randint(4, 6), 2, 4)
+
+
+def article(writer: Writer) -> Pieces:
+    """Write news or narrative, with no greeting to lean on."""
+    text = joined(" ", _sentences(writer, _ARTICLE, 2, 6))
+    return wrapped(text, writer.rng.randint(40, 78)) if writer.chance(0.08) else text
+
+
+def note(writer: Writer) -> Pieces:
+    """Write one line with no context, as a subject or a table cell has."""
+    return writer.line(writer.pick({"subject": 3, "person": 3, "chat": 2, "fragment": 5}))
+
+
+def chat(writer: Writer) -> Pieces:
+    """Write short messages, with or without their authors' names."""
+    speaker = writer.draw("speaker") if writer.chance(0.5) else ""
+    lines = []
+    for sentence in _sentences(writer, _CHAT, 3, 6):
+        writer.turn_around()
+        said = rewritten(sentence, str.lower) if writer.chance(0.4) else sentence
+        lines.append(writer.fill(speaker) + said)
+    return joined("\n", lines)
+
+
+def speech(writer: Writer) -> Pieces:
+    """Write what a call's transcript holds."""
+    text = joined(" ", _sentences(writer, _SPEECH, 2, 4))
+    return transcribed(text) if writer.chance(0.6) else text
+
+
+def listing(writer: Writer) -> Pieces:
+    """Write a heading and items: people, tasks, and things that only look like people."""
+    bullet = writer.rng.choice(("- ", "* ", "• ", "{}. ", "{}) ", ""))
+    people = writer.chance(0.7)
+    items = [
+        [Piece(bullet.format(number)), *writer.line("item" if people else "agenda_item")]
+        for number in range(1, writer.rng.randint(4, 7))
+    ]
+    return joined("\n", [writer.line("heading" if people else "agenda_heading"), *items])

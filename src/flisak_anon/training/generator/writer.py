@@ -1,0 +1,190 @@
+"""Fills templates: draws people, list entries and values, and keeps each entity one piece."""
+
+import re
+from random import Random
+from typing import Any
+
+from flisak_anon.bundle.recipe.data import GeneratedMail
+from flisak_anon.training.generator.forms import USES, title_of, write_name
+from flisak_anon.training.generator.names import Case, NamePool, Person, Sex, is_held_out
+from flisak_anon.training.generator.pieces import PERSON, Piece, Pieces, plain
+from flisak_anon.training.generator.pools import load_pools
+from flisak_anon.training.generator.syntax import Choice, Entity, Slot, Template, parse
+from flisak_anon.training.generator.values import VALUES, email_address
+
+REFERENCE_LABELS = frozenset(
+    (PERSON, "nam_org_company", "nam_fac_road", "nam_org_institution", "nam_pro_brand")
+)
+_CORRESPONDENTS = "sr"
+_CASES = {case.value: case for case in Case}
+# A Polish list entry gives its endings as "Warszaw(a,y,ie)": nominative, genitive, locative.
+_ENDINGS = re.compile(r"\((\w*),(\w*),(\w*)\)")
+_ENDING_OF = {"gen": r"\2", "loc": r"\3"}
+_NEEDS_VOWEL = {
+    "w": re.compile(r"[WFwf][bcdfgjklłmnprsśtwz]|[Ll]w"),
+    "z": re.compile(r"(?:[Ss]z|[SsZzŚśŹźŻż])[bcćdfgklłmnprtw]"),
+}
+_ATTEMPTS = 400
+
+
+class UnwritableError(Exception):
+    """The template needs a form that is unknown for this person, or outside this profile."""
+
+
+class Writer:
+    """Writes one language's templates. `s` and `r` last for a message, other people for a line."""
+
+    def __init__(
+        self, settings: GeneratedMail, language: str, names: NamePool, rng: Random
+    ) -> None:
+        self.settings = settings
+        self.language = language
+        self.rng = rng
+        self._names = names
+        self._reference = settings.profile == "0.1.0"
+        self._pools = load_pools(language)
+        self._decks: dict[str, list[str]] = {}
+        self._cast: dict[str, tuple[Person, str]] = {}
+        self._kinds: dict[str, float] = {"polish": 1}
+
+    def start_message(self, kinds: dict[str, float]) -> None:
+        """Forget everyone, and draw people of these kinds, by weight, from now on."""
+        self._kinds = kinds
+        self._cast = {}
+
+    def recast(self) -> None:
+        """Forget everyone but the sender and the recipient."""
+        self._cast = {role: who for role, who in self._cast.items() if role in _CORRESPONDENTS}
+
+    def turn_around(self) -> None:
+        """Make the recipient the sender, as in the message that this one answers."""
+        self._cast = {"s": self._member("r"), "r": self._member("s")}
+
+    def chance(self, share: float) -> bool:
+        """Return True this share of the time."""
+        return self.rng.random() < share
+
+    def pick(self, weights: dict[Any, float]) -> Any:
+        """Return one key, by weight."""
+        return self.rng.choices(list(weights), list(weights.values()))[0]
+
+    def draw(self, pool: str) -> str:
+        """Deal an entry. None comes twice before all came once, so a short run is a varied one."""
+        if not self._decks.get(pool):
+            self._decks[pool] = list(self._pools[pool].entries(self.settings.split))
+            self.rng.shuffle(self._decks[pool])
+        return self._decks[pool].pop()
+
+    def line(self, pool: str) -> Pieces:
+        """Write one entry of a pool, about new people; one that cannot be written is passed over."""
+        for _ in range(_ATTEMPTS):
+            self.recast()
+            try:
+                return self.fill(f"{{{pool}}}")
+            except UnwritableError:
+                continue
+        raise RuntimeError(f"no template of {self.language}/{pool} can be written")
+
+    def fill(self, source: str) -> Pieces:
+        """Write one template about the people drawn so far, or raise UnwritableError."""
+        pieces: Pieces = []
+        self._write(parse(source), pieces)
+        return pieces
+
+    def _write(self, template: Template, out: Pieces) -> None:
+        for node in template:
+            if isinstance(node, str):
+                if node:
+                    out.append(Piece(node))
+            elif isinstance(node, Slot):
+                self._write_slot(node, out)
+            elif isinstance(node, Entity):
+                self._write_literal(node, out)
+            else:
+                self._write(self._branch(node), out)
+
+    def _branch(self, choice: Choice) -> Template:
+        if choice.role is None:
+            return self.rng.choice(choice.branches)
+        return choice.branches[self._member(choice.role)[0].sex is Sex.female]
+
+    def _write_slot(self, slot: Slot, out: Pieces) -> None:
+        if slot.name in VALUES:
+            out.append(Piece(VALUES[slot.name](self.rng)))
+        elif len(slot.name) == 1:
+            self._write_person(slot, out)
+        else:
+            pool, entry = self._pools[slot.name], self.draw(slot.name)
+            if pool.is_list and "(" in entry:
+                entry = _ENDINGS.sub(_ENDING_OF[slot.options[0]] if slot.options else r"\1", entry)
+            if pool.label is None:
+                self._write(parse(entry), out)
+            else:
+                form = "nickname" if pool.label == PERSON else None
+                self._add(Piece(plain(self.fill(entry)), pool.label, form), out)
+
+    def _write_literal(self, entity: Entity, out: Pieces) -> None:
+        content: Pieces = []
+        self._write(entity.content, content)
+        text = plain(content)
+        if entity.category not in ("first", "surname"):
+            self._add(Piece(text, f"nam_{entity.category}"), out)
+            return
+        # A surname that a template spells out obeys the same hold-out as a drawn one.
+        for_training = self.settings.split == "train"
+        if entity.category == "surname" and is_held_out(text) == for_training:
+            raise UnwritableError
+        self._add(Piece(text, PERSON, "common_word"), out)
+
+    def _write_person(self, slot: Slot, out: Pieces) -> None:
+        person, kind = self._member(slot.name)
+        case = next((_CASES[option] for option in slot.options if option in _CASES), Case.nom)
+        use = next((option for option in slot.options if option not in _CASES), "any")
+        if use not in USES:
+            self._write_derived(person, use, out)
+            return
+        name = write_name(
+            self.rng, person, use, case, language=self.language, reference=self._reference
+        )
+        if name is None:
+            raise UnwritableError
+        if use == "title" or (use == "any" and self._takes_title(name.style)):
+            title = title_of(self.rng, person, case, self.language)
+            polite = title.startswith("pan") and (case is Case.voc or self.chance(0.3))
+            opens = not out or out[-1].text.endswith((". ", "? ", "! ", "\n"))
+            out.append(Piece(f"{title.capitalize() if polite or opens else title} "))
+        style = kind if name.style == "full" and kind not in ("polish", "english") else name.style
+        self._add(Piece(name.text, PERSON, f"{style}_{case}"), out)
+
+    def _takes_title(self, style: str) -> bool:
+        if style == "surname":
+            return self.chance(0.65 if self.language == "pl" else 0.35)
+        return style in ("full", "first") and self.language == "pl" and self.chance(0.15)
+
+    def _write_derived(self, person: Person, use: str, out: Pieces) -> None:
+        first, surname = person.first(Case.nom), person.surname(Case.nom)
+        if use == "mail" and first and surname:
+            out.append(Piece(email_address(self.rng, first, surname)))
+        elif use == "adjective" and (adjective := person.adjective()):
+            self._add(Piece(adjective, "nam_adj_person", "adjective"), out)
+        elif use in ("mail", "adjective"):
+            raise UnwritableError
+        else:
+            raise ValueError(f"a template asks for a name's unknown use {use!r}")
+
+    def _add(self, entity: Piece, out: Pieces) -> None:
+        if self._reference and (entity.label not in REFERENCE_LABELS or entity.form == "nickname"):
+            raise UnwritableError
+        if self.language == "pl" and out and not out[-1].label:
+            # "we Wrocławiu", "ze Stanisławem".
+            before = out[-1].text
+            cluster = _NEEDS_VOWEL.get(before[-3:].lstrip().lower().removesuffix(" "))
+            if cluster and before.endswith(" ") and cluster.match(entity.text):
+                out[-1] = Piece(f"{before[:-1]}e ")
+        out.append(entity)
+
+    def _member(self, role: str) -> tuple[Person, str]:
+        if role not in self._cast:
+            kind = self.pick(self._kinds)
+            self._cast[role] = self._names.person(self.rng, kind=kind), kind
+        return self._cast[role]
