@@ -79,7 +79,8 @@ def _find_header(
     path: Path, lines: list[str], role: Role
 ) -> tuple[int, str, tuple[int, int, int | None]]:
     """Return the first line of data, the delimiter, and the columns of name, count and sex."""
-    for number, line in enumerate(lines[:20], 1):
+    # From below, since a title above the header may use the same words.
+    for number, line in reversed(list(enumerate(lines[:20], 1))):
         for delimiter in ",;\t":
             cells = [cell.strip(' "').lower() for cell in line.split(delimiter)]
             name_at, count_at = _column(cells, *_NAME_HEADERS[role]), _column(cells, "liczba")
