@@ -7,7 +7,6 @@ from typing import Literal
 from flisak_anon.atomic import atomic_folder
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.base import base_files, pinned_base, require_base_folder
-from flisak_anon.bundle.compat import read_compatibility
 from flisak_anon.bundle.downloads import HubError, ModelReference, Token, fetch_model
 from flisak_anon.bundle.hashing import FileEntry, describe_files
 from flisak_anon.bundle.manifest import BaseRecord, Manifest, read_manifest
@@ -58,8 +57,6 @@ def assemble(
         unhashed = set(layout.list_files(folder)) - made.hashed.keys()
         files = made.hashed | describe_files(folder, unhashed)
         released = _with_free_version(recipe, files, may_change=next_version_if_pinned)
-        if released is not recipe:
-            licence_files = render_licence_files(released)
         for name, content in licence_files.items():
             (folder / name).write_bytes(content)
         manifest = Manifest(
@@ -74,7 +71,6 @@ def assemble(
                 tensors=made.base_tensors,
             ),
             versions=library_versions(),
-            compatibility=None if recipe.kind == "onnx" else read_compatibility(),
             recipe=released,
         )
         manifest.write(folder / layout.MANIFEST)

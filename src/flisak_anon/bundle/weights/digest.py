@@ -4,7 +4,6 @@ import hashlib
 import json
 from pathlib import Path
 
-from flisak_anon.bundle.weights.keys import as_trained
 from flisak_anon.bundle.weights.reading import read_weights
 from flisak_anon.bundle.weights.tensor import Tensors, is_constant_buffer
 
@@ -25,11 +24,3 @@ def digest_of(tensors: Tensors) -> str:
 def tensor_digest(folder: Path) -> str:
     """Return the digest of the weights that `from_pretrained` would load from a folder."""
     return digest_of(read_weights(folder))
-
-
-def is_digest_of(named: str, tensors: Tensors, digest: str) -> bool:
-    """Tell whether `named` is the `digest` of these tensors, or that of their checkpoint.
-
-    The two differ where assembling restored a pooler, or a base's old names.
-    """
-    return named == digest or named == digest_of(as_trained(tensors))

@@ -47,7 +47,7 @@ def assemble_drop_in(job: Job) -> Assembled:
         refuse_untrained(tensors, original)
         untouched = _already_base_keyed(job, stored, tensors)
         digest, hashed = write_weights(tensors, job.folder, job.checkpoint, untouched)
-    copy_run_record(job, digest, tensors)
+    copy_run_record(job, digest, trained)
     return Assembled(hashed, digest, base_files.result(), outline(original))
 
 

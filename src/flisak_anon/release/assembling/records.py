@@ -3,19 +3,23 @@
 import shutil
 
 from flisak_anon.bundle.layout import COMPRESSION_RECORD, RUN_RECORD
-from flisak_anon.bundle.weights import Tensors
-from flisak_anon.bundle.weights.digest import is_digest_of
+from flisak_anon.bundle.weights import Tensors, digest_of
 from flisak_anon.progress import say
 from flisak_anon.release.assembling.parts import Job
 from flisak_anon.training.compression.record import CompressionRecord
 from flisak_anon.training.record import RunRecord
 
 
-def copy_run_record(job: Job, digest: str, tensors: Tensors) -> None:
+def copy_run_record(job: Job, digest: str, trained: Tensors) -> None:
     """Copy the checkpoint's run record, if it has one and that names these weights."""
-    if (job.checkpoint / RUN_RECORD).is_file():
-        named = RunRecord.read(job.checkpoint / RUN_RECORD).tensor_digest
-        _copy_if(job, RUN_RECORD, belongs=is_digest_of(named, tensors, digest))
+    if not (job.checkpoint / RUN_RECORD).is_file():
+        return
+    record = RunRecord.read(job.checkpoint / RUN_RECORD)
+    if record.tensor_digest != digest and record.tensor_digest == digest_of(trained):
+        # Restoring the base's pooler or its old names gave the same model another digest.
+        record.model_copy(update={"tensor_digest": digest}).write(job.folder / RUN_RECORD)
+    else:
+        _copy_if(job, RUN_RECORD, belongs=record.tensor_digest == digest)
 
 
 def copy_compression_records(job: Job, onnx_sha256: str) -> None:
