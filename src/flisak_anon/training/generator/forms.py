@@ -49,7 +49,7 @@ _USES: dict[str, dict[str, float]] = {
     "first": {"first": 62, "diminutive": 30, "first_lower": 4, "diminutive_lower": 4},
     "given": {"first": 1},
     "nick": {"diminutive": 3, "diminutive_lower": 1},
-    "last": {"surname": 30, "surname_upper": 1},
+    "last": {"surname": 60, "surname_upper": 1},
     "title": {"surname": 6, "full": 4},
     "formal": {"full": 80, "full_upper": 8, "upper_surname": 6, "initial_surname": 6},
     "listed": {

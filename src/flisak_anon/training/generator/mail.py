@@ -7,14 +7,14 @@ from flisak_anon.bundle.recipe.data import GeneratedMail
 from flisak_anon.evaluation.labelled import LabelledText
 from flisak_anon.training.generator import noise, shapes
 from flisak_anon.training.generator.layout import wrapped
-from flisak_anon.training.generator.names import NameFiles, NamePool
+from flisak_anon.training.generator.names import Kind, NameFiles, NamePool
 from flisak_anon.training.generator.pieces import labelled_text
 from flisak_anon.training.generator.structured import FORMATS, write_records
 from flisak_anon.training.generator.writer import Writer
 
 # The language, the kinds of people named (by weight), and the share of mails.
-_Voice = tuple[str, dict[str, float], float]
-_POLISH = {
+_Voice = tuple[str, dict[Kind, float], float]
+_POLISH: dict[Kind, float] = {
     "polish": 70,
     "rare": 10,
     "double_barrelled": 5,

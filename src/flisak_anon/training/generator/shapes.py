@@ -8,13 +8,14 @@ from flisak_anon.training.generator.writer import Writer
 _CLIENTS = ("gmail", "thunderbird", "outlook")
 # The pools that each shape takes its sentences from, by weight.
 _MAIL = {
-    "person": 46, "negative": 10, "things": 15, "filler": 9, "identifier": 6, "common_word": 5,
+    "person": 45, "negative": 7, "things": 15, "filler": 15, "identifier": 4, "common_word": 3,
     "chat": 4, "story": 5,
 }  # fmt: skip
-_ARTICLE = {"story": 58, "things": 27, "negative": 7, "common_word": 8}
-_CHAT = {"chat": 75, "common_word": 7, "person": 12, "filler": 6}
+_ARTICLE = {"story": 58, "things": 27, "negative": 7, "common_word": 3, "filler": 4}
+_CHAT = {"chat": 55, "common_word": 3, "person": 20, "filler": 14}
 _SPEECH = {"spoken": 60, "person": 20, "chat": 20}
-_PRIVATE_SHARE = 0.06
+_PRIVATE_SHARE = 0.045
+_SENTENCE_ENDS = (".", "?", "!")
 
 
 def _sentences(writer: Writer, pools: dict[str, int], fewest: int, most: int) -> list[Pieces]:
@@ -23,6 +24,16 @@ def _sentences(writer: Writer, pools: dict[str, int], fewest: int, most: int) ->
         writer.line("private" if private and writer.chance(_PRIVATE_SHARE) else writer.pick(pools))
         for _ in range(writer.rng.randint(fewest, most))
     ]
+
+
+def _paragraph(sentences: list[Pieces], gap: str = " ") -> Pieces:
+    pieces: Pieces = []
+    for sentence in sentences:
+        if pieces and sentence:
+            # A line with no full stop, such as "Attn: ...", would run into the next.
+            pieces.append(Piece(gap if pieces[-1].text.endswith(_SENTENCE_ENDS) else "\n"))
+        pieces += sentence
+    return pieces
 
 
 def _sometimes(writer: Writer, share: float, pool: str) -> Pieces:
@@ -39,7 +50,7 @@ def reference_mail(writer: Writer) -> Pieces:
     if writer.settings.addresses_and_dates:
         body.append(_sometimes(writer, 0.2, "private"))
     ending = joined("\n", [writer.line("closing"), writer.line("signature")])
-    parts = [writer.line("greeting"), joined(" ", body), ending]
+    parts = [writer.line("greeting"), _paragraph(body), ending]
     if writer.chance(0.5):
         writer.turn_around()
         header = writer.line(rng.choice(_CLIENTS))
@@ -51,13 +62,14 @@ def reference_mail(writer: Writer) -> Pieces:
 def _message(writer: Writer, fewest: int, most: int) -> Pieces:
     greeting = _sometimes(writer, 0.6, "bare_greeting" if writer.chance(0.35) else "greeting")
     gap = writer.pick({" ": 6, "  ": 1, "\n": 1, "\n\n": 1})
-    body = joined(gap, _sentences(writer, _MAIL, fewest, most))
+    body = _paragraph(_sentences(writer, _MAIL, fewest, most), gap)
     if writer.chance(0.15):
         body = wrapped(body, writer.rng.randint(40, 78))
     signature = _sometimes(writer, 0.8, writer.pick({"sign_off": 6, "signature": 2, "footer": 2}))
     closing = _sometimes(writer, 0.5, "closing")
     ending = joined(writer.pick({"\n": 6, "\n\n": 1, " ": 2}), [closing, signature])
-    return joined(writer.pick({"\n\n": 5, "\n": 4, " ": 1}), [greeting, body, ending])
+    gap = writer.pick({"\n\n": 5, "\n": 4, " ": 1})
+    return _paragraph([joined(gap, [greeting, body]), ending], gap)
 
 
 def _with_history(writer: Writer, earlier_messages: int, fewest: int, most: int) -> Pieces:
@@ -76,18 +88,18 @@ def _with_history(writer: Writer, earlier_messages: int, fewest: int, most: int)
 def mail(writer: Writer) -> Pieces:
     """Write a mail, which may answer or forward another."""
     if writer.chance(0.2):
-        return _with_history(writer, 1, 1, 2)
-    return joined("\n\n", [_sometimes(writer, 0.15, "subject_line"), _message(writer, 2, 5)])
+        return _with_history(writer, 1, 2, 4)
+    return joined("\n\n", [_sometimes(writer, 0.15, "subject_line"), _message(writer, 4, 13)])
 
 
 def thread(writer: Writer) -> Pieces:
     """Write an exchange that is longer than a model's window."""
-    return _with_history(writer, writer.rng.randint(4, 6), 2, 4)
+    return _with_history(writer, writer.rng.randint(4, 6), 4, 7)
 
 
 def article(writer: Writer) -> Pieces:
     """Write news or narrative, with no greeting to lean on."""
-    text = joined(" ", _sentences(writer, _ARTICLE, 2, 6))
+    text = _paragraph(_sentences(writer, _ARTICLE, 4, 13))
     return wrapped(text, writer.rng.randint(40, 78)) if writer.chance(0.08) else text
 
 
@@ -100,7 +112,7 @@ def chat(writer: Writer) -> Pieces:
     """Write short messages, with or without their authors' names."""
     speaker = writer.draw("speaker") if writer.chance(0.5) else ""
     lines = []
-    for sentence in _sentences(writer, _CHAT, 3, 6):
+    for sentence in _sentences(writer, _CHAT, 4, 10):
         writer.turn_around()
         said = rewritten(sentence, str.lower) if writer.chance(0.4) else sentence
         lines.append(writer.fill(speaker) + said)
@@ -109,7 +121,7 @@ def chat(writer: Writer) -> Pieces:
 
 def speech(writer: Writer) -> Pieces:
     """Write what a call's transcript holds."""
-    text = joined(" ", _sentences(writer, _SPEECH, 2, 4))
+    text = joined(" ", _sentences(writer, _SPEECH, 3, 6))
     return transcribed(text) if writer.chance(0.6) else text
 
 

@@ -1,12 +1,13 @@
 """Fills templates: draws people, list entries and values, and keeps each entity one piece."""
 
 import re
+from collections.abc import Mapping
 from random import Random
-from typing import Any
+from typing import TypeVar
 
 from flisak_anon.bundle.recipe.data import GeneratedMail
 from flisak_anon.training.generator.forms import USES, title_of, write_name
-from flisak_anon.training.generator.names import Case, NamePool, Person, Sex, is_held_out
+from flisak_anon.training.generator.names import Case, Kind, NamePool, Person, Sex, is_held_out
 from flisak_anon.training.generator.pieces import PERSON, Piece, Pieces, plain
 from flisak_anon.training.generator.pools import load_pools
 from flisak_anon.training.generator.syntax import Choice, Entity, Slot, Template, parse
@@ -25,6 +26,7 @@ _NEEDS_VOWEL = {
     "z": re.compile(r"(?:[Ss]z|[SsZzŚśŹźŻż])[bcćdfgklłmnprtw]"),
 }
 _ATTEMPTS = 400
+_Key = TypeVar("_Key")
 
 
 class UnwritableError(Exception):
@@ -44,10 +46,10 @@ class Writer:
         self._reference = settings.profile == "0.1.0"
         self._pools = load_pools(language)
         self._decks: dict[str, list[str]] = {}
-        self._cast: dict[str, tuple[Person, str]] = {}
-        self._kinds: dict[str, float] = {"polish": 1}
+        self._cast: dict[str, tuple[Person, Kind]] = {}
+        self._kinds: dict[Kind, float] = {"polish": 1}
 
-    def start_message(self, kinds: dict[str, float]) -> None:
+    def start_message(self, kinds: dict[Kind, float]) -> None:
         """Forget everyone, and draw people of these kinds, by weight, from now on."""
         self._kinds = kinds
         self._cast = {}
@@ -64,7 +66,7 @@ class Writer:
         """Return True this share of the time."""
         return self.rng.random() < share
 
-    def pick(self, weights: dict[Any, float]) -> Any:
+    def pick(self, weights: Mapping[_Key, float]) -> _Key:
         """Return one key, by weight."""
         return self.rng.choices(list(weights), list(weights.values()))[0]
 
@@ -76,7 +78,7 @@ class Writer:
         return self._decks[pool].pop()
 
     def line(self, pool: str) -> Pieces:
-        """Write one entry of a pool, about new people; one that cannot be written is passed over."""
+        """Write an entry of a pool about new people, passing over any that cannot be written."""
         for _ in range(_ATTEMPTS):
             self.recast()
             try:
@@ -183,7 +185,7 @@ class Writer:
                 out[-1] = Piece(f"{before[:-1]}e ")
         out.append(entity)
 
-    def _member(self, role: str) -> tuple[Person, str]:
+    def _member(self, role: str) -> tuple[Person, Kind]:
         if role not in self._cast:
             kind = self.pick(self._kinds)
             self._cast[role] = self._names.person(self.rng, kind=kind), kind
