@@ -1,0 +1,158 @@
+"""The way in: find, correct by the user's lists, replace."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from flisak_anon.errors import BadInputError
+from flisak_anon.masking import reference
+from flisak_anon.masking.detection import Detector
+from flisak_anon.masking.fields import Field
+from flisak_anon.masking.findings import Finding
+from flisak_anon.masking.kinds import MODEL_KINDS
+from flisak_anon.masking.labels import kind_of
+from flisak_anon.masking.models.classifier import Classifier
+from flisak_anon.masking.models.loading import load_classifier, locate
+from flisak_anon.masking.options import Mode, Options, Tuning
+from flisak_anon.masking.placeholders.mapping import Mapping
+from flisak_anon.masking.replacing import replace
+from flisak_anon.masking.result import MaskResult
+from flisak_anon.masking.terms import TermLists
+
+LONGEST_TEXT = 5_000_000  # characters
+_CHARACTERS_AT_ONCE = 200_000  # enough to fill batches, and little enough to keep memory flat
+
+
+class Anonymiser:
+    """Replaces personal data in text with placeholders. It keeps nothing between calls."""
+
+    def __init__(
+        self,
+        classifier: Classifier | None,
+        options: Options | None = None,
+        *,
+        model_folder: Path | None = None,
+    ) -> None:
+        """Use a classifier that is loaded already. Patterns and lists alone need none."""
+        self.classifier = classifier
+        self.options = options = options or Options()
+        self.model_folder = model_folder
+        _check_findable(classifier, options.kinds)
+        chosen = {} if options.threshold is None else {"threshold": options.threshold}
+        if options.mode == "reference":
+            self.tuning = Tuning.of({"threshold": reference.THRESHOLD}, chosen)
+        else:
+            self.tuning = Tuning.of(
+                classifier.defaults if classifier else {}, options.tuning, chosen
+            )
+        self._detector = Detector(classifier, options, self.tuning)
+        self._lists = TermLists(options.always_hide, options.never_hide)
+
+    @classmethod
+    def load(
+        cls,
+        model: str | Path | None = None,
+        *,
+        mode: Mode = "default",
+        kinds: Iterable[str] | None = None,
+        threshold: float | None = None,
+        always_hide: Iterable[str] = (),
+        never_hide: Iterable[str] = (),
+        device: str = "cpu",
+        threads: int | None = None,
+        batch_size: int | None = None,
+        tuning: dict[str, Any] | None = None,
+    ) -> Self:
+        """Load the embedded model, a folder or `owner/name[@revision]`; see docs/masking.md."""
+        if batch_size is None and device != "cpu":
+            batch_size = 64
+        options = Options(mode, kinds, threshold, always_hide, never_hide, batch_size, tuning)
+        if model is None and not set(options.kinds).intersection(MODEL_KINDS):
+            return cls(None, options)
+        folder = locate(model)
+        classifier = load_classifier(folder, device=device, threads=threads)
+        return cls(classifier, options, model_folder=folder)
+
+    def mask(self, text: str, *, mapping: Mapping | None = None) -> MaskResult:
+        """Mask one text. With the `mapping` of earlier messages, numbering carries on."""
+        return self.mask_together([Field(text)], mapping=mapping)[0]
+
+    def mask_many(self, texts: Iterable[str]) -> list[MaskResult]:
+        """Mask unrelated texts, each with its own numbering, in shared batches."""
+        if isinstance(texts, str):
+            raise BadInputError("mask_many was given one text.", "Pass a list, or call mask.")
+        return [results[0] for results in self.mask_documents([Field(text)] for text in texts)]
+
+    def mask_together(
+        self, fields: Sequence[Field], *, mapping: Mapping | None = None
+    ) -> list[MaskResult]:
+        """Mask the parts of one document: one numbering, and a name found once hidden in all."""
+        return self._mask([fields], mapping)[0]
+
+    def mask_documents(self, documents: Iterable[Sequence[Field]]) -> list[list[MaskResult]]:
+        """Do `mask_together` for unrelated documents, in shared batches."""
+        return [results for group in _groups(documents) for results in self._mask(group, None)]
+
+    def _mask(
+        self, documents: Sequence[Sequence[Field]], carried: Mapping | None
+    ) -> list[list[MaskResult]]:
+        for fields in documents:
+            _check_lengths(fields)
+        distinct = [list(dict.fromkeys(fields)) for fields in documents]
+        is_reference = self.options.mode == "reference"
+        if is_reference:
+            found = self._find_as_reference(distinct)
+        else:
+            found = self._detector.find(distinct, carried.ledger.name_index() if carried else None)
+        # The model has read everything by now, so a failure cannot leave a mapping half changed.
+        results = []
+        for fields, own, findings in zip(documents, distinct, found, strict=True):
+            mapping = carried or Mapping()
+            final = {}
+            for field, in_field in zip(own, findings, strict=True):
+                mapping.ledger.reserve(field.text)
+                final[field] = self._lists.apply(field.text, in_field)
+            results.append(
+                [replace(one.text, final[one], mapping, reference=is_reference) for one in fields]
+            )
+        return results
+
+    def _find_as_reference(self, documents: list[list[Field]]) -> Iterator[list[list[Finding]]]:
+        fields = [field for own in documents for field in own]
+        found = iter(
+            reference.find_as_reference(
+                self.classifier, fields, self.options, self.tuning.threshold
+            )
+        )
+        return ([next(found) for _ in own] for own in documents)
+
+
+def _check_findable(classifier: Classifier | None, kinds: tuple[str, ...]) -> None:
+    findable = {kind_of(label) for label in classifier.labels} if classifier else set()
+    if missing := [kind for kind in kinds if kind in MODEL_KINDS and kind not in findable]:
+        raise BadInputError(
+            f"The model has no label for {', '.join(missing)}, which would stay readable.",
+            "Leave that out of the kinds, or use a model that has the label.",
+        )
+
+
+def _check_lengths(fields: Sequence[Field]) -> None:
+    for field in fields:
+        if len(field.text) > LONGEST_TEXT:
+            raise BadInputError(
+                f"A text has {len(field.text):,} characters; the limit is {LONGEST_TEXT:,}.",
+                "Split it, and mask the parts with one mapping.",
+            )
+
+
+def _groups(documents: Iterable[Sequence[Field]]) -> Iterator[list[Sequence[Field]]]:
+    group: list[Sequence[Field]] = []
+    size = 0
+    for fields in documents:
+        group.append(fields)
+        size += sum(len(field.text) + 1 for field in fields)
+        if size >= _CHARACTERS_AT_ONCE:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group

@@ -1,0 +1,1 @@
+"""Token-classification models behind one small interface."""

@@ -1,0 +1,80 @@
+"""An ONNX model as a classifier, with neither torch nor transformers."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from flisak_anon.errors import BadInputError
+from flisak_anon.masking.models.classifier import Floats, Integers
+from flisak_anon.masking.models.subwords import SubwordClassifier
+
+ONNX_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+_GPU = "CUDAExecutionProvider"
+
+
+def find_onnx_file(folder: Path) -> Path | None:
+    """Return the folder's ONNX file, the quantised one if it has both."""
+    return next((folder / name for name in ONNX_FILES if (folder / name).is_file()), None)
+
+
+class OnnxClassifier(SubwordClassifier):
+    """Reads config.json and tokenizer.json from `folder`, and runs `onnx_file`."""
+
+    def __init__(
+        self, folder: Path, onnx_file: Path, *, device: str = "cpu", threads: int | None = None
+    ) -> None:
+        from tokenizers import Tokenizer
+
+        providers = _providers(device)
+        try:
+            config = dict(json.loads((folder / "config.json").read_text(encoding="utf-8-sig")))
+            tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self._session = _open_session(onnx_file, providers, threads)
+        except Exception as error:  # both libraries raise bare Exception and classes of their own
+            raise BadInputError(
+                f"Cannot load the model in {folder}: {str(error).partition(chr(10))[0]}",
+                "It needs config.json, tokenizer.json and a whole ONNX file.",
+            ) from error
+        # onnxruntime falls back to the processor when CUDA does not start.
+        if device != "cpu" and _GPU not in self._session.get_providers():
+            raise _no_gpu(device)
+        self._takes = {node.name for node in self._session.get_inputs()}
+        super().__init__(tokenizer, config, None)
+
+    def _forward(self, input_ids: Integers, attention_mask: Integers) -> Floats:
+        inputs = {
+            "input_ids": input_ids,
+            "attention_mask": attention_mask,
+            "token_type_ids": np.zeros_like(input_ids),
+        }
+        logits: Floats = self._session.run(None, {name: inputs[name] for name in self._takes})[0]
+        return logits
+
+
+def _providers(device: str) -> list[Any]:
+    import onnxruntime
+
+    if device == "cpu":
+        return ["CPUExecutionProvider"]
+    if _GPU not in onnxruntime.get_available_providers():
+        raise _no_gpu(device)
+    return [(_GPU, {"device_id": int(device.partition(":")[2] or 0)}), "CPUExecutionProvider"]
+
+
+def _open_session(onnx_file: Path, providers: list[Any], threads: int | None) -> Any:
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    settings = onnxruntime.SessionOptions()
+    settings.intra_op_num_threads = threads or 0
+    settings.log_severity_level = 4  # failures are raised; its log lines may hold token ids
+    return onnxruntime.InferenceSession(str(onnx_file), settings, providers=providers)
+
+
+def _no_gpu(device: str) -> BadInputError:
+    return BadInputError(
+        f"onnxruntime finds no GPU {device!r}.",
+        "Install onnxruntime-gpu in place of onnxruntime, or use the device 'cpu'.",
+    )

@@ -1,0 +1,1 @@
+"""The default mode's way from a model's probabilities to names."""

@@ -1,0 +1,82 @@
+"""Other mentions of the names that were found, in any case, but not words that look the same."""
+
+import re
+from collections.abc import Sequence
+
+from flisak_anon.masking.names.grouping import names_a_thing
+from flisak_anon.masking.names.morphology import lemmas, look_up, opening
+from flisak_anon.masking.names.vocabulary import PARTICLES, introduces_name, is_title
+from flisak_anon.masking.names.words import Words
+
+_NAME_WORD = re.compile(r"[^\W\d_]{3,}")
+_SENTENCE_GOES_ON = re.compile(r"[,;)]? \(?|[/_-]")
+_ADJECTIVAL = re.compile(r"(?:sk|ck|dzk)(?:i|a|ą|iego|iemu|im|iej)\Z", re.IGNORECASE)
+
+
+class NameIndex:
+    """The words of some people's names."""
+
+    def __init__(self) -> None:
+        self.lemmas: set[str] = set()
+        self.openings: set[str] = set()
+
+    def add(self, name: str) -> None:
+        """Learn each word of a name."""
+        for word in _NAME_WORD.findall(name):
+            if word.lower() not in PARTICLES and not is_title(word):
+                self.lemmas.update(lemma for lemma in lemmas(word) if len(lemma) > 2)
+                self.openings.add(opening(word))
+
+    def __contains__(self, word: str) -> bool:
+        return opening(word) in self.openings and not self.lemmas.isdisjoint(lemmas(word))
+
+
+def add_mentions(words: Words, indexes: Sequence[NameIndex], threshold: float) -> None:
+    """Tag each word that is a form of a known name and is used as one."""
+    indexes = [index for index in indexes if index.lemmas]
+    if not indexes:
+        return
+    known = {
+        word
+        for word in set(words.written)
+        if len(word) > 2 and any(word in index for index in indexes)
+    }
+    doubtful = []
+    for index, word in enumerate(words.written):
+        if word not in known or index in words.tags:
+            continue
+        if words.is_something_else(index) or names_a_thing(words, index):
+            continue
+        if _is_used_as_name(words, index) or words.person_score(index) > threshold:
+            words.add_person(index, continues=words.is_person(index - 1))
+        else:
+            doubtful.append(index)
+    for index in doubtful:
+        if _is_beside_name(words, index, index - 1) or _is_beside_name(words, index, index + 1):
+            words.add_person(index, continues=words.is_person(index - 1))
+
+
+def _is_used_as_name(words: Words, index: int) -> bool:
+    word, before, gap = words[index], words[index - 1], words.gap(index)
+    entry = look_up(word)
+    if not entry.everyday:
+        # A short unknown word in lower case may be English, and match by its ending alone.
+        return word[0].isupper() or len(word) > 4 or bool(entry.readings and len(word) > 3)
+    if word[0].islower():
+        return "_" in (gap, words.gap(index + 1))
+    if (gap in (" ", ". ") and introduces_name(before)) or _ADJECTIVAL.search(word):
+        return True
+    if _SENTENCE_GOES_ON.fullmatch(gap):
+        return not (word.isupper() and before.isupper())
+    # A capital that opens a sentence tells nothing, unless the word stands alone.
+    after = words.gap(index + 1)
+    return "\n" in after or "\t" in after or after[:1] in (";", ":", "|", "_")
+
+
+def _is_beside_name(words: Words, index: int, beside: int) -> bool:
+    return (
+        words.is_person(beside)
+        and words.gap(max(index, beside)) in (" ", ".", "-", "\n")
+        and words[index][0].isupper() == words[beside][0].isupper()
+        and (words.gap(max(index, beside)) != "\n" or not words.is_person(2 * beside - index))
+    )

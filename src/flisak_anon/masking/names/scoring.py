@@ -1,0 +1,108 @@
+"""Each token's probability of each kind, from the window where it has the most context."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from flisak_anon.masking.kinds import MODEL_KINDS
+from flisak_anon.masking.labels import kind_of, split_label
+from flisak_anon.masking.models.classifier import Classifier, Floats, Integers, Tokens
+from flisak_anon.masking.models.reading import read_windows, tokenise
+from flisak_anon.masking.options import Tuning
+
+OPENING = len(MODEL_KINDS)  # the column after the kinds: the share of B- labels among them
+# A line that ends in a colon ("… wrote:") is followed by its quotation without an empty line.
+_PARAGRAPH_END = re.compile(r"\n\t*+\n|:\n")
+_SHORTEST_REPEAT = 16  # tokens; anything shorter takes its meaning from its surroundings
+
+
+class ScoredText:
+    """A text's tokens; `scores` has a row for each, a column a kind, and the OPENING column."""
+
+    def __init__(self, tokens: Tokens) -> None:
+        self.tokens = tokens
+        self.scores: Floats = np.zeros((len(tokens.ids), OPENING + 1), dtype=np.float32)
+
+
+_Place = tuple[ScoredText, slice]
+
+
+def score_tokens(
+    classifier: Classifier, requests: Sequence[Sequence[str]], tuning: Tuning, batch_size: int
+) -> list[list[ScoredText]]:
+    """Score the texts of each request. A paragraph that a request repeats is read once."""
+    size = min(tuning.window, classifier.longest_window)
+    results: list[list[ScoredText]] = []
+    windows: list[Integers] = []
+    uses: list[tuple[ScoredText, Integers, slice]] = []
+    copies: list[tuple[_Place, _Place]] = []
+    for texts in requests:
+        seen: dict[bytes, _Place] = {}
+        results.append([ScoredText(tokenise(classifier, text)) for text in texts])
+        for text, scored in zip(texts, results[-1], strict=True):
+            fresh = np.ones(len(scored.scores), dtype=bool)
+            for paragraph in () if "repeats" in tuning.skip else _paragraphs(text, scored.tokens):
+                place = (scored, paragraph)
+                first = seen.setdefault(scored.tokens.ids[paragraph].tobytes(), place)
+                if first is not place:
+                    fresh[paragraph] = False
+                    copies.append((first, place))
+            positions = np.flatnonzero(fresh)
+            for window, kept in cut_windows(len(positions), size, tuning.overlap):
+                windows.append(scored.tokens.ids[positions[window]])
+                uses.append((scored, positions[window][kept], kept))
+
+    columns = _columns(classifier.labels)
+    readings = read_windows(classifier, windows, batch_size, lambda rows: _by_kind(rows, columns))
+    for (scored, positions, kept), reading in zip(uses, readings, strict=True):
+        scored.scores[positions] = reading[kept]
+    for (source, there), (target, here) in copies:
+        target.scores[here] = source.scores[there]
+    return results
+
+
+def cut_windows(count: int, size: int, overlap: int) -> list[tuple[slice, slice]]:
+    """Return each window over `count` tokens, and the part of it whose scores are kept.
+
+    The windows are equally long, so a batch needs no padding and the last is not a stub.
+    """
+    if count <= size:
+        return [(slice(0, count), slice(0, count))] if count else []
+    overlap = min(overlap, size // 2)
+    number = -((overlap - count) // (size - overlap))
+    length = -(-(count + (number - 1) * overlap) // number)
+    starts = [index * (count - length) // (number - 1) for index in range(number)]
+    middles = [(left + length + right) // 2 for left, right in pairwise(starts)]
+    return [
+        (slice(start, start + length), slice(first - start, last - start))
+        for start, (first, last) in zip(starts, pairwise([0, *middles, count]), strict=True)
+    ]
+
+
+def _paragraphs(text: str, tokens: Tokens) -> Iterator[slice]:
+    if len(tokens.ids) < _SHORTEST_REPEAT:
+        return
+    # By where tokens end, since one may start with the line break before it.
+    ends = [match.start() + 1 for match in _PARAGRAPH_END.finditer(text)]
+    cuts = np.searchsorted(tokens.ends, [*ends, len(text.rstrip())], side="right").tolist()
+    for first, last in pairwise([0, *cuts]):
+        if last - first >= _SHORTEST_REPEAT:
+            yield slice(first, last)
+
+
+def _columns(labels: Sequence[str]) -> Floats:
+    columns = np.zeros((len(labels), OPENING + 1), dtype=np.float32)
+    for row, label in enumerate(labels):
+        if kind := kind_of(label):
+            columns[row, MODEL_KINDS.index(kind)] = 1
+            columns[row, OPENING] = split_label(label)[0]
+    return columns
+
+
+def _by_kind(probabilities: Floats, columns: Floats) -> Floats:
+    # Not `@`: it would wake numpy's own threads, which then spin beside the model's.
+    scores: Floats = np.einsum("tl,lk->tk", probabilities, columns)
+    scores[:, OPENING] /= np.maximum(scores[:, :OPENING].sum(axis=1), 1e-9)
+    return scores

@@ -1,0 +1,62 @@
+"""E-mail addresses, read outwards from the at sign so that no text is scanned twice."""
+
+import re
+from collections.abc import Iterator
+
+from flisak_anon.masking.findings import Finding
+from flisak_anon.masking.kinds import EMAIL
+
+_LONGEST_LOCAL_PART = 256
+_AT = re.compile("@")
+_SPELT_AT = r"[\[({<] ?(?:at|małpa|malpa|@) ?[\])}>]"
+_ANY_AT = re.compile(
+    rf"\n?@\n?| @ |%(?:25)?40|&#0*64;|&#x0*40;|&commat;|\\u0040| ?{_SPELT_AT} ?", re.IGNORECASE
+)
+_MAY_HOLD_AT = re.compile(r"[@%&\\\[({<]")
+# Matched against the reversed text. An apostrophe counts inside a word (o'dowd), not as a quote.
+_LOCAL_PART_REVERSED = re.compile(
+    r"(?:[Bb]2%|[Ee]2%|[Ff]5%|[Dd]2%|[0-9A-Fa-f][89A-Da-d]%"
+    r"|(?![0-9A-Fa-f][0-7]%)[\w+-]|\.(?!\.\.)|(?<=\w)['’](?=\w)| ?[\])](?:tod|akpork)[\[(] ?)+"
+)
+_QUOTED_LOCAL_PART = re.compile(r'"[^"\n@]{1,64}"\Z')
+_DOT = r"(?:\.|%2[Ee]| ?[\[(](?:dot|kropka)[\])] ?)"
+_LABEL = r"[^\W_][\w-]{0,62}+"
+_ENDING = r"(?:xn--[a-z0-9-]{2,30}|[^\W\d_]{2,24})"
+_DOMAIN = re.compile(rf"(?:{_LABEL}{_DOT}){{1,12}}{_ENDING}|\[[0-9.]{{7,15}}\]")
+_WRAPPED_DOMAIN = re.compile(
+    rf"(?:{_LABEL}\.){{0,4}}{_LABEL}(?:\.\n|\n\.|\n{_LABEL}\.)(?:{_LABEL}\.){{0,4}}[a-z]{{2,24}}\b"
+)
+_PICTURE = re.compile(r"[0-9]x\.(?:png|jpe?g|gif|svg|webp)", re.IGNORECASE)
+
+
+def find_plain(text: str) -> Iterator[Finding]:
+    """Yield addresses written with an at sign."""
+    return _find(text, _AT)
+
+
+def find_any(text: str) -> Iterator[Finding]:
+    """Yield addresses, also those that are percent-encoded, wrapped or spelt with "[at]"."""
+    return _find(text, _ANY_AT) if _MAY_HOLD_AT.search(text) else iter(())
+
+
+def _find(text: str, at_sign: re.Pattern[str]) -> Iterator[Finding]:
+    taken = 0
+    for at in at_sign.finditer(text):
+        if at.start() <= taken:
+            continue
+        domain = _DOMAIN.match(text, at.end())
+        if not domain and at_sign is _ANY_AT:
+            domain = _WRAPPED_DOMAIN.match(text, at.end())
+        if not domain or _PICTURE.fullmatch(domain.group()):
+            continue
+        before = text[max(taken, at.start() - _LONGEST_LOCAL_PART) : at.start()]
+        if length := _local_length(before):
+            yield Finding(at.start() - length, domain.end(), EMAIL)
+            taken = domain.end()
+
+
+def _local_length(before: str) -> int:
+    if local := _LOCAL_PART_REVERSED.match(before[::-1]):
+        return len(local.group().rstrip(".-+"))
+    quoted = _QUOTED_LOCAL_PART.search(before) if before.endswith('"') else None
+    return len(quoted.group()) if quoted else 0

@@ -1,0 +1,45 @@
+"""IPv4 and IPv6 addresses."""
+
+import ipaddress
+import re
+from collections.abc import Iterator
+
+from flisak_anon.masking.findings import Finding, merge_overlaps
+from flisak_anon.masking.kinds import IP
+from flisak_anon.masking.patterns import context
+
+_V4 = re.compile(r"(?<![0-9])(?<![0-9]\.)[0-9]{1,3}(?:\.[0-9]{1,3}){3}(?![0-9]|\.[0-9])")
+_V6 = re.compile(
+    r"(?<![^\W_])(?=[0-9A-Fa-f]{0,4}:[0-9A-Fa-f]{0,4}:)(?:[0-9A-Fa-f]{1,4}|:(?=:))"
+    r"(?::{1,2}[0-9A-Fa-f]{1,4}){1,7}(?:(?:\.[0-9]{1,3}){3}|::)?(?![^\W_])"
+)
+_NOT_AN_ADDRESS = re.compile(
+    r"(?:\b(?:wersj\w+|version|ver|v|build|release|firmware|pkt|punk\w+|rozdzia\w+|section|clause)"
+    r"|§)[ .:=]{0,3}\Z",
+    re.IGNORECASE,
+)
+
+
+def find_addresses(text: str) -> Iterator[Finding]:
+    """Yield IP addresses, without a port or a prefix length; not versions, times or sums."""
+
+    def is_v4(match: re.Match[str]) -> bool:
+        return (
+            all(int(part) <= 255 for part in match.group().split("."))
+            and not context.ends_at(_NOT_AN_ADDRESS, text, match.start(), 16)
+            and not context.has_unit(text, match.end())
+        )
+
+    found = list(context.scan(_V4, text, IP, is_v4))
+    if ":" in text:
+        found += context.scan(_V6, text, IP, _is_v6)
+    return iter(merge_overlaps(found))
+
+
+def _is_v6(match: re.Match[str]) -> bool:
+    try:
+        ipaddress.IPv6Address(match.group())
+    except ValueError:
+        return False
+    # Without a digit it is more likely code: Face::add.
+    return any(character.isdigit() for character in match.group())

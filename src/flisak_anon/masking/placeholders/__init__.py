@@ -1,0 +1,1 @@
+"""Numbering what was found, and putting it back."""
