@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from flisak_anon.bundle.compat import Compatibility
 from flisak_anon.bundle.hashing import FileEntry, describe_files
 from flisak_anon.bundle.identity import WeightsIdentity
 from flisak_anon.bundle.layout import (
@@ -48,6 +49,8 @@ class Manifest(Strict):
     base: BaseRecord
     accepted_misses: tuple[str, ...] = ()
     versions: dict[str, str]
+    # Kept here so that the card's table of tested versions depends on the bundle alone.
+    compatibility: Compatibility | None = None
     recipe: Recipe
 
     @model_validator(mode="after")

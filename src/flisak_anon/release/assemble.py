@@ -7,6 +7,7 @@ from typing import Literal
 from flisak_anon.atomic import atomic_folder
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.base import base_files, pinned_base, require_base_folder
+from flisak_anon.bundle.compat import read_compatibility
 from flisak_anon.bundle.downloads import HubError, ModelReference, Token, fetch_model
 from flisak_anon.bundle.hashing import FileEntry, describe_files
 from flisak_anon.bundle.manifest import BaseRecord, Manifest, read_manifest
@@ -71,6 +72,7 @@ def assemble(
                 tensors=made.base_tensors,
             ),
             versions=library_versions(),
+            compatibility=None if recipe.kind == "onnx" else read_compatibility(),
             recipe=released,
         )
         manifest.write(folder / layout.MANIFEST)
