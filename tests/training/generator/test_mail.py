@@ -110,10 +110,11 @@ def test_the_reference_profile_recases_only_training_mail():
     assert not any(text.text.isupper() for text in mails("test", 300, profile="0.1.0"))
 
 
-def test_addresses_and_birth_dates_are_there_only_when_asked_for():
+@pytest.mark.parametrize("profile", ["extended", "0.1.0"])
+def test_addresses_and_birth_dates_are_there_only_when_asked_for(profile):
     private = {"address", "birth_date"}
-    assert not private & {span.label for _, span in entities(mails())}
-    asked = mails(addresses_and_dates=True)
+    assert not private & {span.label for _, span in entities(mails(profile=profile))}
+    asked = mails(count=300, profile=profile, addresses_and_dates=True)
     unquoted = [text for text in asked if text.format == "prose" and "\n> " not in text.text]
     for label in private:
         found = entities(unquoted, label)

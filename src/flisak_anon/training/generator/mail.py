@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from random import Random
+from typing import NamedTuple
 
 from flisak_anon.bundle.recipe.data import GeneratedMail
 from flisak_anon.evaluation.labelled import LabelledText
@@ -12,24 +13,30 @@ from flisak_anon.training.generator.pieces import labelled_text
 from flisak_anon.training.generator.structured import FORMATS, write_records
 from flisak_anon.training.generator.writer import Writer
 
-# The language, the kinds of people named (by weight), and the share of mails.
-_Voice = tuple[str, dict[Kind, float], float]
-_POLISH: dict[Kind, float] = {
-    "polish": 70,
-    "rare": 10,
-    "double_barrelled": 5,
-    "foreign": 8,
-    "common_word": 4,
-    "english": 3,
-}
-_VOICES: dict[str, tuple[_Voice, ...]] = {
-    "0.1.0": (("pl", {"polish": 1}, 75), ("en", {"polish": 1}, 12.5), ("en", {"english": 1}, 12.5)),
-    "extended": (
-        ("pl", _POLISH, 63),
-        ("en", {"polish": 70, "english": 15, "foreign": 10, "double_barrelled": 5}, 4),
-        ("en", {"english": 76, "foreign": 20, "rare": 4}, 33),
+
+class _Voice(NamedTuple):
+    """A language, its share of the mails, and the kinds of people named in it, by weight."""
+
+    language: str
+    share: float
+    kinds: dict[Kind, float]
+
+
+_VOICES = {
+    "0.1.0": (
+        _Voice("pl", 75, {"polish": 1}),
+        _Voice("en", 12.5, {"polish": 1}),
+        _Voice("en", 12.5, {"english": 1}),
     ),
-}
+    "extended": (
+        _Voice("pl", 63, {
+            "polish": 70, "rare": 10, "double_barrelled": 5, "foreign": 8, "common_word": 4,
+            "english": 3,
+        }),
+        _Voice("en", 4, {"polish": 70, "english": 15, "foreign": 10, "double_barrelled": 5}),
+        _Voice("en", 33, {"english": 76, "foreign": 20, "rare": 4}),
+    ),
+}  # fmt: skip
 _SHAPES = {
     shapes.mail: 48, shapes.thread: 1, shapes.article: 24, shapes.note: 8, shapes.chat: 11,
     shapes.speech: 3, shapes.listing: 5,
@@ -49,7 +56,7 @@ def generate(
     writers = {language: Writer(settings, language, names, rng) for language in ("pl", "en")}
     write = _reference_text if settings.profile == "0.1.0" else _extended_text
     for _ in range(settings.count):
-        language, kinds, _share = rng.choices(voices, [voice[2] for voice in voices])[0]
+        language, _, kinds = rng.choices(voices, [voice.share for voice in voices])[0]
         writers[language].start_message(kinds)
         yield write(writers[language])
 

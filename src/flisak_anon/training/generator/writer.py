@@ -16,6 +16,8 @@ from flisak_anon.training.generator.values import VALUES, email_address
 REFERENCE_LABELS = frozenset(
     (PERSON, "nam_org_company", "nam_fac_road", "nam_org_institution", "nam_pro_brand")
 )
+# Only templates that `addresses_and_dates` lets in have these, under either profile.
+_PRIVATE_LABELS = ("address", "birth_date")
 _CORRESPONDENTS = "sr"
 _CASES = {case.value: case for case in Case}
 # A Polish list entry gives its endings as "Warszaw(a,y,ie)": nominative, genitive, locative.
@@ -175,7 +177,8 @@ class Writer:
             raise ValueError(f"a template asks for a name's unknown use {use!r}")
 
     def _add(self, entity: Piece, out: Pieces) -> None:
-        if self._reference and (entity.label not in REFERENCE_LABELS or entity.form == "nickname"):
+        allowed = entity.label in REFERENCE_LABELS or entity.label in _PRIVATE_LABELS
+        if self._reference and (not allowed or entity.form == "nickname"):
             raise UnwritableError
         if self.language == "pl" and out and not out[-1].label:
             # "we Wrocławiu", "ze Stanisławem".
