@@ -1,0 +1,89 @@
+"""The base that a model is compared with: a given folder, or the pinned one, fetched as needed."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from flisak_anon.bundle import layout
+from flisak_anon.bundle.base import base_weight_files, pinned_base
+from flisak_anon.bundle.downloads import RemoteFile, Token, download_files, list_tree
+from flisak_anon.bundle.manifest import Manifest
+from flisak_anon.bundle.recipe import Recipe
+from flisak_anon.bundle.weights import Tensors, read_weight_file
+from flisak_anon.errors import RemoteError
+from flisak_anon.verify.verdicts import NoBaseError
+
+
+class BaseAccess:
+    """Each method raises `NoBaseError`, with the reason, when the base is not at hand."""
+
+    def __init__(
+        self,
+        folder: Path | None,
+        recipe: Recipe | None,
+        manifest: Manifest | None,
+        endpoint: str | None,
+        token: Token,
+    ) -> None:
+        self.given = folder.absolute() if folder else None
+        self._pinned = pinned_base(recipe.base) if recipe else None
+        self._endpoint, self._token = endpoint, token
+        self._tree: dict[str, RemoteFile] = {}
+        self._fetched: dict[str, Path] = {}
+        self._absence: str | None = None
+        if folder is None and recipe is None:
+            self._absence = "No base was given; --base names one."
+        elif folder is None and manifest is not None and manifest.base.source == "folder":
+            self._absence = "The bundle was made from a local base: give that with --base DIR."
+
+    def names(self) -> Collection[str]:
+        """Return the names of the base's files."""
+        if self._absence is not None:
+            raise NoBaseError(self._absence)
+        if self.given is not None:
+            return layout.list_files(self.given)
+        assert self._pinned is not None
+        if not self._tree:
+            try:
+                self._tree = list_tree(self._pinned, endpoint=self._endpoint, token=self._token)
+            except RemoteError as error:
+                raise self._out_of_reach(error) from error
+        return self._tree
+
+    def path(self, name: str) -> Path:
+        """Return the path of one of `names()`, downloading it the first time."""
+        if self.given is not None:
+            return self.given / name
+        if name not in self._fetched:
+            self.names()
+            assert self._pinned is not None
+            try:
+                folder = download_files(
+                    self._pinned,
+                    {name: self._tree[name]},
+                    endpoint=self._endpoint,
+                    token=self._token,
+                )
+            except RemoteError as error:
+                raise self._out_of_reach(error) from error
+            self._fetched[name] = folder / name
+        return self._fetched[name]
+
+    def listed(self, name: str) -> RemoteFile | None:
+        """Return what the Hub's tree says of a file; None for a base that is a given folder."""
+        return self._tree.get(name)
+
+    def weight_files(self) -> list[str]:
+        """Return the base's weight file, or its index and shards."""
+        if names := base_weight_files(self.names()):
+            return names
+        raise NoBaseError("The base has no weight file.")
+
+    def tensors(self) -> Tensors:
+        """Read the base's weights anew."""
+        entry, *_shards = [self.path(name) for name in self.weight_files()]
+        return read_weight_file(entry)
+
+    def _out_of_reach(self, error: RemoteError) -> NoBaseError:
+        # Remembered, so that an outage is waited for once rather than by every check.
+        self._absence = f"{error.cause} A copy of the base can be given with --base DIR."
+        return NoBaseError(self._absence)

@@ -1,0 +1,141 @@
+"""The card: it is what the evaluation renders, and its snippet prints what it says."""
+
+import io
+from contextlib import redirect_stdout
+
+from flisak_anon.bundle import layout
+from flisak_anon.bundle.manifest import Manifest
+from flisak_anon.bundle.model_files import some_of
+from flisak_anon.errors import BadInputError, CheckFailedError
+from flisak_anon.model_card.bars import judge_bars
+from flisak_anon.model_card.inputs import CardInputs, is_card_file, read_card_inputs
+from flisak_anon.model_card.render import card_template, render_card_files
+from flisak_anon.model_card.snippet import render_snippet
+from flisak_anon.stored import read_text
+from flisak_anon.verify.card_figures import compare_figures
+from flisak_anon.verify.consumer import release_models, require_safe_to_load, with_transformers
+from flisak_anon.verify.context import Context
+from flisak_anon.verify.verdicts import CannotCheckError, as_a_consumer, fail_on
+
+_RENDER_AGAIN = "Run `flisak-anon card` again. A card is never edited by hand."
+_LARGEST_CARD_BYTES = 2**20
+
+
+def check_evaluation(context: Context) -> str:
+    """The evaluation and the records are of these weights."""
+    evaluation = _inputs(context).evaluation
+    if evaluation.weights.by == "bin_sha256":
+        # Their tie to the manifest means little if the manifest is wrong about the file.
+        found = context.entry(layout.PICKLED).sha256
+        fail_on(
+            [] if found == evaluation.weights.sha256 else ["The evaluation is of other weights"]
+        )
+    return f"The {evaluation.source} results are of {evaluation.weights}."
+
+
+def check_gates(context: Context) -> str:
+    """Every bar is met, or its miss was accepted by name."""
+    inputs, manifest = _inputs(context), context.need_manifest()
+    results = judge_bars(manifest.recipe, inputs.evaluation, inputs.compression)
+    missed = [result for result in results if result.stops_release]
+    fail_on(
+        [
+            f"the gate {result.name} is {result.status} ({result.detail}), and was not accepted"
+            for result in missed
+            if result.name not in manifest.accepted_misses
+        ],
+        "Improve the model, or accept the miss with `flisak-anon card --accept GATE`.",
+    )
+    met = sum(result.status == "met" for result in results)
+    accepted = f" Missed and accepted: {', '.join(r.name for r in missed)}." if missed else ""
+    return f"{met} of {len(results)} bars are met.{accepted}"
+
+
+def check_rendering(context: Context) -> str:
+    """The card is what its evaluation renders: in bytes, or in figures if templates may differ."""
+    inputs, manifest = _inputs(context), context.need_manifest()
+    if version := context.other_tool_version:
+        return _compare_figures(context, manifest, inputs, version)
+    rendered = render_card_files(manifest, inputs.evaluation, inputs.record, inputs.compression)
+    strays = sorted({*filter(is_card_file, context.served)} - {*rendered, layout.EVALUATION})
+    faults = [f"{name} is not rendered from {layout.EVALUATION}" for name in strays]
+    for name, content in rendered.items():
+        if not context.has_content(name, content):
+            where = _first_difference(context, content) if name == layout.CARD else ""
+            faults.append(f"{name} is not what {layout.EVALUATION} renders{where}")
+    fail_on(faults, _RENDER_AGAIN)
+    return f"{some_of([*rendered])}: byte for byte what {layout.EVALUATION} renders."
+
+
+def check_snippet(context: Context) -> str:
+    """The snippet prints what the card says. It comes from our template, never from the bundle."""
+    expected = _inputs(context).evaluation.masked_example
+    recipe = context.need_manifest().recipe
+    require_safe_to_load(context)
+    if context.unloadable:
+        raise CannotCheckError("The model does not load.")
+    action = "Running the card's snippet"
+    with (
+        as_a_consumer(action) if recipe.kind == "onnx" else with_transformers(context, action),
+        redirect_stdout(io.StringIO()) as output,
+    ):
+        # In this process, since importing transformers again would take longer than all the rest.
+        exec(render_snippet(recipe, str(context.folder)), {"__name__": "__main__"})
+    release_models()
+    if (printed := output.getvalue().removesuffix("\n")) != expected:
+        raise CheckFailedError(
+            f"The snippet prints {printed!r}, where the card says {expected!r}.",
+            "Evaluate this bundle again, and render its card from that evaluation.",
+        )
+    return "It prints the example mail masked as the card shows it."
+
+
+def _inputs(context: Context) -> CardInputs:
+    manifest = context.need_manifest()
+    if not any(map(is_card_file, context.served | manifest.files.keys())):
+        raise CannotCheckError("The bundle has no card yet; `flisak-anon card` adds it.")
+    for name in (layout.CARD, layout.EVALUATION):
+        context.path(name)
+    for name in manifest.files.keys() & {layout.RUN_RECORD, layout.COMPRESSION_RECORD}:
+        context.path(name)
+    return context.start(_read_inputs, context).result()
+
+
+def _read_inputs(context: Context) -> CardInputs:
+    return read_card_inputs(context.folder, context.need_manifest())
+
+
+def _compare_figures(context: Context, manifest: Manifest, inputs: CardInputs, version: str) -> str:
+    try:
+        card_template(manifest.recipe)
+    except BadInputError:
+        general = manifest.recipe.model_copy(update={"card": None})
+        manifest = manifest.model_copy(update={"recipe": general})
+    rendered = render_card_files(manifest, inputs.evaluation, inputs.record, inputs.compression)
+    card = read_text(context.path(layout.CARD), _LARGEST_CARD_BYTES)
+    comparison = compare_figures(card, rendered[layout.CARD].decode(), inputs.evaluation)
+    if comparison.faults:
+        raise CheckFailedError(f"In {layout.CARD}, {some_of(comparison.faults)}.", _RENDER_AGAIN)
+    return (
+        f"Made by flisak-anon {version}, so figures were compared, not bytes: the headline ones "
+        f"and {comparison.compared} lines agree; {comparison.reworded} lines are worded otherwise."
+    )
+
+
+def _first_difference(context: Context, rendered: bytes) -> str:
+    found, expected = (
+        read_text(context.path(layout.CARD)).split("\n"),
+        rendered.decode().split("\n"),
+    )
+    for number, (ours, theirs) in enumerate(zip(found, expected, strict=False), 1):
+        if ours != theirs:
+            return f": line {number} reads {ours[:160]!r}, not {theirs[:160]!r}"
+    return ""
+
+
+CHECKS = {
+    "evaluation": check_evaluation,
+    "gates": check_gates,
+    "rendering": check_rendering,
+    "snippet": check_snippet,
+}

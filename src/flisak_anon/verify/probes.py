@@ -1,0 +1,60 @@
+"""The texts that tokenizers are tried on: the shipped probes, and the evaluation sets at hand."""
+
+from functools import cache
+from typing import Literal
+
+from flisak_anon.bundle.recipe import Recipe
+from flisak_anon.bundle.recipe.data import DataSet
+from flisak_anon.errors import FlisakError
+from flisak_anon.resources import shipped
+from flisak_anon.stored import Strict
+
+_LONG_TEXT_REPEATS = 12
+# A manifest is not trusted to say how long the generator may run.
+_MOST_GENERATED_MAILS = 2000
+_MOST_SETS = 8
+
+
+class Probes(Strict):
+    """`verify/probes.json`. Each text goes by what it tries."""
+
+    format_version: Literal[1]
+    texts: dict[str, str]
+    scripts: dict[str, str]
+
+    @property
+    def long_text(self) -> str:
+        """A text of many windows. Its lines are numbered, so that no window is like another."""
+        lines = list(self.texts.values()) * _LONG_TEXT_REPEATS
+        return "\n".join(f"{number}. {line}" for number, line in enumerate(lines)) + " Koniec"
+
+    @property
+    def all(self) -> dict[str, str]:
+        """Every probe."""
+        return self.texts | self.scripts | {"a long text": self.long_text}
+
+
+@cache
+def read_probes() -> Probes:
+    """Return the shipped probes."""
+    return Probes.read(shipped("verify") / "probes.json")
+
+
+def evaluation_texts(recipe: Recipe) -> dict[str, list[str] | None]:
+    """Return the texts of each evaluation set; None for one that would need a download."""
+    return {
+        data_set.name: _texts_at_hand(recipe, data_set)
+        for data_set in recipe.evaluation.sets[:_MOST_SETS]
+    }
+
+
+def _texts_at_hand(recipe: Recipe, data_set: DataSet) -> list[str] | None:
+    from flisak_anon.training.datasets import load_set
+
+    if mail := data_set.generated:
+        bounded = mail.model_copy(update={"count": min(mail.count, _MOST_GENERATED_MAILS)})
+        data_set = data_set.model_copy(update={"generated": bounded})
+    try:
+        return [text.text for text in load_set(recipe, data_set, download=False).texts]
+    except FlisakError:
+        return None
