@@ -15,8 +15,13 @@ def say(message: str) -> None:
 
 
 @contextmanager
-def progress(description: str, total: float, done: float = 0) -> Iterator[Callable[[float], None]]:
+def progress(
+    description: str, total: float, done: float = 0, *, shown: bool = True
+) -> Iterator[Callable[[float], None]]:
     """Yield a function that advances a bar with the time left, or a line now and then in a log."""
+    if not shown:
+        yield lambda amount: None
+        return
     if not sys.stderr.isatty():
         yield _logged_progress(description, total, done)
         return

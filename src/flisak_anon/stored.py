@@ -16,7 +16,11 @@ class Strict(BaseModel):
     """An immutable model that refuses unknown keys."""
 
     model_config = ConfigDict(
-        extra="forbid", frozen=True, allow_inf_nan=False, hide_input_in_errors=True, defer_build=True
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
+        hide_input_in_errors=True,
+        defer_build=True,
     )
 
     @classmethod
@@ -51,7 +55,9 @@ class Strict(BaseModel):
             remedy = "If a later flisak-anon wrote this file, upgrade; else see docs/formats.md."
         else:
             remedy = "Correct it; docs/formats.md lists the keys."
-        return BadInputError("\n".join([f"{source} is not a valid {cls.__name__}:", *lines]), remedy)
+        return BadInputError(
+            "\n".join([f"{source} is not a valid {cls.__name__}:", *lines]), remedy
+        )
 
 
 def read_text(path: Path, largest_bytes: int = LARGEST_FILE_BYTES) -> str:

@@ -2,8 +2,17 @@
 
 from pydantic import Field
 
+from flisak_anon.bundle.recipe.data import CommitId
 from flisak_anon.bundle.recipe.training import Schedule
 from flisak_anon.stored import Strict
+
+
+class WordList(Strict):
+    """Another model's WordPiece vocabulary, read as a language's words, commonest first."""
+
+    repository: str
+    revision: CommitId
+    words: int = Field(gt=0)
 
 
 class CompressionSettings(Strict):
@@ -13,6 +22,8 @@ class CompressionSettings(Strict):
     teacher: str
     layers: int = Field(gt=0)
     vocabulary: int = Field(gt=0)
+    # For a language that the corpus shows too little of to say which pieces it needs.
+    word_lists: tuple[WordList, ...] = ()
     # The first is the one that ships; the others show how much of a result is luck.
     seeds: tuple[int, ...] = Field((0, 1), min_length=1)
     temperature: float = Field(2, gt=0)
@@ -20,6 +31,8 @@ class CompressionSettings(Strict):
     schedule: Schedule
     # The largest difference allowed between a logit of torch and of the unquantised ONNX model.
     export_tolerance: float = Field(1e-3, gt=0)
-    # Against the reference pipeline on a model of the teacher's size, one text at a time.
+    # The model's own masking defaults, such as `threshold`; they go into its config.json.
+    masking: dict[str, bool | int | float] = {}
+    # Against the reference pipeline on the teacher, one text at a time.
     lowest_speedup: float = Field(gt=0)
     conflicts_of_interest: tuple[str, ...] = ()

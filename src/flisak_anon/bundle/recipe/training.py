@@ -67,7 +67,9 @@ class TrainingSettings(Strict):
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         if (self.mail.split, self.validation_mail.split) != ("train", "validation"):
-            raise ValueError("`mail` takes the train split, and `validation_mail` the validation one")
+            raise ValueError(
+                "`mail` takes the train split, and `validation_mail` the validation one"
+            )
         if self.overlap * 2 > self.window:
             raise ValueError("`overlap` may be at most half of `window`")
         rule = self.selection

@@ -1,0 +1,94 @@
+"""From a teacher to one taught student a seed, each stage kept so that a run can resume."""
+
+import shutil
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from flisak_anon.atomic import atomic_folder
+from flisak_anon.bundle.downloads import ModelReference, fetch_model
+from flisak_anon.bundle.recipe.compression import CompressionSettings, WordList
+from flisak_anon.stored import Strict, read_text
+from flisak_anon.training.compression.graph import require_exportable
+from flisak_anon.training.compression.student import prune, with_teacher_logits
+from flisak_anon.training.compression.teacher import TrainedTeacher
+from flisak_anon.training.compression.vocabulary import count_pieces, trim
+from flisak_anon.training.corpus import TrainingCorpus
+from flisak_anon.training.layers import require_fewer_layers
+from flisak_anon.training.loop import fit
+from flisak_anon.training.losses import distillation_loss
+from flisak_anon.training.start_model import load_trainable
+from flisak_anon.training.windows import Tags, Window, after_pattern_stage, cut_windows
+
+_LESSON_FILE = "lesson.json"
+
+
+class Lesson(Strict):
+    """How one student's training went."""
+
+    steps: int
+    seconds: float
+    loss: float
+
+
+class Distillation:
+    """The teacher, the trimmed tokenizer, and the corpus as that tokenizer splits it."""
+
+    def __init__(
+        self,
+        settings: CompressionSettings,
+        teacher: TrainedTeacher,
+        corpus: TrainingCorpus,
+        folder: Path,
+    ) -> None:
+        self._settings, self._folder = settings, folder
+        loaded = load_trainable(teacher.folder)
+        self.teacher = loaded.model
+        require_exportable(self.teacher.config)
+        require_fewer_layers(self.teacher, settings.layers, "compression.layers")
+        # Trimmed before training, or the student would meet splits that it was never taught.
+        whole = loaded.plain_tokenizer()
+        texts = [after_pattern_stage(text).text for text in corpus.texts]
+        counts = count_pieces(whole, texts, map(_words, settings.word_lists))
+        self.trimmed = trim(whole, counts, settings.vocabulary)
+        tags, cut = Tags(loaded.labels, corpus.texts), teacher.record.settings
+        self.windows = list(
+            cut_windows(corpus.texts, self.trimmed.tokenizer, tags, cut.window, cut.overlap)
+        )
+
+    def student(self, seed: int) -> tuple[Any, Lesson]:
+        """Return this seed's student, training it unless that is done."""
+        kept, saves = self._folder / f"student-{seed}", self._folder / "saves" / str(seed)
+        if not kept.is_dir():
+            settings = self._settings
+            model = prune(self.teacher, settings.layers, self.trimmed.old_ids)
+            course = fit(
+                model,
+                self._taught_windows,
+                distillation_loss(settings.gold_weight, settings.temperature),
+                settings.schedule,
+                seed=seed,
+                saves=saves,
+                title=f"Distilling with seed {seed}",
+            )
+            steps = len(course.losses)
+            loss = fmean(course.losses[-max(steps // 10, 1) :])
+            with atomic_folder(kept) as folder:
+                model.save_pretrained(folder)
+                lesson = Lesson(steps=steps, seconds=round(course.seconds, 1), loss=loss)
+                lesson.write(folder / _LESSON_FILE)
+            shutil.rmtree(saves)
+        return type(self.teacher).from_pretrained(kept).eval(), Lesson.read(kept / _LESSON_FILE)
+
+    @cached_property
+    def _taught_windows(self) -> Sequence[Window]:
+        folder = self._folder / "saves" / "teacher-logits"
+        return with_teacher_logits(self.teacher, self.windows, self.trimmed.old_ids, folder)
+
+
+def _words(source: WordList) -> list[str]:
+    reference = ModelReference(repository=source.repository, revision=source.revision)
+    pieces = read_text(fetch_model(reference, files=["vocab.txt"]) / "vocab.txt").split("\n")
+    return [piece for piece in pieces if len(piece) > 1 and piece.isalpha()][: source.words]

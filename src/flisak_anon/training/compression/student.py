@@ -1,0 +1,76 @@
+"""The student before it is taught, and what its teacher says of each window."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from flisak_anon.atomic import atomic_file
+from flisak_anon.masking.models.classifier import Floats, Integers
+from flisak_anon.progress import progress
+from flisak_anon.training import machine
+from flisak_anon.training.loop import collate
+from flisak_anon.training.windows import Window
+
+_WINDOWS_IN_A_FILE = 256
+_WINDOWS_IN_A_BATCH = 8
+
+
+def prune(teacher: Any, layers: int, old_ids: Integers) -> Any:
+    """Return a model of the teacher's embeddings of `old_ids`, lower layers and classifier."""
+    config = copy.deepcopy(teacher.config)
+    config.num_hidden_layers, config.vocab_size = layers, len(old_ids)
+    new_ids = {old: new for new, old in enumerate(old_ids.tolist())}
+    for role in ("pad_token_id", "bos_token_id", "eos_token_id"):
+        setattr(config, role, new_ids.get(getattr(config, role, None)))  # type: ignore[arg-type]
+    student = type(teacher)(config)
+    weights = teacher.state_dict()
+    words = f"{teacher.base_model_prefix}.embeddings.word_embeddings.weight"
+    weights[words] = weights[words].cpu()[old_ids]
+    student.load_state_dict({key: weights[key] for key in student.state_dict()})
+    return student
+
+
+def with_teacher_logits(
+    teacher: Any, windows: Sequence[Window], old_ids: Integers, folder: Path
+) -> list[Window]:
+    """Add the teacher's logits, which are computed once and kept in `folder`.
+
+    The teacher reads the student's own splits, under its ids for them, so that tokens line up.
+    """
+    teacher.to(machine.device_type()).eval()
+    by_length = sorted(range(len(windows)), key=lambda index: len(windows[index].input_ids))
+    taught = list(windows)
+    tokens = sum(len(window.input_ids) for window in windows)
+    with progress("Reading with the teacher", tokens) as advance:
+        for start in range(0, len(windows), _WINDOWS_IN_A_FILE):
+            indices = by_length[start : start + _WINDOWS_IN_A_FILE]
+            file = folder / f"{start}.npy"
+            if not file.is_file():
+                part = [
+                    replace(windows[i], input_ids=old_ids[windows[i].input_ids]) for i in indices
+                ]
+                with atomic_file(file) as stream:
+                    np.save(stream, _read(teacher, part))
+            logits = np.load(file, allow_pickle=False)
+            ends = np.cumsum([len(windows[index].input_ids) for index in indices])
+            for index, own in zip(indices, np.split(logits, ends[:-1]), strict=True):
+                taught[index] = replace(windows[index], teacher_logits=own)
+            advance(len(logits))
+    return taught
+
+
+def _read(teacher: Any, windows: Sequence[Window]) -> Floats:
+    rows = []
+    for start in range(0, len(windows), _WINDOWS_IN_A_BATCH):
+        batch = collate(windows[start : start + _WINDOWS_IN_A_BATCH], teacher.config.pad_token_id)
+        ids, mask = (batch[key].to(teacher.device) for key in ("input_ids", "attention_mask"))
+        with torch.no_grad():
+            rows.append(teacher(input_ids=ids, attention_mask=mask).logits[mask == 1].cpu())
+    # Half precision, since a large label set makes these larger than the model.
+    logits: Floats = torch.cat(rows).half().numpy()
+    return logits

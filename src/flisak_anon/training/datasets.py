@@ -1,0 +1,48 @@
+"""The labelled sets that a recipe names."""
+
+from pathlib import Path
+
+from flisak_anon.bundle.recipe import Recipe
+from flisak_anon.bundle.recipe.data import DataSet, GeneratedMail
+from flisak_anon.evaluation.corpora import read_corpus
+from flisak_anon.evaluation.labelled import Corpus, LabelledText, rows_sha256
+from flisak_anon.training.sources import find_source
+
+
+def source_path(recipe: Recipe, name: str, *, download: bool = True) -> Path:
+    """Return the file of a recipe's data source."""
+    return find_source(recipe, name, download=download).path
+
+
+def load_set(recipe: Recipe, data_set: DataSet, *, download: bool = True) -> Corpus:
+    """Read or generate one of a recipe's sets."""
+    if data_set.generated:
+        texts = generate_mail(recipe, data_set.generated, download=download)
+        return Corpus(data_set.name, texts, rows_sha256(texts))
+    source = str(data_set.source)
+    return read_corpus(
+        source_path(recipe, source, download=download),
+        name=data_set.name,
+        documents=data_set.documents,
+        language=recipe.data[source].language,
+    )
+
+
+def name_list_paths(
+    recipe: Recipe, mail: GeneratedMail, *, download: bool = True
+) -> dict[str, Path]:
+    """Return the PESEL lists that generated mail asks for, by their field in `NameFiles`."""
+    return {
+        field: source_path(recipe, source, download=download) for field, source in mail.names or ()
+    }
+
+
+def generate_mail(
+    recipe: Recipe, mail: GeneratedMail, *, download: bool = True
+) -> tuple[LabelledText, ...]:
+    """Run the generator as a recipe says."""
+    from flisak_anon.training.generator.mail import generate
+    from flisak_anon.training.generator.names import NameFiles
+
+    paths = name_list_paths(recipe, mail, download=download)
+    return tuple(generate(mail, NameFiles(**paths) if paths else None))

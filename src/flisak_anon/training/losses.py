@@ -1,0 +1,48 @@
+"""What fine-tuning and distillation minimise."""
+
+from typing import Any
+
+from torch.nn import functional
+
+from flisak_anon.training.loop import Batch, Loss
+from flisak_anon.training.windows import NO_LABEL
+
+
+def tagging_loss(classifier: Any, exit_layer: int | None) -> Loss:
+    """Cross-entropy; with an exit layer, its mean with that of the same classifier placed there."""
+
+    def loss(model: Any, batch: Batch) -> Any:
+        output = model(
+            input_ids=batch["input_ids"],
+            attention_mask=batch["attention_mask"],
+            output_hidden_states=exit_layer is not None,
+        )
+        top = _cross_entropy(output.logits, batch)
+        if exit_layer is None:
+            return top
+        return (top + _cross_entropy(classifier(output.hidden_states[exit_layer]), batch)) / 2
+
+    return loss
+
+
+def distillation_loss(gold_weight: float, temperature: float) -> Loss:
+    """Cross-entropy on gold labels, mixed with T² × KL(teacher ‖ student) off the padding."""
+
+    def loss(model: Any, batch: Batch) -> Any:
+        logits = model(input_ids=batch["input_ids"], attention_mask=batch["attention_mask"]).logits
+        read = batch["attention_mask"] == 1
+        student, teacher = (
+            functional.log_softmax(scores[read].float() / temperature, dim=-1)
+            for scores in (logits, batch["teacher_logits"])
+        )
+        divergence = functional.kl_div(student, teacher, reduction="batchmean", log_target=True)
+        gold = _cross_entropy(logits, batch)
+        return gold_weight * gold + (1 - gold_weight) * temperature**2 * divergence
+
+    return loss
+
+
+def _cross_entropy(logits: Any, batch: Batch) -> Any:
+    return functional.cross_entropy(
+        logits.flatten(0, 1).float(), batch["labels"].flatten(), ignore_index=NO_LABEL
+    )

@@ -1,0 +1,32 @@
+"""The rules by which a checkpoint is chosen, and a run stops early."""
+
+from collections.abc import Sequence
+
+from flisak_anon.bundle.recipe.training import Selection
+from flisak_anon.training.record import Scores, Validation
+
+
+def is_eligible(rule: Selection, real: Scores | None, base: Scores | None) -> bool:
+    """Tell whether a checkpoint's F1 on real text clears the recipe's guards."""
+    floors = [rule.lowest_f1 or 0.0]
+    if base and rule.largest_f1_drop is not None:
+        floors.append(base.f1 - rule.largest_f1_drop)
+    return real is None or real.f1 >= max(floors)
+
+
+def best(rule: Selection, validations: Sequence[Validation]) -> Validation | None:
+    """Return the eligible checkpoint that leaks least; ties go to F1, then to the earlier step."""
+
+    def rank(validation: Validation) -> tuple[float, int, float, int]:
+        scores = (rule.rank_on == "real" and validation.real) or validation.synthetic
+        return scores.leak_rate, scores.texts_with_leak, -scores.f1, validation.step
+
+    return min((each for each in validations if each.eligible), key=rank, default=None)
+
+
+def has_run_out_of_patience(rule: Selection, validations: Sequence[Validation]) -> bool:
+    """Tell whether `patience` evaluations have passed since the best one."""
+    leader = best(rule, validations)
+    if rule.patience is None or leader is None:
+        return False
+    return sum(each.step > leader.step for each in validations) >= rule.patience

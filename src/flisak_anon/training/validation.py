@@ -1,0 +1,124 @@
+"""Evaluation during training, through the whole masking pipeline, and keeping the best weights."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Literal
+
+from flisak_anon.atomic import atomic_folder
+from flisak_anon.bundle.recipe.evaluation import EvaluationSettings
+from flisak_anon.bundle.recipe.training import Selection
+from flisak_anon.evaluation.labelled import LabelledText
+from flisak_anon.evaluation.metrics import score
+from flisak_anon.masking.anonymiser import Anonymiser
+from flisak_anon.masking.models.torch_model import TorchClassifier
+from flisak_anon.masking.options import Options
+from flisak_anon.progress import say
+from flisak_anon.stored import Strict
+from flisak_anon.training import machine, selection
+from flisak_anon.training.corpus import TrainingCorpus
+from flisak_anon.training.loop import Course
+from flisak_anon.training.record import Scores, Validation
+from flisak_anon.training.start_model import Trainable
+
+
+class Standings(Strict):
+    """The evaluations of an unfinished run."""
+
+    format_version: Literal[1] = 1
+    base_scores: Scores | None = None
+    validations: tuple[Validation, ...] = ()
+
+
+class Validator:
+    """Scores checkpoints. The best one's weights are on disk before the standings name it."""
+
+    def __init__(
+        self,
+        trainable: Trainable,
+        corpus: TrainingCorpus,
+        rule: Selection,
+        pipeline: EvaluationSettings,
+        folder: Path,
+    ) -> None:
+        self._trainable, self._corpus, self._rule, self._folder = trainable, corpus, rule, folder
+        options = Options(
+            mode=pipeline.mode, threshold=pipeline.threshold, batch_size=pipeline.batch_size
+        )
+        self._anonymiser = Anonymiser(
+            TorchClassifier(trainable.model, trainable.tokenizer), options
+        )
+        self._file = folder / "standings.json"
+        self.standings = Standings.read(self._file) if self._file.is_file() else Standings()
+
+    def measure_base(self) -> None:
+        """Score the untrained model, if eligibility depends on it."""
+        is_due = self._rule.largest_f1_drop is not None and self.standings.base_scores is None
+        if is_due and machine.is_first_process():
+            say("Scoring the base on the held-out real text")
+            self._keep(Standings(base_scores=self._score(self._corpus.real_validation)))
+
+    def goes_on(self, course: Course) -> bool:
+        """Evaluate if this step is due, and tell whether training should go on."""
+        step = len(course.losses)
+        if step % self._rule.every and step != course.planned_steps:
+            return True
+        done = self.standings.validations
+        # A resumed run may pass a step that was evaluated before it was killed.
+        if machine.is_first_process() and not (done and step <= done[-1].step):
+            self._validate(step, fmean(course.losses[done[-1].step if done else 0 :]))
+        so_far = [each for each in self.standings.validations if each.step <= step]
+        return bool(
+            machine.from_first_process(not selection.has_run_out_of_patience(self._rule, so_far))
+        )
+
+    def weights_of(self, validation: Validation) -> Path:
+        """Return the folder that holds the best checkpoint."""
+        return self._folder / f"best-{validation.step}"
+
+    def _validate(self, step: int, loss: float) -> None:
+        held_out, base = self._corpus.real_validation, self.standings.base_scores
+        real = self._score(held_out) if held_out else None
+        validation = Validation(
+            step=step,
+            loss=loss,
+            synthetic=self._score(self._corpus.synthetic_validation),
+            real=real,
+            eligible=selection.is_eligible(self._rule, real, base),
+        )
+        validations = (*self.standings.validations, validation)
+        is_best = selection.best(self._rule, validations) is validation
+        if is_best:
+            with atomic_folder(self.weights_of(validation)) as folder:
+                self._trainable.save(folder)
+        self._keep(Standings(base_scores=base, validations=validations))
+        if is_best:
+            for beaten in set(self._folder.glob("best-*")) - {self.weights_of(validation)}:
+                shutil.rmtree(beaten)
+        say(_describe(validation, is_best))
+
+    def _keep(self, standings: Standings) -> None:
+        standings.write(self._file)
+        self.standings = standings
+
+    def _score(self, texts: Sequence[LabelledText]) -> Scores:
+        results = self._anonymiser.mask_many([text.text for text in texts])
+        counts = score(texts, [result.spans for result in results])
+        return Scores(
+            texts=counts.texts,
+            f1=counts.f1,
+            leak_rate=counts.leak_rate,
+            texts_with_leak=counts.texts_with_leak,
+        )
+
+
+def _describe(validation: Validation, is_best: bool) -> str:
+    sets = {"synthetic": validation.synthetic, "real": validation.real}
+    figures = "; ".join(
+        f"{name} F1 {scores.f1:.3f}, leak {scores.leak_rate:.2%}"
+        for name, scores in sets.items()
+        if scores
+    )
+    verdict = " (best so far)" if is_best else "" if validation.eligible else " (not eligible)"
+    return f"Step {validation.step}: loss {validation.loss:.4f}; {figures}{verdict}"
