@@ -22,12 +22,15 @@ class Outcome(NamedTuple):
     err: str
 
 
+_PUBLIC_DATA = os.environ.get("FLISAK_DATA")  # read once, since tests point it elsewhere
+
+
 @pytest.fixture(scope="session")
 def data_folder():
     """The public data, laid out as docs/training.md says."""
-    if not os.environ.get("FLISAK_DATA"):
+    if not _PUBLIC_DATA:
         pytest.skip("FLISAK_DATA does not name a folder with the public data")
-    return Path(os.environ["FLISAK_DATA"]).resolve()
+    return Path(_PUBLIC_DATA).resolve()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -10,7 +10,7 @@ import typer
 from flisak_anon import __version__
 from flisak_anon.errors import BadInputError, FlisakError
 
-# In the order that `--help` lists them. Each is the function of that name in the module of that name.
+# In the order that `--help` lists them. Each is a function in the module of its name.
 _COMMANDS = (
     "mask", "restore", "release", "assemble", "evaluate", "card", "verify", "sign", "publish",
     "audit", "generate", "train", "compress", "hub",

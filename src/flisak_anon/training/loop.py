@@ -130,6 +130,11 @@ class _Trainer(Trainer):  # type: ignore[misc]
     def compute_loss(self, model: Any, inputs: Batch, *_: Any, **__: Any) -> Any:
         return self._loss(model, inputs)
 
+    def save_model(self, output_dir: str, **_: Any) -> None:
+        # By default an old base's gamma and beta keep those names, and a resume then skips them.
+        if machine.is_first_process():
+            self.model.save_pretrained(output_dir, save_original_format=False)
+
 
 class _Watcher(TrainerCallback):  # type: ignore[misc]
     def __init__(self, goes_on: Callable[[Course], bool], advance: Callable[[float], None]) -> None:

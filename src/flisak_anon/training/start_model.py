@@ -49,7 +49,7 @@ class Trainable:
 
     def save(self, folder: Path) -> None:
         """Write a folder that `from_pretrained` loads."""
-        self.model.save_pretrained(folder)
+        self.model.save_pretrained(folder, save_original_format=False)
         _copy(self.unchanged_files, folder)
 
 

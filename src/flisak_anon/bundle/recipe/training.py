@@ -39,7 +39,7 @@ class Schedule(Strict):
 
 
 class Selection(Strict):
-    """Which checkpoint is kept. Ranking is by leak rate, leaking texts, F1, then the earlier step."""
+    """Which checkpoint is kept. Ranking is by leak rate, leaking texts, F1, then step."""
 
     every: int = Field(gt=0)
     rank_on: Literal["synthetic", "real"] = "synthetic"
@@ -59,7 +59,7 @@ class TrainingSettings(Strict):
     replay: Replay | None = None
     window: int = Field(256, ge=16)
     overlap: int = Field(32, ge=0)
-    # The classifier is also trained on this layer's output, so that a student cut there starts well.
+    # The classifier is also trained on this layer's output, so a student cut there starts well.
     exit_layer: int | None = Field(None, gt=0)
     schedule: Schedule
     selection: Selection

@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+import torch
+
 from flisak_anon.masking.anonymiser import Anonymiser
 from flisak_anon.training.compression.record import Speed
 from flisak_anon.training.machine import processor_name
@@ -32,6 +34,7 @@ def measure_speed(teacher: Path, student: Path, texts: Sequence[str], data: str)
     """Time the student's default mode against the reference pipeline on its teacher."""
     load = os.getloadavg()[0] if hasattr(os, "getloadavg") else None
     texts = texts[:_MOST_TEXTS]
+    threads_before = torch.get_num_threads()
     pipelines = {
         "reference": Anonymiser.load(
             teacher, mode="reference", threads=_THREADS, batch_size=1
@@ -39,6 +42,8 @@ def measure_speed(teacher: Path, student: Path, texts: Sequence[str], data: str)
         "student": Anonymiser.load(student, threads=_THREADS).mask,
     }
     times = time_interleaved(pipelines, texts)
+    # The setting is the whole process's, and changes the last bits of any later training.
+    torch.set_num_threads(threads_before)
     return Speed(
         data=data,
         characters=sum(map(len, texts)),

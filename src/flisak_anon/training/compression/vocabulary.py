@@ -12,9 +12,9 @@ from tokenizers import Tokenizer
 from flisak_anon.errors import BadInputError
 from flisak_anon.masking.models.classifier import Integers
 
-# Latin, Greek and Cyrillic; Vietnamese letters; punctuation and currency signs. Any other script
-# is still read, as unknown pieces that keep their offsets.
-_ALPHABET = (range(0x530), range(0x1E00, 0x1F00), range(0x2000, 0x20D0))
+# Latin, Greek and Cyrillic; Vietnamese letters; punctuation and currency signs; SentencePiece's
+# space. Any other script is still read, as unknown pieces that keep their offsets.
+_ALPHABET = (range(0x530), range(0x1E00, 0x1F00), range(0x2000, 0x20D0), (ord("▁"),))
 # By Zipf's law; the last word of a list counts as if the corpus had it twice.
 _COUNT_OF_LAST_WORD = 2
 
