@@ -45,7 +45,7 @@ def compress(
     if not restart:
         run.refuse_changes({"compression": taught})
     trained = find_teacher(settings.teacher, teacher, base)
-    inputs = {"compression": taught, "teacher": trained.record.tensor_digest}
+    inputs: dict[str, object] = {"compression": taught, "teacher": trained.record.tensor_digest}
     if restart:
         run.discard()
     run.refuse_changes(inputs)

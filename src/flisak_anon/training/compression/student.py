@@ -26,7 +26,7 @@ def prune(teacher: Any, layers: int, old_ids: Integers) -> Any:
     config.num_hidden_layers, config.vocab_size = layers, len(old_ids)
     new_ids = {old: new for new, old in enumerate(old_ids.tolist())}
     for role in ("pad_token_id", "bos_token_id", "eos_token_id"):
-        setattr(config, role, new_ids.get(getattr(config, role, None)))  # type: ignore[arg-type]
+        setattr(config, role, new_ids.get(getattr(config, role, None)))
     student = type(teacher)(config)
     weights = teacher.state_dict()
     words = f"{teacher.base_model_prefix}.embeddings.word_embeddings.weight"
