@@ -1,0 +1,74 @@
+"""What each setting and rule of the default mode is worth, on a recipe's validation data.
+
+    FLISAK_DATA=... python benchmarks/masking_tuning.py [--model M] [--recipe open] [--windows]
+
+Each row changes one thing from the model's own defaults. No test split is read.
+"""
+
+import argparse
+
+from flisak_anon import Anonymiser
+from flisak_anon.bundle.recipe import load_recipe
+from flisak_anon.evaluation.metrics import score
+from flisak_anon.masking.options import STEPS, Options
+from flisak_anon.training.corpus import build_corpus
+from flisak_anon.training.datasets import generate_mail
+
+VALIDATION_MAILS = 150
+CHANGES = [
+    {},
+    *({"threshold": value} for value in (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)),
+    *({"pooling": value} for value in ("max", "mean", "first")),
+    *({"skip": [step]} for step in STEPS),
+    {"skip": list(STEPS)},
+]
+# These make the model read everything again.
+WINDOWS = [
+    {"window": size, "overlap": shared} for size, shared in [(128, 16), (256, 32), (510, 64)]
+]
+
+
+class Remembering:
+    """A classifier that reads each window once, whichever row asks for it."""
+
+    def __init__(self, classifier):
+        self._classifier, self._read = classifier, {}
+
+    def __getattr__(self, name):
+        return getattr(self._classifier, name)
+
+    def logits(self, windows):
+        if new := [window for window in windows if window.tobytes() not in self._read]:
+            keys = [window.tobytes() for window in new]
+            self._read.update(zip(keys, self._classifier.logits(new), strict=True))
+        return [self._read[window.tobytes()] for window in windows]
+
+
+def validation_sets(recipe):
+    mail = recipe.training.validation_mail.model_copy(update={"count": VALIDATION_MAILS})
+    return {"real": build_corpus(recipe).real_validation, "mail": generate_mail(recipe, mail)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--model", help="default: the embedded model")
+    parser.add_argument("--recipe", default="open", help="the recipe that held the data out")
+    parser.add_argument("--windows", action="store_true", help="also vary the window")
+    arguments = parser.parse_args()
+    sets = validation_sets(load_recipe(arguments.recipe))
+    classifier = Remembering(Anonymiser.load(arguments.model).classifier)
+
+    print("| Change |", *(f"F1, {name} | Leak, {name} |" for name in sets))
+    print("|---|" + "--:|--:|" * len(sets))
+    for change in CHANGES + WINDOWS * arguments.windows:
+        anonymiser = Anonymiser(classifier, Options(tuning=change))
+        cells = [", ".join(f"{key} {value}" for key, value in change.items()) or "none"]
+        for texts in sets.values():
+            results = anonymiser.mask_many(text.text for text in texts)
+            counts = score(texts, [result.spans for result in results])
+            cells += [f"{counts.f1:.3f}", f"{counts.leak_rate:.2%}"]
+        print("|", " | ".join(cells), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()
