@@ -1,0 +1,182 @@
+"""`flisak-anon mask`."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from flisak_anon.cli import document_options as shared
+from flisak_anon.errors import BadInputError
+
+if TYPE_CHECKING:
+    from flisak_anon.documents.settings import Settings
+    from flisak_anon.documents.summary import Summary
+    from flisak_anon.masking.anonymiser import Anonymiser
+
+
+class _Mode(StrEnum):
+    DEFAULT = "default"
+    REFERENCE = "reference"
+
+
+def _option(metavar: str, text: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text, show_default=False)
+
+
+def mask(
+    paths: shared.Paths = None,
+    out: shared.Out = None,
+    format_: shared.FormatOption = None,
+    encoding: shared.Encoding = "utf-8-sig",
+    mapping: Annotated[
+        Path | None,
+        _option("FILE", "Keep the originals here, for `restore`. An existing one is carried on."),
+    ] = None,
+    review: Annotated[
+        Path | None, _option("FILE", "Write an HTML page for checking. It holds the originals.")
+    ] = None,
+    kinds: Annotated[
+        list[str] | None,
+        _option("KIND,...", "What to hide: person,email, say, or default,location for more."),
+    ] = None,
+    threshold: Annotated[
+        float | None, _option("0..1", "The least score of a name. Lower hides more.")
+    ] = None,
+    always_hide: Annotated[list[str] | None, _option("TERM", "Hide this too. Repeatable.")] = None,
+    always_hide_file: Annotated[Path | None, _option("FILE", "Such terms, one a line.")] = None,
+    never_hide: Annotated[list[str] | None, _option("TERM", "Leave this. Repeatable.")] = None,
+    never_hide_file: Annotated[Path | None, _option("FILE", "Such terms, one a line.")] = None,
+    column: Annotated[
+        list[str] | None,
+        _option(
+            "NAME,...", "Mask only these CSV columns, by header or number.", "--columns", "--column"
+        ),
+    ] = None,
+    keep_attachments: Annotated[
+        bool,
+        typer.Option("--keep-attachments", help="Keep, UNMASKED, attachments that cannot be read."),
+    ] = False,
+    skip_bad_messages: Annotated[
+        bool,
+        typer.Option("--skip-bad-messages", help="Leave unreadable messages out of a mailbox."),
+    ] = False,
+    model: Annotated[
+        str | None, _option("M", "A folder or owner/name@revision. Default: the embedded model.")
+    ] = None,
+    mode: Annotated[_Mode, typer.Option(help="reference is the 0.1.0 pipeline.")] = _Mode.DEFAULT,
+    device: Annotated[str, typer.Option(metavar="NAME", help="cpu, cuda or cuda:N.")] = "cpu",
+    threads: Annotated[int | None, _option("N", "For the model. Default: every core.")] = None,
+    batch_size: Annotated[int | None, _option("N", "Windows read at once.")] = None,
+    scheduler: Annotated[
+        str | None, _option("ADDRESS", "Run on this Dask cluster, which shares the storage.")
+    ] = None,
+    quiet: shared.Quiet = False,
+) -> None:
+    """Hide personal data in text, mail, mailboxes, HTML, JSON and CSV.
+
+    Check the result before you share it: no model finds every name.
+    """
+    from flisak_anon.documents.destinations import is_folder_run
+    from flisak_anon.documents.settings import Settings
+
+    settings = Settings(
+        format=format_,
+        encoding=encoding,
+        columns=_split(column),
+        keep_attachments=keep_attachments,
+        skip_bad_messages=skip_bad_messages,
+    )
+    inputs, output = shared.inputs_and_output(paths, out)
+    load = _loader(
+        model,
+        mode=mode.value,
+        kinds=_split(kinds) if kinds else None,
+        threshold=threshold,
+        always_hide=_terms(always_hide, always_hide_file),
+        never_hide=_terms(never_hide, never_hide_file),
+        device=device,
+        threads=threads,
+        batch_size=batch_size,
+    )
+    if output and inputs and (scheduler or is_folder_run(inputs, output)):
+        from flisak_anon.documents import Cluster, mask_paths
+
+        cluster = Cluster(scheduler, load) if scheduler else None
+        summary = mask_paths(
+            inputs,
+            output,
+            load(),
+            settings,
+            mapping_file=mapping,
+            review_file=review,
+            cluster=cluster,
+        )
+    elif scheduler:
+        raise BadInputError("A cluster works on files.", "Name the inputs, and pass --out.")
+    else:
+        summary = _mask_one(inputs[0] if inputs else None, output, settings, load, mapping, review)
+    shared.finish(summary, "Hidden", quiet=quiet)
+
+
+def _mask_one(
+    source: Path | None,
+    target: Path | None,
+    settings: "Settings",
+    load: Callable[[], "Anonymiser"],
+    mapping_file: Path | None,
+    review_file: Path | None,
+) -> "Summary":
+    from flisak_anon.documents.destinations import check_destinations
+    from flisak_anon.documents.editors import Masker
+    from flisak_anon.documents.single_stream import rewrite_one
+    from flisak_anon.masking.placeholders.mapping import Mapping
+
+    check_destinations([source] if source else [], target, mapping_file, review_file)
+    mapping = page = None
+    if mapping_file:
+        mapping = Mapping.load(mapping_file) if mapping_file.exists() else Mapping()
+    with ExitStack() as stack:
+        if review_file:
+            from flisak_anon.documents.review import review_page
+
+            page = stack.enter_context(review_page())
+        masker = Masker(load, mapping, page.add if page else None)
+
+        def save() -> None:
+            if mapping is not None and mapping_file:
+                mapping.save(mapping_file)
+            if page and review_file:
+                page.write(review_file, masker.summary)
+
+        rewrite_one(source, target, settings, masker, before_output=save)
+    return masker.summary
+
+
+def _loader(model: str | None, **choices: Any) -> Callable[[], "Anonymiser"]:
+    from flisak_anon.masking.anonymiser import Anonymiser
+    from flisak_anon.masking.options import Options
+
+    if "default" in (kinds := [kind.lower() for kind in choices["kinds"] or ()]):
+        kinds.remove("default")
+        choices["kinds"] = [*Options(choices["mode"]).kinds, *kinds]
+    if model and Path(model).is_dir():
+        model = str(Path(model).resolve())  # A cluster's workers stand in other folders.
+    return partial(Anonymiser.load, model, **choices)
+
+
+def _split(values: list[str] | None) -> tuple[str, ...]:
+    return tuple(
+        filter(None, (item.strip() for value in values or () for item in value.split(",")))
+    )
+
+
+def _terms(terms: list[str] | None, file: Path | None) -> list[str]:
+    if file is None:
+        return terms or []
+    from flisak_anon.stored import read_text
+
+    return [*(terms or []), *read_text(file).splitlines()]

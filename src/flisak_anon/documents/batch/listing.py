@@ -1,0 +1,70 @@
+"""The files and folders of a batch, in a fixed order."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+_MAILDIR_FOLDERS = ("cur", "new", "tmp")
+# Indexes and settings that file managers and mail programs keep beside the mail, and make again.
+_CLUTTER = re.compile(
+    r"\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|.*\.msf|table_of_contents"
+    r"|dovecot[.-].*|courier(?:imap|pop).*|maildirfolder|maildirsize|subscriptions"
+)
+
+
+@dataclass(frozen=True)
+class Item:
+    """A file or folder. `key` is its place in the batch, and ends with its name."""
+
+    source: Path
+    key: tuple[str, ...]
+    is_folder: bool = False
+    in_maildir: bool = False
+    """Whether it is cur, new or tmp, or a message in one of them."""
+
+
+def list_items(paths: Sequence[Path], ignored: Collection[Path]) -> list[Item]:
+    """List `paths` with all that is in them, each folder before its content.
+
+    A folder that is given alone is not itself listed: the output folder takes its place.
+    """
+    roots = list(dict.fromkeys(path.resolve() for path in paths))
+    if len(roots) == 1 and roots[0].is_dir():
+        return list(_inside(roots[0], (), ignored))
+    items, seen = [], Counter[str]()
+    for root in roots:
+        # No name holds a slash, so this tells a/x.txt from b/x.txt.
+        key = ("/" * seen[root.name] + root.name,)
+        seen[root.name] += 1
+        items += _with_content(root, key, ignored)
+    return items
+
+
+def is_in_maildir(path: Path) -> bool:
+    """Say whether `path` is one of a Maildir's three folders, or a file in one."""
+    folder = path if path.is_dir() else path.parent
+    return folder.name in _MAILDIR_FOLDERS and all(
+        (folder.parent / name).is_dir() for name in _MAILDIR_FOLDERS[:2]
+    )
+
+
+def _with_content(path: Path, key: tuple[str, ...], ignored: Collection[Path]) -> Iterator[Item]:
+    # A link to a folder could loop. It is listed as a file, and so is an unreadable folder:
+    # both are then reported like any file that cannot be read.
+    try:
+        is_folder = path.is_dir() and not path.is_symlink()
+        item = Item(path, key, is_folder, is_in_maildir(path))
+        is_scratch = item.in_maildir and path.name == "tmp"
+        content = list(_inside(path, key, ignored)) if is_folder and not is_scratch else []
+    except PermissionError:
+        item, content = Item(path, key), []
+    yield item
+    yield from content
+
+
+def _inside(folder: Path, key: tuple[str, ...], ignored: Collection[Path]) -> Iterator[Item]:
+    for path in sorted(folder.iterdir()):
+        if path not in ignored and not _CLUTTER.fullmatch(path.name):
+            yield from _with_content(path, (*key, path.name), ignored)

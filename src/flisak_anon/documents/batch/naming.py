@@ -1,0 +1,91 @@
+"""The names of a batch's outputs: masked, unique, and legal on Windows."""
+
+import hashlib
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePosixPath
+
+from flisak_anon.documents.batch.listing import Item
+from flisak_anon.documents.draft import Draft
+from flisak_anon.documents.editors import Editor
+from flisak_anon.documents.formats.compact_text import read_file_name
+from flisak_anon.documents.settings import Settings
+
+Key = tuple[str, ...]
+
+_NAMES_AT_ONCE = 2_000
+_ILLEGAL = re.compile('[<>:"/\\\\|?*\x00-\x1f\x7f\ud800-\udfff]|[. ]$')
+_DEVICE = re.compile(r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?= *\.|$)")
+# Room is left under the usual 255 for a number that makes the name unique.
+_LONGEST_STEM_BYTES = 200
+_MAILDIR_NAME = re.compile(r"(?P<unique>(?P<time>\d{10}\.)?.*?)(?P<flags>[:!;]2,[DFPRSTa-z]{0,8})?")
+
+
+def name_outputs(
+    items: Sequence[Item],
+    editor: Editor,
+    given: Mapping[Key, PurePosixPath],
+    reserved: Iterable[PurePosixPath] = (),
+) -> dict[Key, PurePosixPath]:
+    """Return each item's path under the output folder. Those already `given` stay."""
+    outputs = dict(given)
+    taken = {_folded(path) for path in (*given.values(), *reserved)}
+    clashes = Counter[str]()
+    new = [item for item in items if item.key not in given]
+    for item, name in zip(new, _edited_names(new, editor), strict=True):
+        folder = outputs.get(item.key[:-1], PurePosixPath())
+        path = wanted = folder / name
+        while _folded(path) in taken:
+            clashes[_folded(wanted)] += 1
+            suffix = "" if item.is_folder else wanted.suffix
+            path = folder / f"{name.removesuffix(suffix)} ({clashes[_folded(wanted)] + 1}){suffix}"
+        taken.add(_folded(path))
+        outputs[item.key] = path
+    return outputs
+
+
+def edited_name(name: str, editor: Editor) -> str:
+    """Return one file's name as a message may show it."""
+    draft = Draft(Settings(), restoring=editor.restoring)
+    render = read_file_name(draft, name)
+    editor.edit(draft)
+    return _legal(render())
+
+
+def _edited_names(items: Sequence[Item], editor: Editor) -> Iterable[str]:
+    editor.begin_document()
+    for start in range(0, len(items), _NAMES_AT_ONCE):
+        draft = Draft(Settings(), restoring=editor.restoring)
+        stretch = items[start : start + _NAMES_AT_ONCE]
+        renders = [None if i.in_maildir else read_file_name(draft, i.source.name) for i in stretch]
+        editor.edit(draft)
+        for item, render in zip(stretch, renders, strict=True):
+            if render:
+                yield _legal(render())
+            elif item.is_folder or editor.restoring:
+                yield item.source.name
+            else:
+                yield _maildir_name(item.source.name)
+
+
+def _maildir_name(name: str) -> str:
+    """Drop the host name, which is often its owner's; keep the time and the flags."""
+    match = _MAILDIR_NAME.fullmatch(name.replace("\n", " "))
+    assert match is not None  # Every group is optional.
+    digest = hashlib.sha256(match["unique"].encode(errors="replace")).hexdigest()[:20]
+    return f"{match['time'] or ''}{digest}.masked{match['flags'] or ''}"
+
+
+def _legal(name: str) -> str:
+    name = _ILLEGAL.sub("_", name)
+    if len(name.encode()) > _LONGEST_STEM_BYTES:
+        suffix = PurePosixPath(name).suffix[:10]
+        name = name.encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore").rstrip(". ") + suffix
+    return f"_{name}" if _DEVICE.match(name) else name
+
+
+def _folded(path: PurePosixPath) -> str:
+    # Windows and macOS take names that differ only so for the same file.
+    return unicodedata.normalize("NFC", str(path)).casefold()

@@ -1,0 +1,109 @@
+"""A document taken apart into passages of plain text.
+
+A reader adds a source's passages to a `Draft` and returns a function. An editor then masks or
+restores all the passages together, and the function writes the source back with their edits.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from flisak_anon.documents import limits
+from flisak_anon.documents.settings import Settings
+from flisak_anon.documents.views import Edit, Escapes, View, apply_edits
+
+Render = Callable[[], str]
+
+
+@dataclass(slots=True, repr=False)
+class Passage:
+    """Decoded text. `label`, `kind` and `read` are those of `masking.Field`."""
+
+    text: str
+    place: str
+    label: str = ""
+    kind: str | None = None
+    read: bool = True
+    is_output: bool = True
+    """False for a hint, which only tells the editor of a name to look for elsewhere."""
+    edits: Sequence[Edit] = ()
+
+
+class Draft:
+    """The passages of one message or document, or of one stretch of a streamed one."""
+
+    def __init__(self, settings: Settings, *, restoring: bool = False, title: str = "") -> None:
+        self.title = title
+        self.settings = settings
+        self.restoring = restoring
+        self.passages: list[Passage] = []
+        self.characters = 0
+        self.place = ""
+        """Where the reader is, in words for the review page."""
+        self.is_plain_text = False
+        self.attachments_removed = 0
+        self.attachments_kept = 0
+        self._embedding = 0
+
+    def add(
+        self, text: str, *, label: str = "", kind: str | None = None, read: bool = True
+    ) -> Passage:
+        """Add a passage, whose edits the caller will write back."""
+        passage = Passage(text, self.place, label, kind, read)
+        if text and not text.isspace():
+            self.passages.append(passage)
+            self.characters += len(text)
+        return passage
+
+    def text(
+        self,
+        source: str,
+        escapes: Escapes | None = None,
+        write: Callable[[str], str] = str,
+        *,
+        label: str = "",
+        kind: str | None = None,
+        read: bool | Callable[[str], bool] = True,
+    ) -> Render:
+        """Add text spelt with `escapes`; `write` spells what is put in. The rest stays as it is."""
+        view = View(source, escapes.find(source) if escapes else ())
+        if callable(read):
+            read = not self.restoring and read(view.text)
+        passage = self.add(view.text, label=label, kind=kind, read=read)
+        return lambda: apply_edits(
+            source,
+            (Edit(*view.in_source(start, end), write(text)) for start, end, text in passage.edits),
+        )
+
+    def keeps_attachment(self) -> bool:
+        """Count content that cannot be read, and say whether it stays."""
+        if self.restoring:
+            return True
+        self.attachments_kept += self.settings.keep_attachments
+        self.attachments_removed += not self.settings.keep_attachments
+        return self.settings.keep_attachments
+
+    def mark(self) -> tuple[int, int, int]:
+        """Return a point that `go_back_to` accepts."""
+        return len(self.passages), self.attachments_removed, self.attachments_kept
+
+    def go_back_to(self, mark: tuple[int, int, int]) -> None:
+        """Forget what was added by a reader that then failed."""
+        count, self.attachments_removed, self.attachments_kept = mark
+        del self.passages[count:]
+
+    @contextmanager
+    def embedded(self) -> Iterator[None]:
+        """Enter one format inside another, such as HTML in a JSON string."""
+        if self._embedding == limits.EMBEDDING:
+            raise limits.past_limit("A value", limits.EMBEDDING, "levels of one format in another")
+        self._embedding += 1
+        try:
+            yield
+        finally:
+            self._embedding -= 1
+
+
+def rewritten(source: str, parts: Sequence[tuple[int, int, Render]]) -> Render:
+    """Return a render of `source` in which each range, in order, has a render of its own."""
+    return lambda: apply_edits(source, (Edit(start, end, render()) for start, end, render in parts))

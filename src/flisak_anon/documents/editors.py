@@ -1,0 +1,150 @@
+"""What is done to a draft's passages: masking them, or restoring them."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from flisak_anon.documents.draft import Draft
+from flisak_anon.documents.summary import Summary
+from flisak_anon.documents.views import Edit
+from flisak_anon.masking.fields import Field
+from flisak_anon.masking.placeholders.mapping import Mapping
+
+if TYPE_CHECKING:
+    from flisak_anon.masking.anonymiser import Anonymiser
+    from flisak_anon.masking.result import MaskResult
+
+
+class Reviewed(NamedTuple):
+    """An original passage, with the start, end, placeholder and score of each span."""
+
+    title: str
+    place: str
+    label: str
+    text: str
+    spans: list[tuple[int, int, str, float]]
+
+
+class Editor(Protocol):
+    """Gives passages their edits, and counts them."""
+
+    restoring: bool
+    summary: Summary
+
+    def begin_document(self) -> None:
+        """Say that the next drafts are the stretches of another document."""
+
+    def look_ahead(self, text: str) -> None:
+        """Show a part of the document before its turn."""
+
+    def edit(self, draft: Draft) -> None:
+        """Edit the next stretch of the document."""
+
+    def edit_messages(self, drafts: Sequence[Draft]) -> None:
+        """Edit drafts that are each a document."""
+
+
+class Masker:
+    """Masks. Each document is numbered from 1, unless one `mapping` is to serve them all."""
+
+    restoring = False
+
+    def __init__(
+        self,
+        anonymiser: "Anonymiser | Callable[[], Anonymiser]",
+        mapping: Mapping | None = None,
+        review: Callable[[Reviewed], None] | None = None,
+    ) -> None:
+        """A function for `anonymiser` is called late, so bad input need not wait for a model."""
+        self.summary = Summary()
+        self._given = anonymiser
+        self._shared = mapping
+        self._review = review
+        self.begin_document()
+
+    @cached_property
+    def _anonymiser(self) -> "Anonymiser":
+        return self._given() if callable(self._given) else self._given
+
+    def begin_document(self) -> None:
+        """Start the numbering again."""
+        self._mapping = Mapping(exact=False) if self._shared is None else self._shared
+
+    def look_ahead(self, text: str) -> None:
+        """Give out none of the placeholders that a later stretch already holds."""
+        self._mapping.ledger.reserve(text)
+
+    def edit(self, draft: Draft) -> None:
+        """Mask the next stretch of the document."""
+        self._record(draft, self._anonymiser.mask_together(_fields(draft), mapping=self._mapping))
+
+    def edit_messages(self, drafts: Sequence[Draft]) -> None:
+        """Mask messages, in one call to the model if their numberings are independent."""
+        if self._shared is not None:
+            for draft in drafts:
+                self.edit(draft)
+            return
+        masked = self._anonymiser.mask_documents([_fields(draft) for draft in drafts])
+        for draft, results in zip(drafts, masked, strict=True):
+            self._record(draft, results)
+
+    def _record(self, draft: Draft, results: Sequence["MaskResult"]) -> None:
+        _count_attachments(self.summary, draft)
+        for passage, result in zip(draft.passages, results, strict=True):
+            if not passage.is_output:
+                continue
+            if result.spans:
+                passage.edits = [Edit(s.start, s.end, s.placeholder) for s in result.spans]
+                self.summary.replaced.update(span.kind for span in result.spans)
+            if self._review:
+                spans = [(s.start, s.end, s.placeholder, s.score) for s in result.spans]
+                self._review(
+                    Reviewed(draft.title, passage.place, passage.label, passage.text, spans)
+                )
+
+
+class Restorer:
+    """Puts a mapping's values back."""
+
+    restoring = True
+
+    def __init__(self, mapping: Mapping) -> None:
+        self.summary = Summary()
+        self._mapping = mapping
+        self._seen: Counter[str] = Counter()
+
+    def begin_document(self) -> None:
+        """Do nothing: one mapping serves every document."""
+
+    def look_ahead(self, text: str) -> None:
+        """Do nothing: restoring gives out no placeholders."""
+
+    def edit(self, draft: Draft) -> None:
+        """Restore the next stretch of the document."""
+        # Cells that were masked alike get their own forms back in turn; a whole text, its latest.
+        seen = None if draft.is_plain_text else self._seen
+        for passage in draft.passages:
+            edits = []
+            for start, end, value in self._mapping.replacements(passage.text, seen):
+                placeholder = passage.text[start:end]
+                if value is None:
+                    self.summary.unknown_placeholders.add(placeholder)
+                elif value != placeholder:
+                    edits.append(Edit(start, end, value))
+                    self.summary.replaced[placeholder[1:].rpartition("_")[0]] += 1
+            passage.edits = edits
+
+    def edit_messages(self, drafts: Sequence[Draft]) -> None:
+        """Restore messages."""
+        for draft in drafts:
+            self.edit(draft)
+
+
+def _fields(draft: Draft) -> list[Field]:
+    return [Field(p.text, p.label, p.kind, read=p.read) for p in draft.passages]
+
+
+def _count_attachments(summary: Summary, draft: Draft) -> None:
+    summary.attachments_removed += draft.attachments_removed
+    summary.attachments_kept += draft.attachments_kept

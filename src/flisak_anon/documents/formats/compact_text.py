@@ -1,0 +1,114 @@
+"""Links and file names, where words are run together and escaped."""
+
+import binascii
+import mimetypes
+import re
+from pathlib import PurePath
+from urllib.parse import quote, unquote
+
+from flisak_anon.documents import spellings
+from flisak_anon.documents.draft import Draft, Render
+from flisak_anon.documents.settings import EXTENSIONS, OFFICE_EXTENSIONS
+from flisak_anon.documents.views import Escapes
+from flisak_anon.masking.names.morphology import look_up
+
+# One character of UTF-8. Redirectors escape the percent sign again, as %25.
+PERCENT_ESCAPE = r"%(?:25){0,3}[0-9A-Fa-f]{2}(?:%(?:25){0,3}[89ABab][0-9A-Fa-f]){0,3}"
+REMOVED_DATA = "data:,"
+
+_LETTER = r"[^\W\d_]"
+_COMPACT = re.compile(
+    "|".join(
+        (
+            spellings.ADDRESS_SPELLING,
+            spellings.FILE_NAME_SPELLING,
+            r"(?P<placeholder>(?:<|%3C)[A-Z][A-Z_]*_\d+(?:>|%3E))",
+            r"(?P<mail>(?<![\w.+-])[\w.+-]{1,64}(?:@|%(?:25){0,3}40)[\w-]+(?:\.[^\W_][\w-]*)+)",
+            r"(?P<scheme>https?://(?:www\.)?)",
+            rf"(?P<percent>{PERCENT_ESCAPE})",
+            r"(?P<token>(?<![A-Za-z0-9])[A-Za-z0-9]{16,}={0,2})",
+            rf"[_/?&=#]|\+(?!\d)|(?<=\w)\+|(?<={_LETTER})[.-]|[.-](?={_LETTER})",
+            r"(?<=[a-ząćęłńóśźż])(?=[A-ZĄĆĘŁŃÓŚŹŻ])",
+        )
+    )
+)
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_CAPITALISED_PAIR = re.compile(rf"\b[A-ZĆŁŚŹŻ]{_LETTER}+ [A-ZĆŁŚŹŻ]{_LETTER}")
+_LETTER_THEN_DIGIT = re.compile(r"[A-Za-z]\d")
+_KNOWN_EXTENSIONS = {*EXTENSIONS, *OFFICE_EXTENSIONS, *mimetypes.types_map, ".ics", ".rar", ".7z"}
+
+
+def percent_decoded(text: str) -> str:
+    """Undo percent escapes, however many times they were applied."""
+    return unquote(re.sub(r"%(?:25)+(?=[0-9A-Fa-f]{2})", "%", text))
+
+
+def base64_text(token: str) -> str | None:
+    """Return the text that `token` encodes in either alphabet of base64, if it is text."""
+    padded = token.rstrip("=").replace("-", "+").replace("_", "/") + "=="
+    try:
+        text = binascii.a2b_base64(padded).decode()
+    except ValueError:
+        return None
+    return text if "".join(text.split()).isprintable() else None
+
+
+def _decode(match: re.Match[str]) -> str:
+    match match.lastgroup:
+        case "address" | "file_name":
+            return spellings.placeholder_of(match)
+        case "placeholder" | "mail" | "percent":
+            return percent_decoded(match[0])
+        case "token":
+            if text := base64_text(match[0]):
+                return text
+            # A random key holds no name, and would cost the model a token every two characters.
+            is_random = len(_LETTER_THEN_DIGIT.findall(match[0])) > 3
+            return " " if is_random else _WORD_BREAK.sub(" ", match[0])
+    return " "
+
+
+WORDS = Escapes(_COMPACT, _decode)
+"""Reads `CV_JanKowalski` and `/in/jan-kowalski` as separate words."""
+
+
+def may_hold_name(words: str) -> bool:
+    """Say whether the words of a link or a key are worth the model's time, and its false alarms."""
+    if _CAPITALISED_PAIR.search(words) or not look_up("Jan").readings:  # Or there is no dictionary.
+        return True
+    entries = map(look_up, re.findall(rf"{_LETTER}{{3,}}", words))
+    return any(entry.first_name or (entry.readings and not entry.everyday) for entry in entries)
+
+
+def read_link(draft: Draft, link: str) -> Render:
+    """Read a URL. What replaces a part of it is escaped, so it stays a URL."""
+    scheme, colon, rest = link.partition(":")
+    match scheme.strip().lower() if colon else "":
+        case "data":
+            stays = link == REMOVED_DATA or draft.keeps_attachment()
+            return lambda: link if stays else REMOVED_DATA
+        case "cid" if not draft.restoring:
+            return lambda: f"cid:{spellings.pseudonymous_id(unquote(rest))}"
+        case "tel" | "sms" | "callto" | "fax" if re.fullmatch(r"(?:[\d +().-]|%2[0Bb])+", rest):
+            number = draft.text(rest, _PERCENT, _quoted, kind="PHONE")
+            return lambda: f"{scheme}:{number()}"
+        case "mailto":
+            address = draft.text(rest, WORDS, lambda text: _quoted(spellings.in_address(text)))
+            return lambda: f"{scheme}:{address()}"
+    return draft.text(link, WORDS, _quoted, read=may_hold_name)
+
+
+def read_file_name(draft: Draft, name: str) -> Render:
+    """Read the name of a file or folder. Only a known extension is taken for one."""
+    extension = PurePath(name).suffix
+    if extension.lower() not in _KNOWN_EXTENSIONS or not name.endswith(extension):
+        extension = ""
+    stem = draft.text(name.removesuffix(extension), WORDS, spellings.in_file_name)
+    return lambda: stem() + extension
+
+
+def _quoted(text: str) -> str:
+    return quote(text, safe="@+", errors="replace")
+
+
+_PERCENT = Escapes(re.compile(PERCENT_ESCAPE), lambda match: percent_decoded(match[0]))

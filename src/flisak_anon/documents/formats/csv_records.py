@@ -1,0 +1,108 @@
+"""CSV split into records and cells that remember their spelling.
+
+The `csv` module forgets which cells were quoted, and its limit on a cell is global.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from flisak_anon.documents import limits
+from flisak_anon.documents.labels import is_bare_label
+from flisak_anon.errors import BadInputError
+
+# Likeliest last: a comma is also a decimal mark and a part of prose, the others seldom are.
+_SEPARATORS = ",|;\t"
+_RECORDS_SAMPLED = 100
+_INSIDE_QUOTES = r'(?:[^"]++|"")*+'
+_CLOSING_QUOTE = re.compile(rf'{_INSIDE_QUOTES}"')
+_QUOTED = re.compile(rf' *"({_INSIDE_QUOTES})"(.*)', re.DOTALL)
+EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+
+
+class Record(NamedTuple):
+    """A row as it is spelt, with the number of its first line."""
+
+    line: int
+    cells: list[str]
+    ending: str
+
+    def values(self) -> list[str]:
+        """Return the cells without their quoting."""
+        quoted = map(_QUOTED.fullmatch, self.cells)
+        return [
+            match[1].replace('""', '"') + match[2] if match else cell
+            for cell, match in zip(self.cells, quoted, strict=True)
+        ]
+
+
+def spell_cell(value: str, cell: str, separator: str) -> str:
+    """Return `value` as a cell, quoted if it must be or if `cell` was."""
+    if _QUOTED.match(cell) or any(mark in value for mark in (separator, '"', "\r", "\n")):
+        return '"' + value.replace('"', '""') + '"'
+    return value
+
+
+def split_records(lines: Iterable[str], separator: str) -> Iterator[Record]:
+    """Yield the records in `lines`, which keep their line ends."""
+    plain = re.compile(rf"[^{re.escape(separator)}\r\n]*")
+    opening_quote = re.compile(' *"')
+    numbered = enumerate(lines, 1)
+    for number, line in numbered:
+        cells, position = [], 0
+        while True:
+            start, pieces, size = position, [], 0
+            if opening := opening_quote.match(line, position):
+                position = opening.end()
+                while not (closing := _CLOSING_QUOTE.match(line, position)):
+                    pieces.append(line[start:])
+                    size += len(line)
+                    line, start, position = next(numbered, (0, ""))[1], 0, 0
+                    if not line or size > limits.DOCUMENT_BYTES:
+                        raise BadInputError(
+                            f"A quotation mark opened in the row at line {number} is never closed.",
+                            "Close it, or mask the file as plain text with --format text.",
+                        )
+                position = closing.end()
+            position = plain.match(line, position).end()  # type: ignore[union-attr]
+            cells.append("".join(pieces) + line[start:position])
+            if not line.startswith(separator, position):
+                break
+            position += 1
+        yield Record(number, cells, line[position:])
+
+
+def sample_records(lines: Sequence[str], separator: str) -> list[Record]:
+    """Return the first records that are not empty, from lines that may stop in mid-record."""
+    records: list[Record] = []
+    filled = (row for row in split_records(lines, separator) if "".join(row.values()).strip())
+    with suppress(BadInputError):
+        records.extend(islice(filled, _RECORDS_SAMPLED))
+    return records
+
+
+def find_separator(lines: Sequence[str]) -> str:
+    """Return the separator that cuts the first lines into the most regular table."""
+    if lines and (hint := EXCEL_HINT.fullmatch(lines[0])):
+        return hint[1]
+
+    def regularity(separator: str) -> tuple[bool, int, int]:
+        records = sample_records(lines, separator)
+        tabular = [record for record in records if len(record.cells) > 1]
+        # A header can be cut only by the true separator, even one that heads a single column.
+        labelled = any(is_bare_label(value) for row in records[:10] for value in row.values())
+        widths = Counter(len(record.cells) for record in tabular)
+        # Under a wrong separator, quotation marks turn up in the middle of cells.
+        astray = sum(
+            any('"' in cell and cell.strip()[0] + cell.strip()[-1] != '""' for cell in row.cells)
+            for row in records
+        )
+        rows = max(widths.values(), default=0)
+        if labelled and not any(is_bare_label(value) for row in tabular for value in row.values()):
+            rows = -rows
+        return labelled, rows - astray, _SEPARATORS.index(separator) if tabular else -1
+
+    return max(_SEPARATORS, key=regularity)

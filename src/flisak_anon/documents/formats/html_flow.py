@@ -1,0 +1,137 @@
+"""The text of an HTML page as a browser shows it, running on across inline tags."""
+
+import html
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from flisak_anon.documents.draft import Draft, Passage
+from flisak_anon.documents.formats.compact_text import PERCENT_ESCAPE, percent_decoded
+from flisak_anon.documents.formats.html_tokens import Markup
+from flisak_anon.documents.formats.prose import ENTITY
+from flisak_anon.documents.labels import announces_kind, is_bare_label, kind_under
+from flisak_anon.documents.views import Edit, View
+
+INLINE = frozenset({
+    "a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "del", "dfn", "em", "font", "i", "ins",
+    "kbd", "mark", "nobr", "q", "s", "samp", "small", "span", "strike", "strong", "sub", "sup",
+    "time", "tt", "u", "var", "wbr",
+})  # fmt: skip
+_SPACE = r"[ \t\r\n\f]"
+_IN_PREFORMATTED = re.compile(f"{ENTITY}|{PERCENT_ESCAPE}")
+_IN_TEXT = re.compile(rf"{ENTITY}|{PERCENT_ESCAPE}|{_SPACE}{{2,}}|[\t\r\n\f]")
+
+
+@dataclass
+class _Table:
+    labels: dict[int, str] = field(default_factory=dict)
+    column: int = -1
+    previous: str = ""
+
+
+class Flow:
+    """Collects a page's text and markup in order, and cuts the text into passages.
+
+    All of it is one passage, but for table cells under or beside a label such as "Nazwisko".
+    """
+
+    def __init__(self, draft: Draft, source: str) -> None:
+        self._draft = draft
+        self._source = source
+        self._start = 0
+        self._label = ""
+        self._escapes: list[Edit] = []
+        self._texts: list[tuple[int, int]] = []
+        self._passages: list[tuple[int, View, Passage]] = []
+        self._last = "\n"
+        self._preformatted = False
+        self._tables = [_Table()]
+        self._cell: list[str] | None = None
+
+    def text(self, start: int, end: int) -> None:
+        """Add the text between two pieces of markup."""
+        text = self._source[start:end]
+        if not text or (text.isspace() and self._last.isspace()):
+            self.skip(start, end)
+            return
+        if self._last.islower() and text[0].isupper():
+            # <b>Jan</b><b>Kowalski</b> is two words, set apart by a style.
+            self._escape(start, start, " ")
+        for match in (_IN_PREFORMATTED if self._preformatted else _IN_TEXT).finditer(text):
+            self._escape(start + match.start(), start + match.end(), _decoded(match[0]))
+        self._texts.append((start, end))
+        self._last = text[-1]
+        if self._cell is not None:
+            self._cell.append(text)
+
+    def skip(self, start: int, end: int) -> None:
+        """Pass over what is not shown."""
+        if start < end:
+            self._escape(start, end, "")
+
+    def tag(self, tag: Markup) -> None:
+        """Add a tag, which parts the words on its two sides unless it is inline."""
+        if tag.name in ("table", "tr", "td", "th"):
+            self._follow_table(tag)
+        elif tag.name in ("pre", "textarea"):
+            self._preformatted = tag.role == "start"
+        gap = "" if tag.name in INLINE else "\t" if tag.name in ("td", "th") else "\n"
+        if self._last == "\n" or self._last == gap:
+            gap = ""
+        self._escape(tag.start, tag.end, gap)
+        self._last = gap or self._last
+
+    def cut(self, position: int, label: str = "") -> None:
+        """End the passage at `position`; the next one is read under `label`."""
+        view = View(self._source[self._start : position], self._escapes)
+        kind = kind_under(self._label, view.text.strip())
+        passage = self._draft.add(view.text.rstrip(), label=self._label, kind=kind)
+        self._passages.append((self._start, view, passage))
+        self._start, self._label, self._escapes, self._last = position, label, [], "\n"
+
+    def edits(self) -> Iterator[Edit]:
+        """Yield the edits in the source. Tags inside a name stay, with nothing between them."""
+        is_ascii = self._source.isascii()
+        for offset, view, passage in self._passages:
+            for edit in passage.edits:
+                start, end = (offset + at for at in view.in_source(edit.start, edit.end))
+                spelt = html.escape(edit.text)
+                if is_ascii:
+                    spelt = spelt.encode("ascii", "xmlcharrefreplace").decode()
+                index = bisect_left(self._texts, start + 1, key=lambda text: text[1])
+                while index < len(self._texts) and self._texts[index][0] < end:
+                    text_start, text_end = self._texts[index]
+                    yield Edit(max(start, text_start), min(end, text_end), spelt)
+                    spelt, index = "", index + 1
+
+    def _escape(self, start: int, end: int, text: str) -> None:
+        self._escapes.append(Edit(start - self._start, end - self._start, text))
+
+    def _follow_table(self, tag: Markup) -> None:
+        table = self._tables[-1]
+        if self._cell is not None:
+            text = html.unescape("".join(self._cell)[:200]).strip()
+            table.previous = text if is_bare_label(text) else ""
+            if table.previous:
+                table.labels[table.column] = text
+        self._cell, label = None, ""
+        match tag.role, tag.name:
+            case "start", "table":
+                self._tables.append(_Table())
+            case "end", "table" if len(self._tables) > 1:
+                self._tables.pop()
+            case _, "tr":
+                table.column, table.previous = -1, ""
+            case "start", "td" | "th":
+                table.column += 1
+                self._cell = []
+                label = table.labels.get(table.column) or table.previous
+        if self._label or announces_kind(label):
+            self.cut(tag.start, label)
+
+
+def _decoded(escape: str) -> str:
+    if escape[0] == "&":
+        return html.unescape(escape)
+    return percent_decoded(escape) if escape[0] == "%" else " "

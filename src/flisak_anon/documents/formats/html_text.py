@@ -1,0 +1,114 @@
+"""HTML, edited in place: the page's text, its attributes, comments, styles and scripts."""
+
+import html
+import json
+import re
+from contextlib import suppress
+from functools import partial
+
+from flisak_anon.documents.draft import Draft, Render
+from flisak_anon.documents.formats.html_attributes import read_css, read_tag
+from flisak_anon.documents.formats.html_flow import INLINE, Flow
+from flisak_anon.documents.formats.html_tokens import Markup, find_markup
+from flisak_anon.documents.formats.json_text import InvalidJsonError, read_json
+from flisak_anon.documents.formats.prose import PROSE
+from flisak_anon.documents.views import Edit, apply_edits
+
+_ELEMENTS = INLINE | frozenset({
+    "address", "area", "article", "aside", "audio", "base", "blockquote", "body", "br", "button",
+    "caption", "center", "circle", "col", "colgroup", "dd", "details", "div", "dl", "dt",
+    "fieldset", "figcaption", "figure", "footer", "form", "g", "h1", "h2", "h3", "h4", "h5", "h6",
+    "head", "header", "hr", "html", "iframe", "img", "input", "label", "legend", "li", "link",
+    "main", "map", "meta", "nav", "noscript", "object", "ol", "optgroup", "option", "p", "path",
+    "picture", "pre", "rect", "script", "section", "select", "source", "style", "summary", "svg",
+    "table", "tbody", "td", "template", "textarea", "tfoot", "th", "thead", "title", "tr", "ul",
+    "video", "xml",
+})  # fmt: skip
+_ELEMENT_NAME = re.compile(r"(?!.*\d{7})(?!mailto:|tel:)[a-z][a-z0-9:-]*")
+# What a comment or declaration begins and ends with, Outlook's conditions included.
+_NOTE = re.compile(
+    r"(?P<opening><!--(?:\[if [\w !|&()]*\]>)?|<!\[(?:if [\w !|&()]*|endif)\]|<[!?/])"
+    r"(?P<body>.*?)(?P<closing>(?:<!\[endif\])?(?:--!?)?>)",
+    re.DOTALL,
+)
+_DECLARATION = re.compile(r"<!doctype\s|<\?xml\s", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"<[A-Z][A-Z_]*_\d+>")
+
+
+def read_html(draft: Draft, source: str) -> Render:
+    """Read a page or a fragment of one."""
+    flow = Flow(draft, source)
+    markup = find_markup(source)
+    pending: list[tuple[int, int, partial[Render]]] = []
+    position, previous = 0, None
+    for piece in markup:
+        spelt = source[piece.start : piece.end]
+        if previous and previous.role == "start" and previous.name in ("script", "style"):
+            read = read_css if previous.name == "style" else _read_script
+            pending.append(
+                (position, piece.start, partial(read, draft, source[position : piece.start]))
+            )
+            flow.skip(position, piece.start)
+        else:
+            flow.text(position, piece.start)
+        if piece.role == "note":
+            pending.append((piece.start, piece.end, partial(_read_note, draft, spelt)))
+            flow.skip(piece.start, piece.end)
+        else:
+            if _is_bracketed_text(piece, spelt):
+                pending.append((piece.start, piece.end, partial(_read_bracketed, draft, spelt)))
+            elif piece.attributes:
+                pending.append((piece.start, piece.end, partial(read_tag, draft, piece, spelt)))
+            flow.tag(piece)
+        position, previous = piece.end, piece
+    flow.text(position, len(source))
+    flow.cut(len(source))
+    # The hidden parts are read last, so that the numbers run in the order that a reader sees.
+    parts = [(start, end, read_part()) for start, end, read_part in pending]
+
+    def render() -> str:
+        edits = [Edit(start, end, part()) for start, end, part in parts]
+        return apply_edits(source, sorted([*edits, *flow.edits()]))
+
+    return render
+
+
+def _is_bracketed_text(tag: Markup, spelt: str) -> bool:
+    """Tell <jan@example.com> and <Jan Kowalski>, which mailers leave unescaped, from tags."""
+    if not _ELEMENT_NAME.fullmatch(tag.name):
+        return True
+    if tag.role == "end":
+        return len(spelt.split()) > 1
+    is_element = tag.name in _ELEMENTS or ":" in tag.name
+    return not is_element and all(value is None for _, value in tag.attributes)
+
+
+def _read_bracketed(draft: Draft, spelt: str) -> Render:
+    if _PLACEHOLDER.fullmatch(spelt):
+        return draft.text(spelt, write=html.escape) if draft.restoring else lambda: spelt
+    # One word in lower case is some dialect's element.
+    is_word = re.fullmatch(r"<[a-z-]+/?>", spelt) is not None
+    inner = draft.text(spelt[1:-1], PROSE, html.escape, read=not is_word)
+
+    def render() -> str:
+        edited = inner()
+        return spelt if edited == spelt[1:-1] else f"&lt;{edited.replace('<', '&lt;')}&gt;"
+
+    return render
+
+
+def _read_note(draft: Draft, spelt: str) -> Render:
+    if _DECLARATION.match(spelt):
+        return draft.text(spelt, PROSE, html.escape, read=False)
+    note = _NOTE.fullmatch(spelt)
+    assert note is not None  # Its shortest opening and closing fit every note.
+    with draft.embedded():
+        body = read_html(draft, note["body"])
+    return lambda: note["opening"] + body() + note["closing"]
+
+
+def _read_script(draft: Draft, script: str) -> Render:
+    with suppress(InvalidJsonError), draft.embedded():
+        data = read_json(draft, script)
+        return lambda: data().replace("</", "<\\/")
+    return draft.text(script, PROSE, lambda text: json.dumps(text)[1:-1].replace("</", "<\\/"))

@@ -1,0 +1,63 @@
+"""Where the markup of an HTML source is. Whatever lies between is text."""
+
+import re
+from collections.abc import Sequence
+from html.parser import HTMLParser
+from typing import Literal, NamedTuple
+
+Attributes = list[tuple[str, str | None]]
+
+
+class Markup(NamedTuple):
+    """A tag, or a comment, declaration or instruction (a "note")."""
+
+    start: int
+    end: int
+    role: Literal["start", "end", "note"]
+    name: str = ""
+    attributes: Sequence[tuple[str, str | None]] = ()
+
+
+class _Tokeniser(HTMLParser):
+    def __init__(self, source: str) -> None:
+        super().__init__()
+        self.found: list[Markup] = []
+        self._source = source
+        self._line_starts = [0, *(match.end() for match in re.finditer("\n", source))]
+
+    def _position(self) -> int:
+        line, column = self.getpos()
+        return self._line_starts[line - 1] + column
+
+    def handle_starttag(self, tag: str, attrs: Attributes) -> None:
+        start = self._position()
+        end = start + len(self.get_starttag_text() or "")
+        self.found.append(Markup(start, end, "start", tag, attrs))
+
+    handle_startendtag = handle_starttag
+
+    def handle_endtag(self, tag: str) -> None:
+        start = self._position()
+        self.found.append(Markup(start, self._source.index(">", start) + 1, "end", tag))
+
+    def handle_comment(self, data: str) -> None:
+        start = self._position()
+        end = self._source.index(">", start + 2 + len(data)) + 1
+        if self._source.startswith("<!--", start) and data:
+            end = self._source.index(">", start + 4 + len(data)) + 1
+        self.found.append(Markup(start, end, "note"))
+
+    handle_decl = handle_pi = unknown_decl = handle_comment
+
+    def parse_marked_section(self, i: int, report: bool = True) -> int:
+        # Browsers read <![…]> as a comment. Older Pythons raise on most of its forms.
+        return self.parse_bogus_comment(i, report)
+
+
+def find_markup(source: str) -> list[Markup]:
+    """Return the markup in order. From a construct that is never closed, the rest is text."""
+    tokeniser = _Tokeniser(source)
+    # The parser converts references that we read ourselves, and fails on very long numbers.
+    # It is never closed, since older Pythons take quadratic time over what is left unfinished.
+    tokeniser.feed(re.sub(r"(?<=&#)\d(?=\d{32})", "_", source))
+    return tokeniser.found

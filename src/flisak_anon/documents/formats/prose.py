@@ -1,0 +1,66 @@
+"""Running text from a mail or an export, in which other encodings turn up."""
+
+import html
+import re
+from email.errors import HeaderParseError
+from email.header import decode_header
+
+from flisak_anon.documents.draft import Draft, Render, rewritten
+from flisak_anon.documents.formats.compact_text import PERCENT_ESCAPE, percent_decoded
+from flisak_anon.documents.views import Escapes
+
+ENTITY = r"&(?:#[0-9]{1,32};?|#[xX][0-9a-fA-F]{1,32};?|[A-Za-z][A-Za-z0-9]{1,31};?)"
+ENCODED_WORD = r"=\?[^?\s]{1,40}\?[BbQq]\?[^?\r\n]{0,2000}\?="
+
+_ESCAPES = (
+    rf"(?P<entity>{ENTITY})|(?P<word>{ENCODED_WORD})|(?P<percent>{PERCENT_ESCAPE})"
+    r"|(?P<unicode>\\u[0-9a-fA-F]{4})"
+)
+# Files pasted into the text: PGP armour, uuencoding and data links.
+_PASTED_FILE = re.compile(
+    r"^-----BEGIN PGP (?!SIGNED)[A-Z ]+-----\r?\n(?:(?!-----).*\n)*+-----END PGP [A-Z ]+-----"
+    r"|^begin [0-7]{3} .+\n(?:[ -`]*\r?\n)++end\b"
+    r"|\bdata:[\w/+.;=-]{0,100};base64,[A-Za-z0-9+/=]+",
+    re.MULTILINE,
+)
+REMOVAL_NOTE = "[An attachment that could not be masked was removed.]"
+
+
+def _decode(match: re.Match[str]) -> str:
+    match match.lastgroup:
+        case "entity":
+            return html.unescape(match[0]) if match[0].endswith(";") else match[0]
+        case "percent":
+            text = percent_decoded(match[0])
+            return match[0] if "\ufffd" in text else text
+        case "unicode":
+            return chr(int(match[0][2:], 16))
+        case "word":
+            try:
+                content, charset = decode_header(match[0])[0]
+                return str(content, charset or "ascii", "replace")
+            except (HeaderParseError, LookupError, TypeError, ValueError):
+                return match[0]
+    return ""
+
+
+def prose_escapes(invisible: str = "") -> Escapes:
+    """Return the escapes that are found in running text; `invisible` matches what is skipped."""
+    return Escapes(re.compile(f"{invisible}|{_ESCAPES}" if invisible else _ESCAPES), _decode)
+
+
+PROSE = prose_escapes()
+
+
+def read_prose(draft: Draft, text: str, escapes: Escapes = PROSE, *, label: str = "") -> Render:
+    """Read running text. A file pasted into it is treated as an attachment."""
+    parts: list[tuple[int, int, Render]] = []
+    position = 0
+    for pasted in _PASTED_FILE.finditer(text):
+        start, end = pasted.span()
+        parts.append((position, start, draft.text(text[position:start], escapes, label=label)))
+        if not draft.keeps_attachment():
+            parts.append((start, end, lambda: REMOVAL_NOTE))
+        position = end
+    parts.append((position, len(text), draft.text(text[position:], escapes, label=label)))
+    return rewritten(text, parts) if position else parts[0][2]

@@ -1,0 +1,82 @@
+"""One value of a record: a CSV cell, a JSON string, an HTML attribute.
+
+Exports put whole documents into such values, so each is read as what it turns out to be.
+"""
+
+import base64
+import re
+from contextlib import suppress
+
+from flisak_anon.documents.draft import Draft, Render
+from flisak_anon.documents.formats.compact_text import base64_text, read_link
+from flisak_anon.documents.formats.prose import PROSE, read_prose
+from flisak_anon.documents.labels import kind_under
+
+_LINK = re.compile(r"(?i:https?://|mailto:|tel:|data:\w+/)\S+")
+_JSON_START = re.compile(r'\s*(?:\{\s*"|\[\s*["{\[])')
+_HTML_TAG = re.compile(
+    r"</(?:html|body|div|p|span|a|b|i|u|em|strong|font|td|li|h\d)>|<(?:br|hr|p) ?/?>|<img\s", re.I
+)
+_BASE64 = re.compile(r"(?:[A-Za-z0-9+/_-]{16,}+(?:\r?\n)?)++[A-Za-z0-9+/_-]*+={0,2}\s*")
+_MIME_MESSAGE = re.compile(
+    r"(?=[\w-]+:)(?:.+\n){1,500}?(?i:mime-version:|content-transfer-encoding:)"
+)
+# Longer than any key or hash: base64 of this length that is not text is a file.
+_SHORTEST_EMBEDDED_FILE = 1024
+# Identifiers and codes, in which the model would look for names in vain.
+_CODE = re.compile(r"[\d\W_]*|[\dA-Fa-f-]{12,}|\d{4}-\d\d-\d\dT[\d:.+-]+Z?|(?i:true|false|null)")
+
+
+def read_value(draft: Draft, value: str, label: str = "") -> Render:
+    """Read a value in the light of its `label`, which is a header or a key."""
+    bare = value.strip()
+    # A spreadsheet keeps a number as text if it is written '0123 or ="0123".
+    bare = bare[2:-1] if bare.startswith('="') and bare.endswith('"') else bare.lstrip("'")
+    if (kind := kind_under(label, bare)) and not _HTML_TAG.search(value):
+        before, _, after = value.partition(bare)
+        whole = draft.text(bare, PROSE, label=label, kind=kind)
+        return lambda: before + whole() + after
+    if _CODE.fullmatch(value):
+        return draft.text(value, label=label, read=False)
+    if _LINK.fullmatch(value):
+        return read_link(draft, value)
+    return _read_embedded(draft, value, label) or read_prose(draft, value, label=label)
+
+
+def _read_embedded(draft: Draft, value: str, label: str) -> Render | None:
+    # These readers call `read_value` in their turn, and most values need none of them.
+    if _JSON_START.match(value):
+        from flisak_anon.documents.formats.json_text import InvalidJsonError, read_json
+
+        with suppress(InvalidJsonError), draft.embedded():
+            return read_json(draft, value, label)
+    if _MIME_MESSAGE.match(value):
+        from flisak_anon.documents.mail.message import read_message
+
+        with draft.embedded():
+            message = read_message(draft, value.encode(errors="replace"), transcoded=True)
+        return lambda: message().decode(errors="replace")
+    if _HTML_TAG.search(value):
+        from flisak_anon.documents.formats.html_text import read_html
+
+        with draft.embedded():
+            return read_html(draft, value)
+    return _read_base64(draft, value, label) if _BASE64.fullmatch(value) else None
+
+
+def _read_base64(draft: Draft, value: str, label: str) -> Render | None:
+    text = base64_text(value.strip())
+    if text is None:
+        if len(value) < _SHORTEST_EMBEDDED_FILE:
+            return None
+        stays = draft.keeps_attachment()
+        return lambda: value if stays else ""
+    with draft.embedded():
+        inner = read_value(draft, text, label)
+    encode = base64.urlsafe_b64encode if re.search("[-_]", value) else base64.b64encode
+
+    def render() -> str:
+        edited = inner()
+        return value if edited == text else encode(edited.encode(errors="replace")).decode()
+
+    return render

@@ -1,0 +1,39 @@
+"""What is refused for its size or depth. Each limit is above what real mail brings."""
+
+from flisak_anon.errors import BadInputError
+
+MIB = 2**20
+
+MESSAGE_BYTES = 150 * MIB  # The most that Exchange can be set to accept.
+MIME_NESTING = 50
+MESSAGE_PARTS = 1_000
+HEADERS = 5_000
+HEADER_CHARACTERS = 256 * 1024
+# The standard library splits the parameters of a Content-* header in quadratic time.
+CONTENT_HEADER_CHARACTERS = 8 * 1024
+
+# A text, HTML or JSON file, or one record of CSV or JSON Lines: whatever is held whole.
+DOCUMENT_BYTES = 32 * MIB
+JSON_NESTING = 200
+# HTML in a JSON string in a CSV cell, and so on.
+EMBEDDING = 12
+
+
+class PastLimitError(BadInputError):
+    """The input is past a limit."""
+
+
+def too_large(what: str, limit: int) -> PastLimitError:
+    """Return the refusal of something larger than `limit` bytes."""
+    return PastLimitError(
+        f"{what} is larger than the limit of {limit // MIB} MiB.",
+        "Split it. Mailboxes, CSV and JSON Lines are streamed, and may be of any size.",
+    )
+
+
+def past_limit(what: str, limit: int, unit: str) -> PastLimitError:
+    """Return the refusal of something that has more than `limit` of `unit`."""
+    return PastLimitError(
+        f"{what} has more than {limit:,} {unit}, which is the limit.",
+        "Check that it is not damaged, or mask its parts one by one.",
+    )

@@ -1,0 +1,1 @@
+"""Mail, read by its MIME structure."""

@@ -1,0 +1,95 @@
+"""Address headers. All that is not an address is taken for a name, so nothing goes unread."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from email.utils import quote
+
+from flisak_anon.documents import spellings
+from flisak_anon.documents.draft import Draft, Render
+from flisak_anon.documents.formats.prose import ENCODED_WORD
+from flisak_anon.documents.mail.header_text import decode_words, encode_words, one_line
+from flisak_anon.documents.views import Escapes
+
+_TOKEN = re.compile(
+    rf'(?P<bare>(?:"[^"]{{1,64}}"|(?!=\?)[^\s"<>(),;:@]{{1,200}}+)@(?:\[[^\]]{{1,60}}\]|[^\s"<>(),;:]+))'
+    rf'|{ENCODED_WORD}|"(?P<quoted>(?:[^"\\]|\\.)*+)"|<(?P<angled>[^<>]*+)>'
+    r'|(?P<comment>\([^()]*+\))|(?P<separator>[,;:])|[^\s"<>(),;:]++|.'
+)
+_NO_RECIPIENTS = re.compile(r"(?i)undisclosed[- ]recipients")
+# "Jan Kowalski | Orlen" and "Jan Kowalski (Kadry)": only the first stretch is surely the name.
+_END_OF_NAME = re.compile(r"\s[-–—|/]\s|\s(?:via|przez|z|from)\s|[|(\[]|(?<=\s)<")
+_NOT_A_PERSON = re.compile(
+    r"(?i)[@\d&]|\.(?:pl|com|eu|org|net)\b|\bs\.a\.|\b(?:biuro|dzia[łl]|zesp[óo][łl]|sklep|obs[łl]uga"
+    r"|sekretariat|kancelaria|recepcja|kadry|ksi[ęe]gowo[śs][ćc]|urz[ąa]d|serwis|pomoc|kontakt|faktury"
+    r"|powiadomienia|administra\w+|bank|firma|sp|team|support|service|office|sales|info|newsletter"
+    r"|notifications?|no-?reply|mail|postmaster|mailer-daemon|system|ltd|inc|gmbh)\b"
+)
+_NAME_IN_ADDRESS = re.compile(r"((?:[^\W\d_]{2,}[._-])+[^\W\d_]{3,})\d*@")
+_MASKED_ADDRESS = Escapes(re.compile(spellings.ADDRESS_SPELLING), spellings.placeholder_of)
+
+
+def read_addresses(
+    draft: Draft, value: str, charsets: Sequence[str], hint: Callable[[str], None]
+) -> Render:
+    """Read a list of mailboxes. `hint` is given each name that only an address spells."""
+    mailboxes = []
+    for raw_name, raw_address in _split(value):
+        name = decode_words(raw_name, charsets).strip("'\" ")
+        address = decode_words(raw_address, charsets)
+        if not name and (spelt := _NAME_IN_ADDRESS.match(address)):
+            hint(re.sub(r"[._]", " ", spelt[1]).title())
+        masked_name = _read_name(draft, name)
+        masked_address = draft.text(address, _MASKED_ADDRESS, spellings.in_address, kind="EMAIL")
+        mailboxes.append((masked_name, masked_address))
+    return lambda: ", ".join(_spell(name(), address()) for name, address in mailboxes)
+
+
+def _split(value: str) -> Iterator[tuple[str, str]]:
+    """Yield (name, address). An unquoted "Kowalski, Jan <…>" is one mailbox, as it was meant."""
+    name: list[str] = []
+    address: str | None = None
+    for token in _TOKEN.finditer(value):
+        match token.lastgroup:
+            case "bare" | "angled":
+                if address and token.lastgroup == "angled":
+                    name.append(address)
+                elif address:
+                    yield "".join(name), address
+                    name = []
+                address = token[token.lastgroup].strip().removeprefix("mailto:")
+            case "separator" if address is not None or token[0] != ",":
+                if address is not None or "".join(name).strip():
+                    yield "".join(name), address or ""
+                name, address = [], None
+            case "quoted":
+                name.append(re.sub(r"\\(.)", r"\1", token["quoted"]))
+            case "comment" if not "".join(name).strip():
+                name = [token[0][1:-1]]
+            case _:
+                name.append(token[0])
+    if address is not None or "".join(name).strip(" ,"):
+        yield "".join(name), address or ""
+
+
+def _read_name(draft: Draft, name: str) -> Render:
+    if _NO_RECIPIENTS.fullmatch(name):
+        return lambda: name
+    end = cut.start() if (cut := _END_OF_NAME.search(name)) else len(name)
+    person = name[:end].rstrip()
+    if not person or (_NOT_A_PERSON.search(person) and not draft.restoring):
+        return draft.text(name)
+    first, rest = draft.text(person, kind="PERSON"), draft.text(name[len(person) :])
+    return lambda: first() + rest()
+
+
+def _spell(name: str, address: str) -> str:
+    phrase = encode_words(name)
+    if phrase == name and name and not _NO_RECIPIENTS.fullmatch(name):
+        phrase = f'"{quote(name)}"'
+    address = one_line(address)
+    if not address:
+        # A name with no address can only stand as an empty group.
+        return f"{phrase}{' ' * phrase.endswith('?=')}:;" if name else "<>"
+    if "@" not in address:
+        address = f"{re.sub(r'[^A-Za-z0-9_-]', '_', address)}@{spellings.MASKED_DOMAIN}"
+    return f"{phrase} <{address}>" if name else f"<{address}>"

@@ -1,0 +1,78 @@
+"""The text of a header: encoded words and raw bytes in, 7-bit lines out."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from email.errors import HeaderParseError
+from email.header import Header, decode_header
+
+from flisak_anon.documents.formats.prose import ENCODED_WORD
+
+UNREADABLE = "[unreadable]"
+
+_ENCODED_RUN = re.compile(rf"{ENCODED_WORD}(?:\s*{ENCODED_WORD}){{0,200}}")
+# A restored value or a decoded word must not be able to start another header.
+_CONTROLS = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029\ud800-\udfff]+")
+_LINE_WIDTH = 78
+_LONGEST_PLAIN_WORD = 900
+# What mailers call these charsets, and Python does not.
+_ALIASES = {"windows-874": "cp874", "iso-8859-8-i": "iso-8859-8", "unicode-1-1-utf-7": "utf-7"}
+
+
+def decoded(content: bytes, charsets: Iterable[str]) -> tuple[str, str] | None:
+    """Return `content` as text, with the first of `charsets` that fits it; None if none does."""
+    for charset in charsets:
+        with suppress(LookupError, ValueError):
+            text = content.decode(_ALIASES.get(charset) or charset.removeprefix("x-"))
+            if "\0" not in text:
+                return text, charset
+    return None
+
+
+def raw_text(value: str, charsets: Sequence[str]) -> str:
+    """Decode the raw bytes that the parser left in a header."""
+    if value.isascii():
+        return value
+    text = decoded(value.encode(errors="surrogateescape"), charsets)
+    return text[0] if text else UNREADABLE
+
+
+def decode_words(value: str, charsets: Sequence[str]) -> str:
+    """Decode a header's encoded words. One that cannot be read cannot be checked, so it goes."""
+
+    def decode_run(run: re.Match[str]) -> str:
+        try:
+            words = decode_header(run[0])
+        except HeaderParseError:
+            return UNREADABLE
+        texts = (
+            decoded(content, [(charset or "ascii").partition("*")[0], *charsets])
+            for content, charset in words
+            if isinstance(content, bytes)
+        )
+        return "".join(text[0] if text else UNREADABLE for text in texts)
+
+    return one_line(_ENCODED_RUN.sub(decode_run, value)).strip()
+
+
+def one_line(text: str) -> str:
+    """Return `text` with a space for each run of control characters."""
+    return _CONTROLS.sub(" ", text)
+
+
+def encode_words(text: str) -> str:
+    """Return `text` as it may stand in a header: as it is if possible, else in encoded words."""
+    text = one_line(text)
+    if text.isascii() and "=?" not in text and max(map(len, text.split(" "))) < _LONGEST_PLAIN_WORD:
+        return text
+    return Header(text, "utf-8").encode(maxlinelen=60).replace("\n", "")
+
+
+def header_line(name: str, value: str, newline: str) -> bytes:
+    """Return a header, folded at spaces."""
+    lines = [f"{name}:"]
+    for index, word in enumerate(value.split(" ")):
+        if index and word and len(lines[-1]) + len(word) >= _LINE_WIDTH:
+            lines.append("")
+        lines[-1] += f" {word}"
+    return (newline.join(lines) + newline).encode(errors="surrogateescape")

@@ -1,0 +1,69 @@
+"""A mailbox file as a stream of messages.
+
+`mailbox.mbox` indexes the whole file before it yields anything, and cannot read a pipe.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import BinaryIO, NamedTuple
+
+from flisak_anon.documents import limits
+from flisak_anon.errors import BadInputError
+
+_DATE = re.compile(
+    rb"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) "
+    rb"+\d\d? \d\d:\d\d(?::\d\d)?(?: [+-]\d{4})? \d{4}"
+)
+_HEADER = re.compile(rb"[A-Za-z][\w-]*:")
+_NO_DATE = b"Thu Jan  1 00:00:00 1970"
+
+
+class Entry(NamedTuple):
+    """A message, the "From " line before it, and that line's offset. Too large a one is cut."""
+
+    offset: int
+    envelope: bytes
+    message: bytes
+
+
+def split_mailbox(stream: BinaryIO) -> Iterator[Entry]:
+    """Yield the messages of a mailbox."""
+    offset = start = 0
+    envelope, message = b"", bytearray()
+    line = stream.readline(limits.MESSAGE_BYTES)
+    if line.startswith(b"\xef\xbb\xbf"):
+        line, offset = line[3:], 3
+    while line:
+        following = stream.readline(limits.MESSAGE_BYTES)
+        # Some writers leave a body's "From what I hear" unescaped.
+        if line.startswith(b"From ") and (_DATE.search(line) or _HEADER.match(following)):
+            if envelope:
+                yield Entry(start, envelope, _without_separator(message))
+            start, envelope, message = offset, line, bytearray()
+        elif envelope and len(message) <= limits.MESSAGE_BYTES + 2:
+            message += line
+        elif not envelope and line.strip():
+            raise BadInputError(
+                'This is not a mailbox: it does not begin with a "From " line.',
+                "For a single message, pass --format eml.",
+            )
+        offset += len(line)
+        line = following
+    if envelope:
+        yield Entry(start, envelope, _without_separator(message))
+
+
+def spell_entry(envelope: bytes, message: bytes) -> bytes:
+    """Return a message as a mailbox holds it. Of the envelope, only the date is kept."""
+    newline = b"\r\n" if envelope.endswith(b"\r\n") else b"\n"
+    date = found[0] if (found := _DATE.search(envelope)) else _NO_DATE
+    escaped = message.replace(b"\nFrom ", b"\n>From ")
+    ending = newline if escaped.endswith(b"\n") else newline * 2
+    return b"From MAILER-DAEMON " + date + newline + escaped + ending
+
+
+def _without_separator(message: bytearray) -> bytes:
+    for blank_line in (b"\r\n", b"\n"):
+        if message.endswith(b"\n" + blank_line):
+            return bytes(message[: -len(blank_line)])
+    return bytes(message)
