@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, Self
 
-from pydantic import NonNegativeInt
+from pydantic import NonNegativeInt, model_validator
 
 from flisak_anon.stored import Strict
 
@@ -52,6 +52,14 @@ class Counts(Strict):
     negatives_touched: NonNegativeInt = 0
     identifier_characters: NonNegativeInt = 0
     touched_characters: NonNegativeInt = 0
+
+    @model_validator(mode="after")
+    def _gives_rates_up_to_one(self) -> Self:
+        for metric, fraction in FRACTIONS.items():
+            part, whole = fraction(vars(self))
+            if part > whole:
+                raise ValueError(f"these counts make {metric} more than 1")
+        return self
 
     @classmethod
     def total(cls, parts: Iterable[Self]) -> Self:

@@ -7,9 +7,8 @@ from typing import Protocol
 
 from flisak_anon.evaluation.counts import Counts
 from flisak_anon.evaluation.labelled import LabelledSpan, LabelledText
+from flisak_anon.masking.kinds import PERSON
 from flisak_anon.masking.labels import kind_of
-
-PERSON = "PERSON"
 
 
 class Stretch(Protocol):

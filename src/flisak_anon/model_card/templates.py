@@ -34,4 +34,9 @@ def environment(language: str) -> Environment:
     made.filters.update(
         code=markdown.code, fenced=markdown.fenced, link=markdown.link, one_line=markdown.one_line
     )
+    made.filters.update(
+        number="{:,.0f}".format,
+        share=lambda share: f"{share * 100:g}%",
+        versions=lambda versions: ", ".join(" ".join(pair) for pair in versions.items()),
+    )
     return made

@@ -1,8 +1,8 @@
 """How a recipe's model is measured, and the bar that it declares beforehand."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from flisak_anon.bundle.recipe.data import DataSet
 from flisak_anon.stored import Strict
@@ -15,16 +15,33 @@ class EvaluationSettings(Strict):
     threshold: float | None = Field(None, ge=0, lt=1)
     batch_size: int = Field(8, gt=0)
     sets: tuple[DataSet, ...] = ()
+    # Version, then the bars that it may miss. An acceptance never carries over to the next version.
+    accepted_misses: dict[str, tuple[str, ...]] = {}
+
+    @model_validator(mode="after")
+    def _names_each_set_once(self) -> Self:
+        if len({data_set.name for data_set in self.sets}) < len(self.sets):
+            raise ValueError("two sets have the same name")
+        return self
 
 
 class Gate(Strict):
-    """One bar. `f1` is a floor; the rest are ceilings.
+    """One bar on one set.
 
-    `slice_drop` is the largest fall on any slice of the set from the model named by `against`.
+    Alone, the F1 metrics are floors and the others ceilings. With `against`, the bar is how much
+    worse than that model the figure may be. `slice_drop` is the largest fall on any slice.
     """
 
     name: str
     set: str
-    metric: Literal["f1", "leak_rate", "slice_drop"]
+    metric: Literal["f1", "character_f1", "leak_rate", "touch_rate", "slice_drop"]
     bar: float = Field(ge=0, le=1)
-    against: Literal["base", "previous"] | None = None
+    against: Literal["base", "previous", "teacher"] | None = None
+    # In a smaller slice a single name outweighs any sensible bar. The whole set always counts.
+    fewest_names: int = Field(20, gt=0)
+
+    @model_validator(mode="after")
+    def _has_something_to_drop_from(self) -> Self:
+        if self.metric == "slice_drop" and self.against is None:
+            raise ValueError("`slice_drop` needs `against`")
+        return self

@@ -1,0 +1,71 @@
+"""From a model's name to its predictions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from flisak_anon.bundle.downloads import ModelReference, fetch_model, resolve_commit
+from flisak_anon.bundle.identity import WeightsIdentity, identify
+from flisak_anon.bundle.recipe.evaluation import EvaluationSettings
+from flisak_anon.bundle.versions import library_versions
+from flisak_anon.evaluation.host import describe_host
+from flisak_anon.evaluation.labelled import Corpus
+from flisak_anon.evaluation.predictions import Predictions
+from flisak_anon.evaluation.predictor import Predictor
+from flisak_anon.evaluation.report import Environment
+from flisak_anon.masking.models.loading import load_classifier
+from flisak_anon.masking.models.onnx_model import find_onnx_file
+from flisak_anon.masking.models.torch_model import TorchClassifier
+from flisak_anon.progress import progress, say
+
+_FOR_PATTERNS = ("morfeusz2", "phonenumbers", "python-stdnum")
+
+
+@dataclass(frozen=True)
+class LocatedModel:
+    """A model on this disk. `reference` is its commit on the Hub, if it came from there."""
+
+    folder: Path
+    reference: str | None
+    weights: WeightsIdentity
+
+
+def locate(model: str | Path) -> LocatedModel:
+    """Download a model if need be, and tell which weights it has."""
+    reference = resolve_commit(ModelReference.parse(model))
+    folder = fetch_model(reference)
+    return LocatedModel(folder, None if reference.folder else str(reference), identify(folder))
+
+
+def measure(
+    model: LocatedModel,
+    corpora: Sequence[Corpus],
+    settings: EvaluationSettings,
+    *,
+    device: str = "cpu",
+    threads: int | None = None,
+) -> Predictions:
+    """Load a model and run it over every set."""
+    say(f"Evaluating {model.reference or model.folder}")
+    is_onnx = model.weights.by == "onnx_sha256"
+    # Masking prefers an ONNX file that lies beside the weights, but the results must be theirs.
+    load = TorchClassifier.load if find_onnx_file(model.folder) and not is_onnx else load_classifier
+    predictor = Predictor(load(model.folder, device=device, threads=threads), settings)
+    sets = {}
+    for corpus in corpora:
+        with progress(corpus.name, sum(len(text.text) for text in corpus.texts)) as advance:
+            sets[corpus.name] = predictor.predict(corpus, advance)
+    unused = ("torch", "transformers", "safetensors") if is_onnx else ("onnxruntime",)
+    versions = library_versions() | library_versions(_FOR_PATTERNS)
+    return Predictions(
+        reference=model.reference,
+        weights=model.weights,
+        pipeline=predictor.pipeline,
+        environment=Environment(
+            hardware=describe_host(device, threads),
+            versions={name: version for name, version in versions.items() if name not in unused},
+        ),
+        kinds=predictor.kinds,
+        masked_example=predictor.masked_example(),
+        sets=sets,
+    )

@@ -1,0 +1,131 @@
+"""Running the masking pipeline over a set, and timing it."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+
+from flisak_anon.bundle.recipe.evaluation import EvaluationSettings
+from flisak_anon.evaluation.labelled import Corpus, rows_sha256
+from flisak_anon.evaluation.metrics import visible_places
+from flisak_anon.evaluation.predictions import Found, SetPredictions, TextPredictions
+from flisak_anon.evaluation.remembering import RememberingClassifier
+from flisak_anon.evaluation.report import EXAMPLE_MAIL, Pipeline
+from flisak_anon.evaluation.results import Timing
+from flisak_anon.masking.anonymiser import Anonymiser
+from flisak_anon.masking.kinds import MODEL_KINDS, PATTERN_KINDS
+from flisak_anon.masking.labels import kind_of
+from flisak_anon.masking.models.classifier import Classifier
+from flisak_anon.masking.options import Options
+from flisak_anon.masking.patterns import find_identifiers
+from flisak_anon.masking.reference import find_entities, replace_identifiers
+
+# Enough texts at a time to fill batches of similar length, few enough to keep their logits.
+_BATCHES_AT_A_TIME = 8
+
+
+class Predictor:
+    """Asks three things of each text: what is hidden, the entities, and the identifiers touched."""
+
+    def __init__(self, classifier: Classifier, settings: EvaluationSettings) -> None:
+        self._classifier = RememberingClassifier(classifier)
+        labelled = set(map(kind_of, classifier.labels))
+        self.kinds = tuple(kind for kind in MODEL_KINDS if kind in labelled)
+        self._settings = settings
+        self._anonymiser = self._anonymiser_for(None)
+        tuning = asdict(self._anonymiser.tuning)
+        self.pipeline = Pipeline(
+            mode=settings.mode,
+            threshold=tuning.pop("threshold"),
+            batch_size=settings.batch_size,
+            tuning=tuning if settings.mode == "default" else {},
+        )
+
+    def masked_example(self) -> str:
+        """Return what the card's snippet prints, which the reference mode reproduces."""
+        return Anonymiser(self._classifier, Options(mode="reference")).mask(EXAMPLE_MAIL).text
+
+    def predict(self, corpus: Corpus, advance: Callable[[float], None]) -> SetPredictions:
+        """Predict a set, calling `advance` with the characters done. Only masking is timed."""
+        # Whatever is loaded on first use must not count as the time of the first texts.
+        self._anonymiser.mask(EXAMPLE_MAIL)
+        rows: list[TextPredictions] = []
+        wall = cpu = 0.0
+        step = self.pipeline.batch_size * _BATCHES_AT_A_TIME
+        for first in range(0, len(corpus.texts), step):
+            texts = [text.text for text in corpus.texts[first : first + step]]
+            self._classifier.forget()
+            wall_before, cpu_before = time.perf_counter(), time.process_time()
+            hidden = _spans(self._anonymiser, texts)
+            wall += time.perf_counter() - wall_before
+            cpu += time.process_time() - cpu_before
+            self._classifier.recalls = True
+            rows += [
+                TextPredictions(
+                    hidden=spans,
+                    entities=entities,
+                    identifier_characters=among,
+                    touched_characters=touched,
+                )
+                for spans, entities, (touched, among) in zip(
+                    hidden, self._entities(texts), self._touched(texts), strict=True
+                )
+            ]
+            advance(sum(map(len, texts)))
+        scale = 1e6 / max(sum(len(text.text) for text in corpus.texts), 1)
+        return SetPredictions(
+            rows_sha256=rows_sha256(corpus.texts),
+            timing=Timing(wall_ms=round(wall * scale, 2), cpu_ms=round(cpu * scale, 2)),
+            texts=tuple(rows),
+        )
+
+    def _anonymiser_for(self, kinds: Sequence[str] | None) -> Anonymiser:
+        settings = self._settings
+        options = Options(
+            mode=settings.mode,
+            kinds=kinds,
+            threshold=settings.threshold,
+            batch_size=settings.batch_size,
+        )
+        return Anonymiser(self._classifier, options)
+
+    def _entities(self, texts: Sequence[str]) -> list[tuple[Found, ...]]:
+        """Find every kind apart from the timed pass, where a firm's span would hide a leak."""
+        if self.pipeline.mode == "default":
+            found = _spans(self._anonymiser_for((*self.kinds, *PATTERN_KINDS)), texts)
+            return [tuple(span for span in spans if span.kind in self.kinds) for spans in found]
+        staged = [replace_identifiers(text) for text in texts]
+        return [
+            tuple(Found(*stage.to_original(start, end), kind) for start, end, kind in tagged)
+            for stage, tagged in zip(staged, self._tagged([s.text for s in staged]), strict=True)
+        ]
+
+    def _touched(self, texts: Sequence[str]) -> list[tuple[int, int]]:
+        """Count the identifiers' characters that the model alone tags, and all of them.
+
+        The pipeline shows the model placeholders, so this takes a pass over the text as written.
+        """
+        places = [visible_places(text, find_identifiers(text)) for text in texts]
+        tagged = self._tagged(
+            [text if own else "" for text, own in zip(texts, places, strict=True)]
+        )
+        return [
+            (len(own & visible_places(text, spans)), len(own))
+            for text, own, spans in zip(texts, places, tagged, strict=True)
+        ]
+
+    def _tagged(self, texts: Sequence[str]) -> list[list[Found]]:
+        return [
+            [
+                Found(entity.start, entity.end, kind)
+                for entity in entities
+                if (kind := kind_of(entity.kind)) and entity.score > self.pipeline.threshold
+            ]
+            for entities in find_entities(self._classifier, texts, self.pipeline.batch_size)
+        ]
+
+
+def _spans(anonymiser: Anonymiser, texts: Sequence[str]) -> list[tuple[Found, ...]]:
+    return [
+        tuple(Found(span.start, span.end, span.kind) for span in result.spans)
+        for result in anonymiser.mask_many(texts)
+    ]
