@@ -15,6 +15,7 @@ from flisak_anon.progress import progress
 from flisak_anon.verify import signing
 from flisak_anon.verify.checks import (
     card,
+    configuration,
     files,
     inherited,
     loading,
@@ -29,7 +30,7 @@ from flisak_anon.verify.verdicts import CannotCheckError, NoBaseError
 
 _Function = Callable[[Context], str | None]
 _CHECKS: dict[str, dict[str, _Function]] = {
-    "files": {**files.CHECKS},
+    "files": {**files.CHECKS, **configuration.CHECKS},
     "inherited": {**inherited.CHECKS},
     "tensors": {**tensors.CHECKS},
     "tokenizer": {**tokenizer.CHECKS},

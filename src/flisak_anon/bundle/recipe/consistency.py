@@ -11,7 +11,7 @@ from flisak_anon.bundle import layout
 SUBJECTS = {
     "drop-in": ("files", "inherited", "tensors", "tokenizer", "windows", "loading", "card"),
     "new-head": ("files", "inherited", "tensors", "tokenizer", "windows", "loading", "card"),
-    "onnx": ("files", "tokenizer", "windows", "loading", "onnx", "card"),
+    "onnx": ("files", "tokenizer", "windows", "onnx", "card"),
 }
 _NEVER_INHERITED = {
     *layout.OUTSIDE_MANIFEST, *layout.LICENCE_FILES, *layout.ONNX_FILES, layout.CARD,

@@ -1,41 +1,19 @@
-"""Loading: `from_pretrained` gets the whole model from either weight file, and runs no code."""
+"""Loading: `from_pretrained` gets the whole model from either weight file."""
 
 import math
 from typing import Any
 
 from flisak_anon.bundle import layout
-from flisak_anon.bundle.model_files import label_fault, read_labels, some_of
+from flisak_anon.bundle.model_files import some_of
 from flisak_anon.errors import CheckFailedError
-from flisak_anon.verify.consumer import auto_tokenizer, hazards, release_models, with_transformers
+from flisak_anon.verify.consumer import auto_tokenizer, release_models, with_transformers
 from flisak_anon.verify.context import Context
 from flisak_anon.verify.probes import read_probes
-from flisak_anon.verify.verdicts import REASSEMBLE, CannotCheckError, fail_on
+from flisak_anon.verify.verdicts import REASSEMBLE, CannotCheckError
 
 _PROBE_TOKENS = 48
 # Equal weights that lie differently in memory can be summed in another order.
 _LOGIT_TOLERANCE = 1e-4
-
-
-def check_safe_to_load(context: Context) -> str:
-    """Loading needs no code from the model, and reads nothing outside its folder."""
-    fail_on(hazards(context), "It was not loaded. Remove that setting or file.")
-    return "The configuration names no code and no other files."
-
-
-def check_labels(context: Context) -> str:
-    """The labels have real names, and are the recipe's if it gives any."""
-    context.path(layout.CONFIG)
-    labels = read_labels(context.folder)
-    fault = label_fault(labels, context.recipe.labels if context.recipe else ())
-    numbers = {label: number for number, label in enumerate(labels)}
-    inverse = context.json(layout.CONFIG).get("label2id") or numbers
-    if fault is None and inverse != numbers:
-        fault = "label2id is not the inverse of id2label"
-    if fault is not None:
-        raise CheckFailedError(
-            f"In {layout.CONFIG}, {fault}.", "Set id2label and label2id before saving the model."
-        )
-    return f"{len(labels)} named labels."
 
 
 def check_safetensors(context: Context) -> str | None:
@@ -48,10 +26,8 @@ def check_pickle(context: Context) -> str | None:
     return _check_alone(context, layout.PICKLED)
 
 
-def check_same_logits(context: Context) -> str | None:
+def check_same_logits(context: Context) -> str:
     """Both give the same logits."""
-    if context.kind == "onnx":
-        return None
     context.need_torch()
     if len(context.logits) < 2:
         raise CannotCheckError("It takes two weight files that load.")
@@ -66,7 +42,7 @@ def check_same_logits(context: Context) -> str | None:
 
 def _check_alone(context: Context, file: str) -> str | None:
     entries = [name for name in context.weight_files if name.startswith(file)]
-    if context.kind == "onnx" or not entries:
+    if not entries:
         return None
     context.need_torch()
     was_unloadable, context.unloadable = context.unloadable, True
@@ -132,8 +108,6 @@ def _load_and_run(context: Context, file: str, tokenizer: Any) -> list[str]:
 
 
 CHECKS = {
-    "safe to load": check_safe_to_load,
-    "labels": check_labels,
     "safetensors": check_safetensors,
     "pickle": check_pickle,
     "same logits": check_same_logits,
