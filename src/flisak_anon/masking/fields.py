@@ -44,7 +44,8 @@ _NAME_LABEL = re.compile(
 )
 _BARE_NAME = re.compile(r"\s*+(?:[^\W\d_]++[ .,'’–-]{0,3}+){1,8}\s*+")
 _NO_VALUE = re.compile(
-    r"\W*+(?:brak(?: danych)?|nie dotyczy|nieznan[aey]|[nb]/?d|n/?a|null|none|unknown|true|false)?\W*+",
+    r"\W*+(?:brak(?: danych)?|nie dotyczy|nieznan[aey]|[nb]/?d|n/?a"
+    r"|null|none|unknown|true|false)?\W*+",
     re.IGNORECASE,
 )
 _BETWEEN_PEOPLE = re.compile(r"[;/|&()\n\t]| (?:i|oraz|and|via) |(?<=\w) \w++(,)(?= \w++ \w)")

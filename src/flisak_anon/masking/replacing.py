@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from flisak_anon.masking.findings import Finding
 from flisak_anon.masking.kinds import EMAIL, PERSON
-from flisak_anon.masking.names.vocabulary import sex_of_title
+from flisak_anon.masking.names.identity import Mention
+from flisak_anon.masking.names.vocabulary import is_english, sex_of_title
 from flisak_anon.masking.placeholders.ledger import Ledger
 from flisak_anon.masking.placeholders.mapping import Mapping
 from flisak_anon.masking.placeholders.syntax import ANY_PLACEHOLDER
@@ -13,6 +14,7 @@ from flisak_anon.masking.result import MaskResult, Span
 from flisak_anon.masking.rewriting import Rewritten
 from flisak_anon.masking.view import normalise
 
+_REACH = 80
 _BREAKS = r"\n\r\v\f\x85\u2028\u2029"
 _ON_ONE_LINE = re.compile(rf"[^\s>](?:[^{_BREAKS}]*\S)?")
 
@@ -51,4 +53,5 @@ def _assign(text: str, finding: Finding, ledger: Ledger) -> str:
     if kind != PERSON:
         return ledger.assign(kind, value)
     sex = sex_of_title(text[max(0, start - 24) : start])
-    return ledger.assign(kind, value, sex=sex, inflected=True)
+    surroundings = f"{text[max(0, start - _REACH) : start]} {text[end : end + _REACH]}"
+    return ledger.assign_person(Mention(value, sex, declined=not is_english(surroundings)))

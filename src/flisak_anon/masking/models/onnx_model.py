@@ -1,6 +1,7 @@
 """An ONNX model as a classifier, with neither torch nor transformers."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from flisak_anon.masking.models.classifier import Floats, Integers
 from flisak_anon.masking.models.subwords import SubwordClassifier
 
 ONNX_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+_MOST_USEFUL_THREADS = 8
 _GPU = "CUDAExecutionProvider"
 
 
@@ -68,9 +70,15 @@ def _open_session(onnx_file: Path, providers: list[Any], threads: int | None) ->
 
     onnxruntime.disable_telemetry_events()
     settings = onnxruntime.SessionOptions()
-    settings.intra_op_num_threads = threads or 0
+    settings.intra_op_num_threads = threads or _usable_cores()
     settings.log_severity_level = 4  # failures are raised; its log lines may hold token ids
     return onnxruntime.InferenceSession(str(onnx_file), settings, providers=providers)
+
+
+def _usable_cores() -> int:
+    # onnxruntime would count the host's cores, also in a container that may use two of them.
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_USEFUL_THREADS)
 
 
 def _no_gpu(device: str) -> BadInputError:

@@ -14,6 +14,7 @@ from flisak_anon.masking.names.words import Words
 
 APOSTROPHES = ("'", "’")
 DASHES = (" – ", " - ", " — ", "–", "- ", " -")
+_PLAIN_PARTICLES = PARTICLES - {"do", "ten", "da"}  # those are Polish words too
 _SURNAME_ENDING = re.compile(r"..(?:(?:sk|ck|dzk)(?:i|a|ą|iego|iemu|im|iej)|wicz(?:a|owi|em|u)?)\Z")
 
 
@@ -46,10 +47,19 @@ def _belongs(words: Words, index: int, beside: int, threshold: float) -> bool:
         return word != "P" and before[-1:] not in ("", ".", "/") and not words[beside - 1].isdigit()
     if gap != " ":
         return False
-    if word in PARTICLES - {"do", "ten", "da"} and beside > index:
-        return words.is_person(beside + 1) and words.gap(beside + 1) == " "
-    alike = capitalised == words[index][0].isupper()
+    if beside > index and _bridges_two_parts(words, beside):
+        return True
+    alike = capitalised == words[index][0].isupper() or word in _PLAIN_PARTICLES
     return alike and words.person_score(beside) > threshold
+
+
+def _bridges_two_parts(words: Words, index: int) -> bool:
+    for after in (index + 1, index + 2):
+        if words[after - 1] not in _PLAIN_PARTICLES or words.gap(after) not in (" ", "\n"):
+            return False
+        if words.is_person(after):
+            return True
+    return False
 
 
 def add_from_dictionary(words: Words) -> None:

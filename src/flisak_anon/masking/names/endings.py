@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 ALL_CASES = "nom gen dat acc inst loc voc"
 _VOWELS = "aąeęioóuy"
-_NEVER_NOMINATIVE = ("iego", "iemu", "owi", "skiej", "ckiej", "dzkiej", "skim", "ckim", "ą", "ę")
+OBLIQUE_ENDINGS = ("iego", "iemu", "owi", "skiej", "ckiej", "dzkiej", "skim", "ckim", "ą", "ę")
 _SOFT = {"ni": "ń", "ci": "ć", "si": "ś", "zi": "ź"}
 
 # (ending, what replaces it in the nominative, sexes, cases)
@@ -54,18 +54,25 @@ _IN_A_CONSONANT = (
 
 def guess(word: str) -> Iterator[tuple[str, str, str]]:
     """Yield (nominative, sexes, cases) for a lower-case word, the likeliest first."""
-    if not word.endswith(_NEVER_NOMINATIVE):
-        if not word.endswith(("ska", "cka", "dzka")):
-            # Foreign men's names in a vowel often stay as they are.
-            stays = word.endswith(("e", "o", "u", "é", "ou")) and not word.endswith("ie")
-            yield word, "m", ALL_CASES if stays else "nom voc"
-        if not word.endswith(("ski", "cki", "dzki")):
-            yield word, "f", "nom voc" if word.endswith("a") else ALL_CASES
+    if not word.endswith(OBLIQUE_ENDINGS):
+        yield from _as_nominative(word)
     for ending, nominative, sexes, cases in _ADJECTIVAL:
         if word.endswith(ending) and len(word) > len(ending) + 2:
             yield word.removesuffix(ending) + nominative, sexes, cases
-    if word[:-1].endswith(("sk", "ck", "dzk")) and word[-1] in "aią":
-        return
+    if not (word[:-1].endswith(("sk", "ck", "dzk")) and word[-1] in "aią"):
+        yield from _as_noun(word)
+
+
+def _as_nominative(word: str) -> Iterator[tuple[str, str, str]]:
+    if not word.endswith(("ska", "cka", "dzka")):
+        # Foreign men's names in a vowel often stay as they are.
+        stays = word.endswith(("e", "o", "u", "é")) and not word.endswith("ie")
+        yield word, "m", ALL_CASES if stays else "nom voc"
+    if not word.endswith(("ski", "cki", "dzki")):
+        yield word, "f", "nom voc" if word.endswith("a") else ALL_CASES
+
+
+def _as_noun(word: str) -> Iterator[tuple[str, str, str]]:
     for ending, nominative, cases in _IN_A_CONSONANT:
         if word.endswith(ending) and len(word) > len(ending) + 1:
             for stem in _stems(word.removesuffix(ending) + nominative):

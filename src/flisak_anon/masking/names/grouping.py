@@ -17,10 +17,11 @@ _NAMED_AFTER = re.compile(
 )
 _LEGAL_FORM = re.compile(r" (?:[Ss]p\. ?z ?o\. ?o|[Ss]p\. ?[jk]\.|S\.A\.|Ltd\b|LLC\b|GmbH\b|Inc\.)")
 _BIRTH_BEFORE = re.compile(
-    r"\b(?:ur\b|urodz|narodz|rocznik|born\b|birth|d\.?o\.?b\b|na świat)[^\n]{0,48}\n?\Z",
+    r"\b(?:ur\b|urodz|narodz|rocznik|born\b|birth|d\.?o\.?b\b|na świat)"
+    r"(?:(?!\w{4}\. )[^0-9\n]){0,48}\n?\Z",
     re.IGNORECASE,
 )
-_BIRTH_AFTER = re.compile(r"[^\n,;]{0,20}\b(?:urodz|birth)", re.IGNORECASE)
+_BIRTH_AFTER = re.compile(r"(?: r\.)? ?(?:[(–-]|to|is) ?(?:\w{1,8} ){0,3}(?:urodz|birth)")
 
 
 def group(words: Words) -> list[range]:
@@ -79,7 +80,7 @@ def _same_person(words: Words, run: range, index: int) -> bool:
         return len(before) == 1 or before in ("St", "Jr") or (gap == "." and not words.opens(index))
     if gap in DASHES:
         return not words.opens(index) and not look_up(word).first_name
-    if gap not in (" ", "\n", "\n "):
+    if gap not in (" ", "\n"):
         return False
     if before.lower() in PARTICLES or word in PARTICLES:
         return True

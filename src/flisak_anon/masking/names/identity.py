@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
-from flisak_anon.masking.names.endings import ALL_CASES
+from flisak_anon.masking.names.endings import ALL_CASES, OBLIQUE_ENDINGS
 from flisak_anon.masking.names.morphology import LONGEST_WORD, Reading, guesses, look_up
 from flisak_anon.masking.names.vocabulary import PARTICLES
 
@@ -18,6 +18,14 @@ _CASES = ALL_CASES.split()
 Identity = tuple[str, ...]  # the sex, then each word's nominative
 
 
+class Mention(NamedTuple):
+    """A name as written, the sex that a title before it suggests, and whether it may be declined."""
+
+    name: str
+    sex: str = ""
+    declined: bool = True
+
+
 class Candidates(NamedTuple):
     """Each identity with the name in the nominative, likeliest first."""
 
@@ -25,24 +33,28 @@ class Candidates(NamedTuple):
     is_nominative: bool
 
 
-def identify(name: str, sex: str = "") -> Candidates:
+def identify(mention: Mention) -> Candidates:
     """Return the readings under which all of a name's words agree in sex and case."""
+    name, sex, declined = mention
     matches = list(islice(_WORD.finditer(name), _MOST_WORDS + 1))
     words = [match[1].lower() for match in matches]
     if not 0 < len(words) <= _MOST_WORDS or max(map(len, words)) > LONGEST_WORD:
-        return Candidates({}, True)
+        return Candidates({("", name.casefold()): name}, True)
+    if not declined and not name.endswith(OBLIQUE_ENDINGS):
+        return Candidates({(one, *words): name for one in sex or "mf"}, True)
     known = [_known_readings(word, leads=index == 0) for index, word in enumerate(words)]
     for index, match in enumerate(matches):
         if match[0] != match[1] or len(match[1]) == 1 or words[index] in PARTICLES:
             known[index] = (Reading(words[index], "mf", ALL_CASES),)
     readings = [own or guesses(word) for word, own in zip(words, known, strict=True)]
-    agreeing = _agreeing(readings, sex)
+    agreeing = _agreeing(readings)
     if not agreeing:
         readings = [
             (*own, *look_up(word).readings, *guesses(word))
             for word, own in zip(words, known, strict=True)
         ]
-        agreeing = _agreeing(readings, sex)
+        agreeing = _agreeing(readings)
+    agreeing = [one for one in agreeing if one[0] == sex] or agreeing or [("", *words)]
     as_written = [identity for identity in agreeing if list(identity[1:]) == words]
     # "Aleksandra" is herself before she is a form of Aleksander: in doubt, two people stay two.
     if as_written and (all(known) or (len(words) == 1 and words[0].endswith("a"))):
@@ -65,9 +77,9 @@ def _known_readings(word: str, *, leads: bool) -> tuple[Reading, ...]:
     return entry.readings
 
 
-def _agreeing(readings: Sequence[Sequence[Reading]], sex: str) -> list[Identity]:
+def _agreeing(readings: Sequence[Sequence[Reading]]) -> list[Identity]:
     identities: dict[Identity, None] = {}
-    for one_sex in sex or "mf":
+    for one_sex in "mf":
         of_sex = [[one for one in own if one_sex in one.sexes] for own in readings]
         for case in _CASES if all(of_sex) else ():
             choices = [

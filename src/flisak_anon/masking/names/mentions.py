@@ -5,7 +5,14 @@ from collections.abc import Sequence
 
 from flisak_anon.masking.names.grouping import names_a_thing
 from flisak_anon.masking.names.morphology import lemmas, look_up, opening
-from flisak_anon.masking.names.vocabulary import PARTICLES, introduces_name, is_title
+from flisak_anon.masking.names.vocabulary import (
+    EVERYDAY_ENGLISH,
+    EVERYDAY_POLISH,
+    MONTHS,
+    PARTICLES,
+    introduces_name,
+    is_title,
+)
 from flisak_anon.masking.names.words import Words
 
 _NAME_WORD = re.compile(r"[^\W\d_]{3,}")
@@ -41,19 +48,28 @@ def add_mentions(words: Words, indexes: Sequence[NameIndex], threshold: float) -
         for word in set(words.written)
         if len(word) > 2 and any(word in index for index in indexes)
     }
-    doubtful = []
+    doubtful: dict[int, None] = {}
     for index, word in enumerate(words.written):
         if word not in known or index in words.tags:
             continue
-        if words.is_something_else(index) or names_a_thing(words, index):
+        if words.is_something_else(index) or names_a_thing(words, index) or _is_month(words, index):
             continue
         if _is_used_as_name(words, index) or words.person_score(index) > threshold:
             words.add_person(index, continues=words.is_person(index - 1))
         else:
-            doubtful.append(index)
+            doubtful[index] = None
     for index in doubtful:
-        if _is_beside_name(words, index, index - 1) or _is_beside_name(words, index, index + 1):
+        if any(
+            (words.is_person(beside) or beside in doubtful) and _make_one_name(words, index, beside)
+            for beside in (index - 1, index + 1)
+        ):
             words.add_person(index, continues=words.is_person(index - 1))
+
+
+def _is_month(words: Words, index: int) -> bool:
+    after_day = words[index - 1].isdigit() and words.gap(index) in (" ", "-")
+    before_number = words[index + 1].isdigit() and words.gap(index + 1) in (" ", "-")
+    return words[index].lower() in MONTHS and (after_day or before_number)
 
 
 def _is_used_as_name(words: Words, index: int) -> bool:
@@ -61,10 +77,12 @@ def _is_used_as_name(words: Words, index: int) -> bool:
     entry = look_up(word)
     if not entry.everyday:
         # A short unknown word in lower case may be English, and match by its ending alone.
-        return word[0].isupper() or len(word) > 4 or bool(entry.readings and len(word) > 3)
+        return word[0].isupper() or len(word) > 4 or bool(entry.readings)
+    if gap in (" ", ". ") and introduces_name(before) and (gap == " " or before[:3] != "pan"):
+        return True
     if word[0].islower():
         return "_" in (gap, words.gap(index + 1))
-    if (gap in (" ", ". ") and introduces_name(before)) or _ADJECTIVAL.search(word):
+    if _ADJECTIVAL.search(word) or _is_mostly_a_first_name(word):
         return True
     if _SENTENCE_GOES_ON.fullmatch(gap):
         return not (word.isupper() and before.isupper())
@@ -73,10 +91,15 @@ def _is_used_as_name(words: Words, index: int) -> bool:
     return "\n" in after or "\t" in after or after[:1] in (";", ":", "|", "_")
 
 
-def _is_beside_name(words: Words, index: int, beside: int) -> bool:
-    return (
-        words.is_person(beside)
-        and words.gap(max(index, beside)) in (" ", ".", "-", "\n")
-        and words[index][0].isupper() == words[beside][0].isupper()
-        and (words.gap(max(index, beside)) != "\n" or not words.is_person(2 * beside - index))
-    )
+def _is_mostly_a_first_name(word: str) -> bool:
+    """Tell Marek, which is only by chance also "of brands", from Róża and Will."""
+    word = word.lower()
+    is_given = any(one.first_name and one.lemma == word for one in look_up(word).readings)
+    return is_given and word not in EVERYDAY_POLISH and word not in EVERYDAY_ENGLISH
+
+
+def _make_one_name(words: Words, index: int, beside: int) -> bool:
+    gap = words.gap(max(index, beside))
+    if gap == "\n" and words.is_person(2 * beside - index):  # that name is complete already
+        return False
+    return gap in (" ", ".", "-", "\n") and words[index][0].isupper() == words[beside][0].isupper()

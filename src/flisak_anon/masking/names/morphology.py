@@ -112,3 +112,9 @@ def unaccented(word: str) -> str:
 def opening(word: str) -> str:
     """Return the first letters, which inflection keeps: a cheap test before `lemmas`."""
     return unaccented(word[:2].lower().replace("ą", "ę"))
+
+
+def forget_words() -> None:
+    """Empty the caches of recently seen words."""
+    _look_up.cache_clear()
+    _lemmas.cache_clear()

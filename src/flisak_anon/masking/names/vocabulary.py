@@ -1,6 +1,7 @@
 """Short word lists that tell a name from what stands around it. All are in lower case."""
 
 import re
+from functools import lru_cache
 
 
 def _words(text: str) -> frozenset[str]:
@@ -10,6 +11,7 @@ def _words(text: str) -> frozenset[str]:
 MALE_TITLES = _words("pan pana panu panem panie mr sir")
 FEMALE_TITLES = _words("pani panią panna panny mrs ms miss")
 PARTICLES = _words("van von der den de del della di da do dos du la le ten ter zu bin ibn al el")
+MONTHS = _words("jan mar april may june july august luty marzec kwiecień maj maja lipiec sierpień")
 CONJUNCTIONS = _words("i oraz lub albo and or")
 
 _ABBREVIATED = _words(
@@ -27,6 +29,10 @@ _POSITION = re.compile(
     r"|starsz[ya]|młodsz[ya]|główn[ya]|dział|director|president|senior|specialist|assistant"
     r"|engineer|analyst|counsel|professor|ceo|cfo|cto"
 )
+_ENGLISH = re.compile(
+    r"\b(?:the|and|with|you|please|thanks|regards|hi|dear|is|was|for|of|will|has|said|wrote)\b"
+)
+_POLISH = re.compile(r"[ąćęłńóśźż]|\b(?:w|z|na|od|dla|nie|jest|oraz|pan\w{0,2}|hej|pozdrawiam)\b")
 
 # Names that are also everyday words. morfeusz2 knows the Polish ones, where it is installed.
 EVERYDAY_ENGLISH = _words(
@@ -36,24 +42,25 @@ EVERYDAY_ENGLISH = _words(
     "dale dan dawn day dean don drew duke earl early east faith farmer field fields fish fisher "
     "ford forest foster fox frank free frost gates gene glass gold golden good grace grant gray "
     "green grey guy hall hand hardy harmony head heath hill holly hood hope house hunt hunter ivy "
-    "jack jan joy judge july june kay key king knight lake lamb lane law lay lee lily little long "
-    "love low man march mark marks marsh mason master max may miles mills min moon more nick north "
-    "page park parks pat patience pearl penny pierce pool pope porter post potter power powers "
-    "price prince rain ray read reed rice rich river rivers rob robin rock rod rose ruby rush sally "
-    "sandy sharp shore short sky small smart snow south spring star sterling stone street strong "
-    "sue summer sun swift tan victor violet wade walker wall ward waters watts weeks wells west "
-    "white will winter wise wolf wood woods young"
+    "jack joy judge july june kay key king knight lake lamb lane law lay lee lily little long "
+    "love low man march mark marks marsh mason master max may miles mills min moon more nick "
+    "north page park parks pat patience pearl penny pierce pool pope porter post potter power "
+    "powers price prince rain ray read reed rice rich river rivers rob robin rock rod rose ruby "
+    "rush sally sandy sharp shore short sky small smart snow south spring star sterling stone "
+    "street strong sue summer sun swift tan victor violet wade walker wall ward waters watts "
+    "weeks wells west white will winter wise wolf wood woods young"
 )
 EVERYDAY_POLISH = _words(
     "baran bąk biały bogaty buk burza cichy czajka czapla czarny dąb dudek gil góra góral grzyb "
     "jagoda jeleń kaczor kalina kania karp kasza kawa koń kos kot kowal kozioł krawiec król kruk "
-    "kula kura kwiat kwiecień las lew lipa lipiec lis luty maj malina mały marzec motyl mróz mucha "
-    "nadzieja niemiec orzeł piątek ptak róża ryba rybak sierpień sikora skała sobota sokół sosna "
-    "sowa sroka styczeń szewc śliwa środa wiatr wierzba wilk wiosna wiśnia wojna wolny wrona wróbel "
-    "wrzesień zając zima żaba żak żuk żuraw"
+    "kula kura kwiat kwiecień las lew lipa lipiec lis luty maj malina mały marzec motyl mróz "
+    "mucha nadzieja niemiec orzeł piątek ptak róża ryba rybak sierpień sikora skała sobota sokół "
+    "sosna sowa sroka styczeń szewc śliwa środa wiatr wierzba wilk wiosna wiśnia wojna wolny "
+    "wrona wróbel wrzesień zając zima żaba żak żuk żuraw"
 )
 
 
+@lru_cache(maxsize=4096)
 def is_title(word: str) -> bool:
     """Say whether a word is a form of address, a degree, a position or a greeting."""
     word = word.lower()
@@ -70,6 +77,12 @@ def introduces_name(word: str) -> bool:
     """Say whether a name is what usually follows this word: "pana", "Ms", "dr"."""
     word = word.lower()
     return word in MALE_TITLES or word in FEMALE_TITLES or word in _ABBREVIATED
+
+
+def is_english(surroundings: str) -> bool:
+    """Say whether text is English, where Annie is herself and not a form of Anna."""
+    surroundings = surroundings.lower()
+    return not _POLISH.search(surroundings) and _ENGLISH.search(surroundings) is not None
 
 
 def sex_of_title(before: str) -> str:

@@ -16,13 +16,14 @@ _ACCOUNT_LABEL = re.compile(
     r"\b(?:iban|nrb|kon(?:to|ta|cie)|rachun\w+|r-k|account|acct)\b[^0-9\0]{0,32}\Z", re.IGNORECASE
 )
 _NEARLY_AN_ACCOUNT = re.compile(
-    r"(?<![0-9])(?:PL ?)?(?:[0-9]{24,28}|[0-9]{2}(?:[ \n-][0-9]{3,5}){6}|[0-9]{2}(?:[ -][0-9]{8}){3})"
-    r"(?![0-9])"
+    r"(?<![0-9])(?:PL ?)?"
+    r"(?:[0-9]{24,28}|[0-9]{2}(?:[ \n-][0-9]{3,5}){6}|[0-9]{2}(?:[ -][0-9]{8}){3})(?![0-9])"
 )
 _CARD = re.compile(
     r"(?<![0-9])(?:[0-9]{4}(?:[ .\n-][0-9]{4}){3}|[0-9]{4}[ -][0-9]{6}[ -][0-9]{4,5}|[0-9]{13,19})"
     r"(?![0-9])"
 )
+_GROUPS_BEFORE = re.compile(r"(?:[0-9]{4}[ -]){2}\Z")  # the tail of a longer number
 _CARD_ISSUER = re.compile(
     r"(?:4...|5[0-8]..|2[2-7]..|6[0-7]..|35..).{12}|3[47].{13}|3[068].{12}|(?:4.|6[27]).{17}"
 )
@@ -76,14 +77,15 @@ def find_payment_cards(text: str) -> Iterator[Finding]:
     def accept(match: re.Match[str]) -> bool:
         from stdnum import luhn
 
-        if context.is_quantity(text, *match.span()):
-            return False
         if context.ends_at(_CARD_LABEL, text, match.start()):
             return True
         digits = context.digits_of(match.group())
         return bool(
             _CARD_ISSUER.fullmatch(digits)
             and luhn.is_valid(digits)
+            and not context.has_unit(text, match.end())
+            and not context.is_fraction(text, match.start())
+            and not context.ends_at(_GROUPS_BEFORE, text, match.start(), 10)
             and not context.is_inside_code(text, *match.span())
             and not context.is_named_otherwise(text, match.start())
         )

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 
 from flisak_anon.masking.findings import Finding
 
+DATE = re.compile(r"[0-9]{4}[./-][0-9]{2}[./-][0-9]{2}\b|[0-9]{1,2}[./-][0-9]{2}[./-][0-9]{4}\b")
 _REACH = 48
 _UNIT_AFTER = re.compile(
-    r"(?:[ .][0-9]{3}){0,4}(?:[.,][0-9]{1,2}|,-)? ?"
-    r"(?:[€$£%]|(?:zł|zl|złot\w+|gr|pln|eur|euro|usd|gbp|chf|czk|uah|dolar\w*|dollars?|tys|mln|mld"
+    r"(?:[.,][0-9]{1,2}|,-)? ?(?:[€$£]|%(?![0-9A-F]{2})|(?:"
+    r"zł|zl|złot\w+|gr|pln|eur|euro|usd|gbp|chf|czk|uah|dolar\w*|dollars?|tys|mln|mld"
     r"|szt|sztuk\w*|kg|ton|km|m2|m3|kwh|mwh|bajt\w+|bytes|osób|mieszkańców|netto|brutto)\b)",
     re.IGNORECASE,
 )
@@ -22,9 +23,10 @@ _OTHER_NUMBER = re.compile(
     r"(?:[ \t.:#=\"'-]{1,4}(?:nr|numer\w*|no|number|to|is|of|o)\b){0,2}[ \t.:#=\"'-]{0,4}\Z",
     re.IGNORECASE,
 )
-_DECIMAL_BEFORE = re.compile(r"(?<![0-9])[0-9]{1,6}[.,]\Z")
+# A comma after a number that opens a line or follows another comma parts the cells of a row.
+_DECIMAL_BEFORE = re.compile(r"(?:(?<![0-9])(?:[0-9]{1,6}\.|0,)|[ \t=(:;-][0-9]{1,3},)\Z")
+_THOUSANDS = re.compile(r"[0-9]{1,3}(?:[ .][0-9]{3}){1,6}")
 _DECIMAL_AFTER = re.compile(r"[.,][0-9]{1,6}(?![0-9]|[ -][0-9]{3})")
-_NEXT_CELL = re.compile(r",\S")
 _CODE_BEFORE = re.compile(r"[0-9][A-Za-z]{1,8}\Z")
 _CODE_AFTER = re.compile(r"[A-Za-z]{1,8}[0-9]")
 
@@ -41,14 +43,19 @@ def has_unit(text: str, end: int) -> bool:
 
 def is_quantity(text: str, start: int, end: int) -> bool:
     """Say whether these digits have a unit or a currency, or are half of a decimal number."""
-    # In "12,601234567,Jan" the commas part the cells of a row.
-    in_row = text[start - 1 : start] == "," and _NEXT_CELL.match(text, end)
+    thousands = _THOUSANDS.match(text, start)
+    in_row = text[start - 1 : start] == "," == text[end : end + 1]
     return bool(
-        has_unit(text, end)
+        has_unit(text, max(end, thousands.end() if thousands else 0))
         or ends_at(_CURRENCY_BEFORE, text, start, 10)
-        or (not in_row and ends_at(_DECIMAL_BEFORE, text, start, 8))
+        or is_fraction(text, start)
         or (not in_row and _DECIMAL_AFTER.match(text, end))
     )
+
+
+def is_fraction(text: str, start: int) -> bool:
+    """Say whether these digits follow a decimal point."""
+    return ends_at(_DECIMAL_BEFORE, text, start, 8)
 
 
 def is_inside_code(text: str, start: int, end: int) -> bool:

@@ -10,9 +10,10 @@ _LONGEST_LOCAL_PART = 256
 _AT = re.compile("@")
 _SPELT_AT = r"[\[({<] ?(?:at|małpa|malpa|@) ?[\])}>]"
 _ANY_AT = re.compile(
-    rf"\n?@\n?| @ |%(?:25)?40|&#0*64;|&#x0*40;|&commat;|\\u0040| ?{_SPELT_AT} ?", re.IGNORECASE
+    r"(?=[\n @%&\\\[({<])"
+    rf"(?:\n?@\n?| @ |%(?:25)?40|&#0?64;|&#x40;|&commat;|\\u0040| ?{_SPELT_AT} ?)",
+    re.IGNORECASE,
 )
-_MAY_HOLD_AT = re.compile(r"[@%&\\\[({<]")
 # Matched against the reversed text. An apostrophe counts inside a word (o'dowd), not as a quote.
 _LOCAL_PART_REVERSED = re.compile(
     r"(?:[Bb]2%|[Ee]2%|[Ff]5%|[Dd]2%|[0-9A-Fa-f][89A-Da-d]%"
@@ -26,6 +27,7 @@ _DOMAIN = re.compile(rf"(?:{_LABEL}{_DOT}){{1,12}}{_ENDING}|\[[0-9.]{{7,15}}\]")
 _WRAPPED_DOMAIN = re.compile(
     rf"(?:{_LABEL}\.){{0,4}}{_LABEL}(?:\.\n|\n\.|\n{_LABEL}\.)(?:{_LABEL}\.){{0,4}}[a-z]{{2,24}}\b"
 )
+_GLUED_SENTENCE = re.compile(r"([a-z0-9.-]+\.[a-z]+)\.[A-ZĆŁÓŚŹŻ][^\W\d_A-Z]{2,}")
 _PICTURE = re.compile(r"[0-9]x\.(?:png|jpe?g|gif|svg|webp)", re.IGNORECASE)
 
 
@@ -36,7 +38,7 @@ def find_plain(text: str) -> Iterator[Finding]:
 
 def find_any(text: str) -> Iterator[Finding]:
     """Yield addresses, also those that are percent-encoded, wrapped or spelt with "[at]"."""
-    return _find(text, _ANY_AT) if _MAY_HOLD_AT.search(text) else iter(())
+    return _find(text, _ANY_AT)
 
 
 def _find(text: str, at_sign: re.Pattern[str]) -> Iterator[Finding]:
@@ -51,8 +53,9 @@ def _find(text: str, at_sign: re.Pattern[str]) -> Iterator[Finding]:
             continue
         before = text[max(taken, at.start() - _LONGEST_LOCAL_PART) : at.start()]
         if length := _local_length(before):
-            yield Finding(at.start() - length, domain.end(), EMAIL)
-            taken = domain.end()
+            glued = _GLUED_SENTENCE.fullmatch(domain.group())
+            taken = domain.start() + glued.end(1) if glued else domain.end()
+            yield Finding(at.start() - length, taken, EMAIL)
 
 
 def _local_length(before: str) -> int:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
 
 from flisak_anon.masking.findings import Finding
 from flisak_anon.masking.kinds import ID_CARD, NIP, PASSPORT, PESEL, REGON
@@ -9,11 +11,12 @@ from flisak_anon.masking.patterns import context
 
 _LABEL = re.compile(
     r"(?<![^\W\d_])(?=[pnvtrdis])(?:"
-    r"(?P<PESEL>pesel\w{0,3}?)"
+    r"(?P<PESEL>pesel[a-z]{0,3}?)"
     r"|(?P<NIP>nip(?:u|em|ie|y)?|vat[ -](?:id|ue|eu|no|number)|tax[ -]id)"
-    r"|(?P<REGON>regon\w{0,3}?)"
-    r"|(?P<PASSPORT>paszpor\w{1,4}?|passports?)"
-    r"|(?P<ID_CARD>dow[oó]d\w{0,3}?|dow\. ?os|d\.o|dokument\w{0,3} tożsamości|seri[ai]"
+    r"|(?P<REGON>regon[a-z]{0,3}?)"
+    r"|(?P<PASSPORT>paszpor[a-zó]{1,4}?|passports?)"
+    r"|(?P<ID_CARD>dow[oó]d[a-zó]{0,3}?(?! (?:rej|wpł|zak|ksi|nad|dos|wyd))|dow\. ?os|d\.o|seri[ai]"
+    r"|dokument\w{0,3} tożsamości"
     r"|id[ -]card|identity (?:card|document))"
     r")(?![^\W\d_])",
     re.IGNORECASE,
@@ -21,7 +24,7 @@ _LABEL = re.compile(
 
 
 def _digits(*counts: str) -> str:
-    """Match the first of these lengths that fits: the right one, then those of a slip."""
+    """Match a digit and so many more: the right count if it fits, else one that a slip gives."""
     return "|".join(rf"[0-9](?:[ .\n–-]?[0-9]){{{count}}}" for count in counts)
 
 
@@ -37,41 +40,55 @@ _VALUES = {
 }
 _END = r"(?![0-9]|/[0-9]{1,4}\b)"
 # A few words may stand between ("PESEL mojej córki to"), but no other number and no new sentence.
-_BETWEEN = r"(?:(?![!?]|(?<=[^\W\d_]{5})\. (?-i:[A-ZŁŚŻ][a-ząćęłńóśźż]))[^0-9\0]){0,40}?"
-_FIRST = {
-    kind: re.compile(rf"{_BETWEEN}(?:(?<![^\W\d_])|(?=[0-9]))(?P<value>{value}){_END}")
-    for kind, value in _VALUES.items()
-}
-_NEXT = {
-    kind: re.compile(rf"(?: ?[,;/] ?| (?:i|oraz|lub|albo|and|or) )(?P<value>{value}){_END}")
-    for kind, value in _VALUES.items()
-}
+_BETWEEN = r"(?:(?![!?]|(?<=[^\W\d_]{5})\. [A-ZŁŚŻ][a-ząćęłńóśźż])[^0-9\0]){0,40}?"
+_LEAD_IN = r" ?(?:[(–-] ?|to (?:\w{1,8} )?|is (?:my )?)(?:nr |numer )?\Z"
 _PAIR_OF_LABELS = re.compile(r" ?/ ?| (?:i|oraz|and) ")
 _PHONE_LABEL = re.compile(r"\b(?:tel|telefon|kom|fax|phone)\b[ .:]{0,3}\+?\Z", re.IGNORECASE)
 
 
+class _Shapes(NamedTuple):
+    first: re.Pattern[str]
+    further: re.Pattern[str]
+    before_label: re.Pattern[str]
+
+
+@cache
+def _shapes(kind: str) -> _Shapes:
+    value = rf"(?P<value>{_VALUES[kind]}){_END}"
+    return _Shapes(
+        re.compile(rf"{_BETWEEN}(?:(?<![^\W\d_])|(?=[0-9])){value}"),
+        re.compile(rf"(?: ?[,;/] ?| (?:i|oraz|lub|albo|and|or) ){value}"),
+        re.compile(rf"(?<![\w+])(?<![0-9][ .-]){value}{_LEAD_IN}"),
+    )
+
+
 def find_numbers(text: str) -> Iterator[Finding]:
-    """Yield each PESEL, NIP, REGON, passport and ID card number that follows its label."""
+    """Yield each PESEL, NIP, REGON, passport and ID card number that stands beside its label."""
     taken = 0
     for label in _LABEL.finditer(text):
         if label.start() < taken:
             continue
         kind = str(label.lastgroup)
-        match = _FIRST[kind].match(text, label.end())
-        if match and _has_nearer_label(text, label.end(), match.start("value"), kind):
-            continue
-        while match and not context.is_quantity(text, *match.span("value")):
+        shapes = _shapes(kind)
+        match = shapes.first.match(text, label.end())
+        if not match or _has_nearer_label(text, label.end(), match.start("value"), kind):
+            match = shapes.before_label.search(text, max(taken, label.start() - 48), label.start())
+        while match and not _is_something_else(text, *match.span("value")):
             yield Finding(*match.span("value"), kind)
-            taken = match.end()
-            match = _NEXT[kind].match(text, taken)
+            taken = match.end("value")
+            match = shapes.further.match(text, taken)
+
+
+def _is_something_else(text: str, start: int, end: int) -> bool:
+    return context.has_unit(text, end) or context.DATE.match(text, start) is not None
 
 
 def _has_nearer_label(text: str, start: int, end: int, kind: str) -> bool:
-    # "NIP i REGON: …" and "PESEL nieznany, tel. …": the number belongs to the last label, if it fits.
+    """Say whether a later label claims the number, as in "PESEL nieznany, tel. 601 234 567"."""
     for label in _LABEL.finditer(text, start, end):
         other = str(label.lastgroup)
         if other != kind and label.group().lower()[:4] != "seri":
-            nearer = _FIRST[other].match(text, label.end())
+            nearer = _shapes(other).first.match(text, label.end())
             if nearer and not _PAIR_OF_LABELS.fullmatch(text, start, label.start()):
                 return True
     return context.ends_at(_PHONE_LABEL, text, end, min(16, end - start))

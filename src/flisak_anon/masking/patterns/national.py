@@ -9,8 +9,8 @@ from flisak_anon.masking.patterns import context
 
 # The month tells the century: only the 1900s and the 2000s have living people.
 _PESEL = re.compile(
-    r"(?<![0-9+])(?:[0-9]{2}[0-3][0-9][0-3][0-9][ -]?[0-9]{5}|(?=[0-9\n]{12})[0-9]{1,10}\n[0-9]{1,10})"
-    r"(?![0-9])"
+    r"(?<![0-9+])(?:[0-9]{2} ?[0-3][0-9] ?[0-3][0-9][ -]?[0-9]{5}"
+    r"|(?=[0-9\n]{12})[0-9]{1,10}\n[0-9]{1,10})(?![0-9])"
 )
 _ID_CARD = re.compile(
     r"(?<![^\W_])(?:[A-Z]{3}[ \u00a0\n-]?[0-9]{3} ?[0-9]{3}|[a-z]{3}[0-9]{6})(?![^\W_]|[/.,-][0-9])"
@@ -30,7 +30,8 @@ def find_pesels(text: str) -> Iterator[Finding]:
             digits[2:3] in "0123"
             and len(set(digits)) > 1
             and bool(pesel.is_valid(digits))
-            and not context.is_quantity(text, *match.span())
+            and not context.has_unit(text, match.end())
+            and not context.is_fraction(text, match.start())
             and not context.is_inside_code(text, *match.span())
         )
 

@@ -8,11 +8,13 @@ from flisak_anon.masking.findings import Finding, merge_overlaps
 from flisak_anon.masking.kinds import IP
 from flisak_anon.masking.patterns import context
 
-_V4 = re.compile(r"(?<![0-9])(?<![0-9]\.)[0-9]{1,3}(?:\.[0-9]{1,3}){3}(?![0-9]|\.[0-9])")
+_V4 = re.compile(r"(?<![0-9])(?<![0-9]\.)[0-9]{1,3}(?:(?:\.|\[\.\])[0-9]{1,3}){3}(?![0-9]|\.[0-9])")
 _V6 = re.compile(
     r"(?<![^\W_])(?=[0-9A-Fa-f]{0,4}:[0-9A-Fa-f]{0,4}:)(?:[0-9A-Fa-f]{1,4}|:(?=:))"
     r"(?::{1,2}[0-9A-Fa-f]{1,4}){1,7}(?:(?:\.[0-9]{1,3}){3}|::)?(?![^\W_])"
 )
+# Face::add, rows[1::2], and the bytes of a key's fingerprint.
+_CODE = re.compile(r"[^0-9]+|[0-9]{1,2}::[0-9]{1,2}|(?:\w\w?:){7}\w\w?")
 _NOT_AN_ADDRESS = re.compile(
     r"(?:\b(?:wersj\w+|version|ver|v|build|release|firmware|pkt|punk\w+|rozdzia\w+|section|clause)"
     r"|§)[ .:=]{0,3}\Z",
@@ -25,7 +27,7 @@ def find_addresses(text: str) -> Iterator[Finding]:
 
     def is_v4(match: re.Match[str]) -> bool:
         return (
-            all(int(part) <= 255 for part in match.group().split("."))
+            all(int(part) <= 255 for part in re.findall("[0-9]+", match.group()))
             and not context.ends_at(_NOT_AN_ADDRESS, text, match.start(), 16)
             and not context.has_unit(text, match.end())
         )
@@ -41,5 +43,4 @@ def _is_v6(match: re.Match[str]) -> bool:
         ipaddress.IPv6Address(match.group())
     except ValueError:
         return False
-    # Without a digit it is more likely code: Face::add.
-    return any(character.isdigit() for character in match.group())
+    return not _CODE.fullmatch(match.group())

@@ -25,15 +25,16 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _HINT = re.compile(
-    r"(?:\b(?:tel|kom[oó]rk|kontakt|stacjonarn|infolini|sms|fa[xk]|call|phone|dial|pod numer)|dzwo[nń])"
-    r"[^.!?]{0,40}\Z",
+    r"(?:\b(?:tel|kom[oó]rk|kontakt|stacjonarn|infolini|sms|fa[xk]|call|phone|dial|pod numer)"
+    r"|dzwo[nń])[^.!?]{0,40}\Z",
     re.IGNORECASE,
 )
-_MOBILE_LAYOUTS = {(9,), (3, 3, 3), (3, 2, 2, 2), (3, 6), (6, 3), (3, 2, 4), (3, 4, 2)}
+_MOBILE_LAYOUTS = {(9,), (3, 3, 3), (3, 2, 2, 2), (3, 6), (6, 3), (3, 2, 4)}
 _LANDLINE_LAYOUTS = {(2, 3, 2, 2), (2, 7), (2, 3, 4), (2, 4, 3), (2, 2, 2, 3), (2, 2, 3, 2)}
-_LONGER_BEFORE = re.compile(r"(?:(?<![\w.,:])[1-9] |[0-9][.-]|(?<![0-9]{3})\w/|[A-Z]{2}-?|#)\Z")
-_LONGER_AFTER = re.compile(r"[.-][0-9]|/[0-9]{4}\b|/[A-Z]")
-_DATE = re.compile(r"[0-9]{4}[./-][0-9]{2}[./-][0-9]{2}|[0-9]{1,2}[./-][0-9]{2}[./-][0-9]{4}")
+_DECIMAL = re.compile(r"[0-9]+\.[0-9]+")
+_LONGER_BEFORE = re.compile(r"(?:[0-9][./-]|[A-Z]{2}[/-]?|#)\Z")
+_BILLIONS_BEFORE = re.compile(r"(?<=[^\W\d_] )[1-9] \Z")
+_LONGER_AFTER = re.compile(r"[.-][0-9]{1,8}\b(?![ -][0-9]{3})|/[0-9]{4}\b|/[A-Z]{1,4}\b")
 
 _Groups = list[tuple[int, int]]
 
@@ -57,7 +58,7 @@ def _find(text: str, *, abroad: bool) -> Iterator[Finding]:
         for index, (start, _) in enumerate(groups):
             if start < taken:
                 continue
-            ahead = groups[index : index + 12]
+            ahead = groups[index : index + _MOST_DIGITS]
             listed = taken > 0 and start - taken <= 3
             span = _international(text, ahead, abroad) or _polish(text, ahead, listed)
             if not span and abroad and index == 0:
@@ -89,8 +90,8 @@ def _international(text: str, groups: _Groups, abroad: bool) -> tuple[int, int] 
         ends = _foreign_ends(readings, sure=bool(plus))
         # A short number that ends its line does not take in the one that opens the next.
         ends = [end for end in ends if "\n" not in text[start:end]] or ends
-    if not ends or context.has_unit(text, ends[-1]):
-        ends = ends[:-1]
+    if ends and context.has_unit(text, ends[-1]):
+        ends.pop()
     if not ends or (not plus and context.is_quantity(text, start, ends[-1])):
         return None
     return plus.start() if plus else start, ends[-1]
@@ -99,6 +100,7 @@ def _international(text: str, groups: _Groups, abroad: bool) -> tuple[int, int] 
 def _foreign_ends(readings: list[tuple[str, int]], *, sure: bool) -> list[int]:
     import phonenumbers
 
+    whole_number = phonenumbers.ValidationResult.IS_POSSIBLE  # and not just when dialled locally
     valid, possible = [], []
     for digits, end in readings:
         try:
@@ -107,7 +109,7 @@ def _foreign_ends(readings: list[tuple[str, int]], *, sure: bool) -> list[int]:
             continue
         if phonenumbers.is_valid_number(number):
             valid.append(end)
-        elif sure and phonenumbers.is_possible_number(number):
+        elif sure and phonenumbers.is_possible_number_with_reason(number) == whole_number:
             possible.append(end)
     return valid or possible
 
@@ -121,7 +123,7 @@ def _polish(text: str, groups: _Groups, listed: bool) -> tuple[int, int] | None:
         layout = _layout(text[start:end], len(prefix))
         if layout not in _MOBILE_LAYOUTS and layout not in _LANDLINE_LAYOUTS:
             continue
-        if context.has_unit(text, end):
+        if context.has_unit(text, end) or _DECIMAL.fullmatch(text, start, end):
             continue
         if context.ends_at(_LABEL, text, start) or _is_unlabelled_phone(
             text, start, end, digits[-9:], layout, listed
@@ -142,33 +144,36 @@ def _layout(written: str, prefix_length: int) -> tuple[int, ...]:
 def _is_unlabelled_phone(
     text: str, start: int, end: int, national: str, layout: tuple[int, ...], listed: bool
 ) -> bool:
-    import phonenumbers
-
     if not listed and (
         context.is_quantity(text, start, end)
         or context.is_inside_code(text, start, end)
         or context.is_named_otherwise(text, start)
         or context.ends_at(_LONGER_BEFORE, text, start, 3)
-        or _DATE.match(text, start)
+        or context.DATE.match(text, start)
     ):
         return False
     if _LONGER_AFTER.match(text, end):
         return False
     if context.ends_at(_HINT, text, start):
         return True
+    if layout == (3, 3, 3) and context.ends_at(_BILLIONS_BEFORE, text, start, 2):
+        return False
+    import phonenumbers
+
     number = phonenumbers.PhoneNumber(country_code=48, national_number=int(national))
     line = phonenumbers.number_type(number)
     if line == phonenumbers.PhoneNumberType.UNKNOWN or national.endswith("00000"):
         return False
     # Most nine digits are some valid landline, so one of those must also be written like one.
-    return listed or line == phonenumbers.PhoneNumberType.MOBILE or layout in _LANDLINE_LAYOUTS
+    as_landline = layout in _LANDLINE_LAYOUTS or len(context.digits_of(text[start:end])) > 9
+    return listed or line == phonenumbers.PhoneNumberType.MOBILE or as_landline
 
 
 def _labelled(text: str, groups: _Groups) -> tuple[int, int] | None:
     start = groups[0][0]
     plus = _PLUS.search(text, max(0, start - 3), start)
     first = plus.start() if plus else start
-    if not context.ends_at(_LABEL, text, first) or _DATE.match(text, start):
+    if not context.ends_at(_LABEL, text, first) or context.DATE.match(text, start):
         return None
     ends = [
         end

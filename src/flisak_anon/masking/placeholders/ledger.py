@@ -3,9 +3,12 @@
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
+from flisak_anon.masking.kinds import PERSON
+from flisak_anon.masking.names.identity import Mention
 from flisak_anon.masking.names.mentions import NameIndex
-from flisak_anon.masking.placeholders.people import People
+from flisak_anon.masking.placeholders.people import People, is_well_cased
 from flisak_anon.masking.placeholders.syntax import ANY_PLACEHOLDER, comparable, placeholder
 
 
@@ -20,25 +23,32 @@ class Ledger:
         self.originals: dict[str, list[Sequence[str]]] = {}  # by the masked text's hash
         self._counts: Counter[str] = Counter()
         self._people = People()
-        self.names: list[tuple[str, str, str]] = []  # placeholder, name and sex, as they came
+        self.names: list[tuple[str, str, str, bool]] = []  # each placeholder and mention, in turn
         self._names_placed = 0
 
     def reserve(self, text: str) -> None:
         """Keep the placeholders that a text already holds from being given out."""
         self.literals.update(ANY_PLACEHOLDER.findall(text))
 
-    def assign(self, kind: str, value: str, *, sex: str = "", inflected: bool = False) -> str:
-        """Return a value's placeholder; `inflected` looks for the same person in other cases."""
-        key = (kind, comparable(kind, value), sex)
+    def assign(self, kind: str, value: str) -> str:
+        """Return a value's placeholder. Equal values share one."""
+        key = (kind, comparable(kind, value), "")
         if key not in self.spellings:
-            if inflected:
-                name, base = self._known_people().place(value, sex, lambda: self._next(kind))
-                self.names.append((name, value, sex))
-                self._names_placed += 1
-            else:
-                name, base = self._next(kind), value
-            self.spellings[key], self.base_forms[name] = name, base
+            self.spellings[key] = name = self._next(kind)
+            self.base_forms[name] = value
         return self.spellings[key]
+
+    def assign_person(self, mention: Mention) -> str:
+        """Return a person's placeholder, which their name has in every grammatical case."""
+        key = (PERSON, comparable(PERSON, mention.name), mention.sex)
+        known = self.spellings.get(key)
+        if known and not _is_better_written(mention.name, self.base_forms[known]):
+            return known
+        name, base = self._known_people().place(mention, lambda: known or self._next(PERSON))
+        self.spellings[key], self.base_forms[name] = name, base
+        self.names.append((name, *mention))
+        self._names_placed += 1
+        return name
 
     def remember(self, masked: str, values: Sequence[str]) -> None:
         """Record what each placeholder of a masked text replaced."""
@@ -51,8 +61,8 @@ class Ledger:
 
     def _known_people(self) -> People:
         # A loaded mapping meets its people again only now: restoring needs no dictionary.
-        for name, written, sex in self.names[self._names_placed :]:
-            self._people.place(written, sex, name.__str__)
+        for name, written, sex, declined in self.names[self._names_placed :]:
+            self._people.place(Mention(written, sex, declined), partial(str, name))
         self._names_placed = len(self.names)
         return self._people
 
@@ -63,6 +73,12 @@ class Ledger:
             name = placeholder(kind, self._counts[kind])
             if name not in self.literals and name not in self.base_forms:
                 return name
+
+
+def _is_better_written(name: str, base: str) -> bool:
+    return (
+        name != base and name.lower() == base.lower() and is_well_cased(name) > is_well_cased(base)
+    )
 
 
 def digest_of(text: str) -> str:

@@ -94,7 +94,7 @@ class Mapping:
             mapping.ledger.base_forms[name] = value.base_form
             kind = name[1:].rpartition("_")[0]
             mapping.ledger.spellings.update({(kind, one, ""): name for one in value.spellings})
-        for name, written, sex in stored.names:
+        for name, written, sex, _ in stored.names:
             mapping.ledger.spellings[PERSON, comparable(PERSON, written), sex] = name
         mapping.ledger.names = list(stored.names)
         mapping.ledger.literals = set(stored.literals)

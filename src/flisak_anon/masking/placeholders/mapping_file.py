@@ -25,7 +25,7 @@ class MappingFile(Strict):
 
     format_version: Literal[1]
     values: dict[str, StoredValue]
-    names: list[tuple[str, str, Literal["", "m", "f"]]]
+    names: list[tuple[str, str, Literal["", "m", "f"], bool]]
     literals: list[str]
     texts: dict[str, list[list[str]]]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from flisak_anon.masking.names.identity import Identity, identify
+from flisak_anon.masking.names.identity import Identity, Mention, identify
 from flisak_anon.masking.names.mentions import NameIndex
 
 
@@ -15,10 +15,11 @@ class People:
         self._identities: dict[str, dict[Identity, str]] = {}
         self._written_base: dict[str, str] = {}
 
-    def place(self, name: str, sex: str, create: Callable[[], str]) -> tuple[str, str]:
+    def place(self, mention: Mention, create: Callable[[], str]) -> tuple[str, str]:
         """Return a name's placeholder, from `create` for a new person, and its base form."""
+        name = mention.name
         self.words.add(name)
-        identities, is_nominative = identify(name, sex)
+        identities, is_nominative = identify(mention)
         owners = {self._owners[one] for one in identities if one in self._owners}
         if len(owners) != 1:
             placeholder = create()
@@ -30,11 +31,12 @@ class People:
             possible = self._identities[placeholder]
             for ruled_out in possible.keys() - identities.keys():
                 del possible[ruled_out], self._owners[ruled_out]
-        if is_nominative and not _is_well_cased(self._written_base.get(placeholder, "")):
+        if is_nominative and not is_well_cased(self._written_base.get(placeholder, "")):
             self._written_base[placeholder] = name
         guessed = next(iter((self._identities[placeholder] or identities).values()), name)
         return placeholder, self._written_base.get(placeholder, guessed)
 
 
-def _is_well_cased(name: str) -> bool:
+def is_well_cased(name: str) -> bool:
+    """Tell "Jan Nowak" from "jan nowak" and "Jan NOWAK"."""
     return name[:1].isupper() and not any(word.isupper() for word in name.split() if len(word) > 2)
