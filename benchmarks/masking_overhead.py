@@ -76,7 +76,8 @@ def mail(fake):
     return (
         f"Dzień dobry, pani {fake.first_name_female()},\r\n\r\n{fake.paragraph(5)} Fakturę "
         f"{fake.bothify('FV/###/2026')} na {fake.numerify('% ###,##')} zł odbierze {fake.name()}. "
-        f"{fake.paragraph(3)}\r\n\r\nPozdrawiam, {fake.name()}\r\ntel. {fake.phone_number()}\r\n\r\n"
+        f"{fake.paragraph(3)}\r\n\r\n"
+        f"Pozdrawiam, {fake.name()}\r\ntel. {fake.phone_number()}\r\n\r\n"
         f"W dniu {fake.date()} o 9:15 {fake.name()} <{fake.email()}> pisze:\r\n"
         + "".join(f"> {line}\r\n" for line in re.findall(r"\S.{0,68}\b\S*", quoted))
     )

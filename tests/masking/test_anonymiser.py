@@ -150,6 +150,7 @@ def test_a_label_is_context_for_a_bare_value(label, value, masked):
         ("PERSON", "Jan Lis, Ewa Lis; Ola", "<PERSON_1>, <PERSON_2>; <PERSON_3>"),
         ("PERSON", "Jan Lis <j@example.com>", "<PERSON_1> <<EMAIL_1>>"),
         ("PERSON", "<PERSON_7>", "<PERSON_7>"),
+        ("EMAIL", "bounce-jan=example.com@list.example", "<EMAIL_1>"),
         ("PHONE", "12-34", "<PHONE_1>"),
         ("PHONE", "601 234 567 (po południu)", "<PHONE_1> (po południu)"),
         ("PHONE", "-", "-"),

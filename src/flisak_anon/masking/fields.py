@@ -7,6 +7,7 @@ from flisak_anon.errors import BadInputError
 from flisak_anon.masking import kinds
 from flisak_anon.masking.findings import Finding, outside
 from flisak_anon.masking.names.vocabulary import is_title
+from flisak_anon.masking.placeholders.syntax import PLACEHOLDER
 from flisak_anon.masking.view import normalise
 
 
@@ -69,6 +70,8 @@ def as_whole(text: str, kind: str, identifiers: list[Finding]) -> list[Finding]:
     """Return what is left to hide of a text known to be of this kind, besides its identifiers."""
     if _NO_VALUE.fullmatch(text):
         return []
+    if kind == kinds.EMAIL and len(text.split()) == 1 and not PLACEHOLDER.search(text):
+        return [Finding(0, len(text), kind)]  # "bounce-jan=example.com@list.example"
     rest = list(outside([Finding(0, len(text), kind)], [found[:2] for found in identifiers]))
     if kind == kinds.PERSON:
         return [name for part in rest for name in _people(text, part)]

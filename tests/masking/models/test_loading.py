@@ -52,6 +52,16 @@ def test_an_onnx_folder_needs_no_heavy_library(onnx_folder):
     assert run.stdout == "to <PERSON_1> set()\n"
 
 
+def test_on_a_processor_no_window_shares_a_call_with_another(onnx_folder, monkeypatch):
+    classifier, shapes = Anonymiser.load(onnx_folder).classifier, []
+    forward = classifier._forward
+    monkeypatch.setattr(
+        classifier, "_forward", lambda ids, mask: shapes.append(ids.shape) or forward(ids, mask)
+    )
+    assert [len(rows) for rows in classifier.logits([np.arange(5), np.arange(3)])] == [5, 3]
+    assert shapes == [(1, 7), (1, 5)]
+
+
 def test_the_embedded_model_is_the_default(embedded):
     anonymiser = Anonymiser.load()
     assert (anonymiser.model_folder, anonymiser.mask("Qorz").text) == (embedded, "<PERSON_1>")

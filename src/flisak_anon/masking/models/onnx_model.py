@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -42,8 +43,18 @@ class OnnxClassifier(SubwordClassifier):
         # onnxruntime falls back to the processor when CUDA does not start.
         if device != "cpu" and _GPU not in self._session.get_providers():
             raise _no_gpu(device)
+        self._on_gpu = device != "cpu"
         self._takes = {node.name for node in self._session.get_inputs()}
         super().__init__(tokenizer, config, None)
+
+    def logits(self, windows: Sequence[Integers]) -> list[Floats]:
+        """Read one batch; return for each window a row a token and a column a label."""
+        if self._on_gpu:
+            return super().logits(windows)
+        # An int8 graph rounds by the range of a whole call, so a window's scores would depend on
+        # the others in it. One window already keeps a processor busy.
+        read = super().logits
+        return [read([window])[0] for window in windows]
 
     def _forward(self, input_ids: Integers, attention_mask: Integers) -> Floats:
         inputs = {

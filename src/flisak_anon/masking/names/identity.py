@@ -12,14 +12,14 @@ from flisak_anon.masking.names.vocabulary import PARTICLES
 # A name, and the Polish ending that a foreign one takes after an apostrophe: Mike'a.
 _WORD = re.compile(r"([^\W_]+)(?:['’](?i:a|owi|em|u|ego|emu|m|s)\b)?")
 _MOST_WORDS = 8
-_MOST_CHOICES = 16
+_MOST_CHOICES = 32
 _CASES = ALL_CASES.split()
 
 Identity = tuple[str, ...]  # the sex, then each word's nominative
 
 
 class Mention(NamedTuple):
-    """A name as written, the sex that a title before it suggests, and whether it may be declined."""
+    """A name as written, the sex that its title suggests, and whether it may be declined."""
 
     name: str
     sex: str = ""
@@ -81,10 +81,14 @@ def _agreeing(readings: Sequence[Sequence[Reading]]) -> list[Identity]:
     identities: dict[Identity, None] = {}
     for one_sex in "mf":
         of_sex = [[one for one in own if one_sex in one.sexes] for own in readings]
-        for case in _CASES if all(of_sex) else ():
-            choices = [
-                dict.fromkeys(one.lemma for one in own if case in one.cases) for own in of_sex
-            ]
+        if not all(of_sex):
+            continue
+        if all(len(own) == 1 for own in of_sex):  # the usual case, and much the quicker
+            if set(_CASES).intersection(*(own[0].cases.split() for own in of_sex)):
+                identities[(one_sex, *(own[0].lemma for own in of_sex))] = None
+            continue
+        for case in _CASES:
+            choices = [[one.lemma for one in own if case in one.cases] for own in of_sex]
             for lemmas in islice(product(*choices), _MOST_CHOICES):
                 identities[(one_sex, *lemmas)] = None
     return list(identities)

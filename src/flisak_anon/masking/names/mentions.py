@@ -34,8 +34,13 @@ class NameIndex:
                 self.lemmas.update(lemma for lemma in lemmas(word) if len(lemma) > 2)
                 self.openings.add(opening(word))
 
-    def __contains__(self, word: str) -> bool:
-        return opening(word) in self.openings and not self.lemmas.isdisjoint(lemmas(word))
+    def select(self, words: set[str]) -> set[str]:
+        """Return those of the words that are a form of a name here."""
+        return {
+            word
+            for word in words
+            if opening(word) in self.openings and not self.lemmas.isdisjoint(lemmas(word))
+        }
 
 
 def add_mentions(words: Words, indexes: Sequence[NameIndex], threshold: float) -> None:
@@ -43,13 +48,12 @@ def add_mentions(words: Words, indexes: Sequence[NameIndex], threshold: float) -
     indexes = [index for index in indexes if index.lemmas]
     if not indexes:
         return
-    known = {
-        word
-        for word in set(words.written)
-        if len(word) > 2 and any(word in index for index in indexes)
+    untagged = {
+        word for at, word in enumerate(words.written) if len(word) > 2 and at not in words.tags
     }
+    known = set().union(*(index.select(untagged) for index in indexes))
     doubtful: dict[int, None] = {}
-    for index, word in enumerate(words.written):
+    for index, word in enumerate(words.written if known else ()):
         if word not in known or index in words.tags:
             continue
         if words.is_something_else(index) or names_a_thing(words, index) or _is_month(words, index):

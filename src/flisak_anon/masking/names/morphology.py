@@ -1,5 +1,6 @@
 """What one word can be: from morfeusz2 where it is installed and knows the word, else by ending."""
 
+import re
 import unicodedata
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ from flisak_anon.masking.names.vocabulary import EVERYDAY_ENGLISH, EVERYDAY_POLI
 
 LONGEST_WORD = 40
 _WORDS_KEPT = 2**15
-_OUT_OF_USE = ("daw.", "przest.", "arch.", "rzad.", "gwar.", "reg.")
+_OUT_OF_USE = re.compile(r"\b(?:daw|przest|arch|rzad|gwar|reg)\.")
 _UNACCENTED = str.maketrans("ąćęłńóśźż", "acelnoszz")
 
 
@@ -29,11 +30,7 @@ class Entry(NamedTuple):
     plural_of: tuple[str, ...] = ()
     everyday: bool = False
     place: bool = False
-
-    @property
-    def first_name(self) -> bool:
-        """Whether it can be a first name."""
-        return any(reading.first_name for reading in self.readings)
+    first_name: bool = False
 
 
 @cache
@@ -69,12 +66,12 @@ def _look_up(word: str) -> Entry:
             else:
                 plural_of.append(lemma.lower())
         place |= "nazwa_geograficzna" in classes and "nom" in tag and "pl" not in grammar
-        everyday |= lemma.islower() and not any(
-            mark in qualifier for qualifier in qualifiers for mark in _OUT_OF_USE
-        )
+        everyday = everyday or (lemma.islower() and not _OUT_OF_USE.search(",".join(qualifiers)))
     # Of Marek and Mark, or Kozioł and Kozieł, this order puts the usual one first.
     readings.sort(key=lambda reading: (len(reading.lemma), reading.lemma), reverse=True)
-    return Entry(tuple(readings), tuple(plural_of), everyday or word in EVERYDAY_ENGLISH, place)
+    first_name = any(reading.first_name for reading in readings)
+    everyday |= word in EVERYDAY_ENGLISH
+    return Entry(tuple(readings), tuple(plural_of), everyday, place, first_name)
 
 
 def guesses(word: str) -> tuple[Reading, ...]:
@@ -111,7 +108,12 @@ def unaccented(word: str) -> str:
 
 def opening(word: str) -> str:
     """Return the first letters, which inflection keeps: a cheap test before `lemmas`."""
-    return unaccented(word[:2].lower().replace("ą", "ę"))
+    return _opening(word[:2])
+
+
+@lru_cache(maxsize=4096)
+def _opening(letters: str) -> str:
+    return unaccented(letters.lower().replace("ą", "ę"))
 
 
 def forget_words() -> None:

@@ -24,7 +24,8 @@ class Ledger:
         self._counts: Counter[str] = Counter()
         self._people = People()
         self.names: list[tuple[str, str, str, bool]] = []  # each placeholder and mention, in turn
-        self._names_placed = 0
+        self._index = NameIndex()
+        self._names_placed = self._names_indexed = 0
 
     def reserve(self, text: str) -> None:
         """Keep the placeholders that a text already holds from being given out."""
@@ -57,7 +58,10 @@ class Ledger:
 
     def name_index(self) -> NameIndex:
         """Return the words of everybody's name."""
-        return self._known_people().words
+        for _, written, *_ in self.names[self._names_indexed :]:
+            self._index.add(written)
+        self._names_indexed = len(self.names)
+        return self._index
 
     def _known_people(self) -> People:
         # A loaded mapping meets its people again only now: restoring needs no dictionary.

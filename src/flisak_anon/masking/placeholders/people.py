@@ -3,14 +3,12 @@
 from collections.abc import Callable
 
 from flisak_anon.masking.names.identity import Identity, Mention, identify
-from flisak_anon.masking.names.mentions import NameIndex
 
 
 class People:
     """Who each placeholder may be. Every mention narrows that, so no chain links two people."""
 
     def __init__(self) -> None:
-        self.words = NameIndex()
         self._owners: dict[Identity, str] = {}
         self._identities: dict[str, dict[Identity, str]] = {}
         self._written_base: dict[str, str] = {}
@@ -18,7 +16,6 @@ class People:
     def place(self, mention: Mention, create: Callable[[], str]) -> tuple[str, str]:
         """Return a name's placeholder, from `create` for a new person, and its base form."""
         name = mention.name
-        self.words.add(name)
         identities, is_nominative = identify(mention)
         owners = {self._owners[one] for one in identities if one in self._owners}
         if len(owners) != 1:
