@@ -29,8 +29,20 @@ def check_destinations(
             )
         if flag != "--out" and path.is_dir():
             raise BadInputError(f"{flag} names a folder.", "Give it the name of a file.")
-    if out is None or not is_folder_run(paths, out):
-        return
+    if review and any(map(review.resolve().is_relative_to, inputs)) and _is_other_file(review):
+        raise BadInputError("--review names a file among the inputs.", "Choose another name.")
+    if out and is_folder_run(paths, out):
+        _check_output_folder(out, written)
+
+
+def _is_other_file(review: Path) -> bool:
+    if not review.is_file():
+        return False
+    with review.open("rb") as page:
+        return b"<title>Masking review" not in page.read(1024)
+
+
+def _check_output_folder(out: Path, written: dict[str, Path]) -> None:
     if out.exists() and not out.is_dir():
         raise BadInputError("--out is a file, but several outputs need a folder.", "Name a folder.")
     for flag, path in written.items():

@@ -67,12 +67,13 @@ class Draft:
     ) -> Render:
         """Add text spelt with `escapes`; `write` spells what is put in. The rest stays as it is."""
         view = View(source, escapes.find(source) if escapes else ())
+        text = escapes.recase(view.text) if escapes and not self.restoring else view.text
         if callable(read):
-            read = not self.restoring and read(view.text)
-        passage = self.add(view.text, label=label, kind=kind, read=read)
+            read = not self.restoring and read(text)
+        passage = self.add(text, label=label, kind=kind, read=read)
         return lambda: apply_edits(
             source,
-            (Edit(*view.in_source(start, end), write(text)) for start, end, text in passage.edits),
+            (Edit(*view.in_source(start, end), write(new)) for start, end, new in passage.edits),
         )
 
     def keeps_attachment(self) -> bool:

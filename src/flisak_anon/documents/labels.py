@@ -14,12 +14,12 @@ _WORDS = r"[^\W\d_][^\d@\n]*"
 # For each kind: the words of a label that announce it, and the shape that a value must have.
 # Spreadsheets drop leading zeros and write long numbers as 4,40514E+10, so the shapes are loose.
 _KINDS = {
-    "EMAIL": (r"e ?mail\w*|mail\w?", r"[^\s@,;<>]+@[^\s@,;<>]+"),
-    "PESEL": (r"pesel\w*", _NUMBER % (7, 11) + r"|\d[.,]\d+[Ee]\+?10"),
+    "EMAIL": (r"e ?mail[aes]?|mail", r"[^\s@,;<>]+@[^\s@,;<>]+"),
+    "PESEL": (r"peselu?", _NUMBER % (7, 11) + r"|\d[.,]\d+[Ee]\+?10"),
     "NIP": (r"nip|vat (?:id|number)|tax (?:id|number)", r"(?:PL ?)?" + _NUMBER % (8, 10)),
     "REGON": (r"regon", _NUMBER % (6, 13)),
-    "PASSPORT": (r"paszport\w*|passport", _DOCUMENT),
-    "ID_CARD": (r"dowodu?(?: osobist\w+)?|id card|identity card", _DOCUMENT),
+    "PASSPORT": (r"paszportu?|passport", _DOCUMENT),
+    "ID_CARD": (r"dowodu?(?: osobist(?:y|ego))?|id card|identity card", _DOCUMENT),
     "PAYMENT_CARD": (
         r"(?:nr|numer) karty|karta|card (?:number|no)|credit card",
         _NUMBER % (12, 18),
@@ -29,11 +29,12 @@ _KINDS = {
         r"(?:[A-Za-z]{2} ?)?" + _NUMBER % (19, 31),
     ),
     "PHONE": (
-        r"tel|telefon\w*|(?:tele|cell)?phones?|mobile|kom|komork\w+|gsm|fax|faks|msisdn",
+        r"tel|telefon[uy]?|(?:tele|cell)?phone(?:s|number)?|mobile|kom|komork(?:a|i|owy)|gsm"
+        r"|fax|faks|msisdn",
         r"[+(]{0,2}\d(?:[ ()./-]{0,3}\d){6,14}",
     ),
     "PERSON": (
-        r"imi(?:e|ona|enia)|nazwisk\w*|surnames?|forenames?"
+        r"imi(?:e|ona|enia)|nazwisk[oa]|surnames?|forenames?"
         r"|(?:first|last|given|family|middle|maiden|full) ?names?",
         _WORDS,
     ),
@@ -48,6 +49,7 @@ _SHAPES = {kind: re.compile(shape) for kind, (_, shape) in _KINDS.items()}
 _ABOUT = re.compile(
     r"\b(?:typ|type|rodzaj|status|czy|has|is|liczba|count|cena|price|kwota|saldo)\b"
 )
+_PLAIN_LABEL = re.compile(r"(?i)(?:[a-ząćęłńóśźż\u0300-\u036f\s_.:/()*-]|\d(?!\d))+")
 _NO_VALUE = frozenset({
     "brak", "n/a", "n/d", "nd", "b/d", "bd", "null", "none", "nan", "true", "false", "tak", "nie",
     "nieznane", "nieznany", "unknown",
@@ -74,7 +76,7 @@ def announces_kind(label: str) -> bool:
 
 def is_bare_label(text: str) -> bool:
     """Say whether `text` is such a label and nothing else, so that it holds no one's data."""
-    if not announces_kind(text) or re.search(r"\d\d|@", text):
+    if not announces_kind(text) or not _PLAIN_LABEL.fullmatch(text):
         return False
     rest = _words(text)
     for kind in _announced(text):

@@ -31,6 +31,8 @@ class Escapes:
 
     pattern: re.Pattern[str]
     decode: Callable[[re.Match[str]], str]
+    recase: Callable[[str], str] = str
+    """Gives the decoded text the capitals that the spelling left out. It keeps the length."""
 
     def find(self, source: str) -> Iterator[Edit]:
         """Yield each escape of `source` with what it stands for."""

@@ -33,7 +33,8 @@ def list_items(paths: Sequence[Path], ignored: Collection[Path]) -> list[Item]:
     roots = list(dict.fromkeys(path.resolve() for path in paths))
     if len(roots) == 1 and roots[0].is_dir():
         return list(_inside(roots[0], (), ignored))
-    items, seen = [], Counter[str]()
+    items: list[Item] = []
+    seen = Counter[str]()
     for root in roots:
         # No name holds a slash, so this tells a/x.txt from b/x.txt.
         key = ("/" * seen[root.name] + root.name,)

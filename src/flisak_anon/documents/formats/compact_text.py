@@ -8,9 +8,9 @@ from urllib.parse import quote, unquote
 
 from flisak_anon.documents import spellings
 from flisak_anon.documents.draft import Draft, Render
+from flisak_anon.documents.formats.name_words import may_hold_name, with_capitals
 from flisak_anon.documents.settings import EXTENSIONS, OFFICE_EXTENSIONS
 from flisak_anon.documents.views import Escapes
-from flisak_anon.masking.names.morphology import look_up
 
 # One character of UTF-8. Redirectors escape the percent sign again, as %25.
 PERCENT_ESCAPE = r"%(?:25){0,3}[0-9A-Fa-f]{2}(?:%(?:25){0,3}[89ABab][0-9A-Fa-f]){0,3}"
@@ -23,17 +23,18 @@ _COMPACT = re.compile(
             spellings.ADDRESS_SPELLING,
             spellings.FILE_NAME_SPELLING,
             r"(?P<placeholder>(?:<|%3C)[A-Z][A-Z_]*_\d+(?:>|%3E))",
-            r"(?P<mail>(?<![\w.+-])[\w.+-]{1,64}(?:@|%(?:25){0,3}40)[\w-]+(?:\.[^\W_][\w-]*)+)",
+            r"(?P<mail>(?:[\w.+-]|%2[BEbe]){1,64}+(?:@|%(?:25){0,3}40)"
+            r"[\w-]{1,64}+(?:(?:\.|%2[Ee])[^\W_][\w-]*)+)",
             r"(?P<scheme>https?://(?:www\.)?)",
             rf"(?P<percent>{PERCENT_ESCAPE})",
             r"(?P<token>(?<![A-Za-z0-9])[A-Za-z0-9]{16,}={0,2})",
-            rf"[_/?&=#]|\+(?!\d)|(?<=\w)\+|(?<={_LETTER})[.-]|[.-](?={_LETTER})",
+            r"[_\\?&=#]|(?<!\d)/|/(?!\d)|\+(?!\d)|(?<=\w)\+",
+            rf"(?<={_LETTER})[.-]|[.-](?={_LETTER})",
             r"(?<=[a-ząćęłńóśźż])(?=[A-ZĄĆĘŁŃÓŚŹŻ])",
         )
     )
 )
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_CAPITALISED_PAIR = re.compile(rf"\b[A-ZĆŁŚŹŻ]{_LETTER}+ [A-ZĆŁŚŹŻ]{_LETTER}")
 _LETTER_THEN_DIGIT = re.compile(r"[A-Za-z]\d")
 _KNOWN_EXTENSIONS = {*EXTENSIONS, *OFFICE_EXTENSIONS, *mimetypes.types_map, ".ics", ".rar", ".7z"}
 
@@ -68,16 +69,8 @@ def _decode(match: re.Match[str]) -> str:
     return " "
 
 
-WORDS = Escapes(_COMPACT, _decode)
+WORDS = Escapes(_COMPACT, _decode, with_capitals)
 """Reads `CV_JanKowalski` and `/in/jan-kowalski` as separate words."""
-
-
-def may_hold_name(words: str) -> bool:
-    """Say whether the words of a link or a key are worth the model's time, and its false alarms."""
-    if _CAPITALISED_PAIR.search(words) or not look_up("Jan").readings:  # Or there is no dictionary.
-        return True
-    entries = map(look_up, re.findall(rf"{_LETTER}{{3,}}", words))
-    return any(entry.first_name or (entry.readings and not entry.everyday) for entry in entries)
 
 
 def read_link(draft: Draft, link: str) -> Render:

@@ -15,6 +15,8 @@ from flisak_anon.documents.formats.csv_records import (
     spell_cell,
     split_records,
 )
+from flisak_anon.documents.formats.name_words import may_hold_name
+from flisak_anon.documents.formats.prose import PROSE
 from flisak_anon.documents.formats.values import read_value
 from flisak_anon.documents.labels import announces_kind, is_bare_label
 from flisak_anon.errors import BadInputError
@@ -51,17 +53,20 @@ class Table:
             skipped = record.line >= self._header_line and column in self._left_alone
             if skipped or not value.strip() or is_bare_label(value):
                 renders.append(None)
+            elif in_body:
+                renders.append(read_value(draft, value, self._label(values, column)))
+            elif record.line == self._header_line and any(map(is_bare_label, values)):
+                renders.append(draft.text(value, PROSE, read=may_hold_name))
             else:
-                renders.append(read_value(draft, value, self._label(values, column, in_body)))
+                renders.append(read_value(draft, value))
         return lambda: self._spell(record, values, renders)
 
-    def _label(self, values: list[str], column: int, in_body: bool) -> str:
+    def _label(self, values: list[str], column: int) -> str:
+        above = self._labels[column] if column < len(self._labels) else ""
         # A form is exported as rows of a label and its value.
-        if column and is_bare_label(values[column - 1]) and (in_body or self._header_line == 0):
+        if column and not announces_kind(above) and is_bare_label(values[column - 1]):
             return values[column - 1].strip()
-        if in_body and column < len(self._labels):
-            return self._labels[column]
-        return ""
+        return above
 
     def _spell(self, record: Record, values: list[str], renders: list[Render | None]) -> str:
         cells = list(record.cells)

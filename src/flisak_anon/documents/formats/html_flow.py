@@ -4,13 +4,13 @@ import html
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from flisak_anon.documents.draft import Draft, Passage
 from flisak_anon.documents.formats.compact_text import PERCENT_ESCAPE, percent_decoded
+from flisak_anon.documents.formats.html_tables import Tables
 from flisak_anon.documents.formats.html_tokens import Markup
 from flisak_anon.documents.formats.prose import ENTITY
-from flisak_anon.documents.labels import announces_kind, is_bare_label, kind_under
+from flisak_anon.documents.labels import is_bare_label, kind_under
 from flisak_anon.documents.views import Edit, View
 
 INLINE = frozenset({
@@ -21,13 +21,6 @@ INLINE = frozenset({
 _SPACE = r"[ \t\r\n\f]"
 _IN_PREFORMATTED = re.compile(f"{ENTITY}|{PERCENT_ESCAPE}")
 _IN_TEXT = re.compile(rf"{ENTITY}|{PERCENT_ESCAPE}|{_SPACE}{{2,}}|[\t\r\n\f]")
-
-
-@dataclass
-class _Table:
-    labels: dict[int, str] = field(default_factory=dict)
-    column: int = -1
-    previous: str = ""
 
 
 class Flow:
@@ -46,8 +39,7 @@ class Flow:
         self._passages: list[tuple[int, View, Passage]] = []
         self._last = "\n"
         self._preformatted = False
-        self._tables = [_Table()]
-        self._cell: list[str] | None = None
+        self._tables = Tables()
 
     def text(self, start: int, end: int) -> None:
         """Add the text between two pieces of markup."""
@@ -62,8 +54,7 @@ class Flow:
             self._escape(start + match.start(), start + match.end(), _decoded(match[0]))
         self._texts.append((start, end))
         self._last = text[-1]
-        if self._cell is not None:
-            self._cell.append(text)
+        self._tables.text(text)
 
     def skip(self, start: int, end: int) -> None:
         """Pass over what is not shown."""
@@ -85,8 +76,9 @@ class Flow:
     def cut(self, position: int, label: str = "") -> None:
         """End the passage at `position`; the next one is read under `label`."""
         view = View(self._source[self._start : position], self._escapes)
-        kind = kind_under(self._label, view.text.strip())
-        passage = self._draft.add(view.text.rstrip(), label=self._label, kind=kind)
+        text = view.text.rstrip()
+        own = "" if is_bare_label(text) else self._label
+        passage = self._draft.add(text, label=own, kind=kind_under(own, text.lstrip()))
         self._passages.append((self._start, view, passage))
         self._start, self._label, self._escapes, self._last = position, label, [], "\n"
 
@@ -109,25 +101,8 @@ class Flow:
         self._escapes.append(Edit(start - self._start, end - self._start, text))
 
     def _follow_table(self, tag: Markup) -> None:
-        table = self._tables[-1]
-        if self._cell is not None:
-            text = html.unescape("".join(self._cell)[:200]).strip()
-            table.previous = text if is_bare_label(text) else ""
-            if table.previous:
-                table.labels[table.column] = text
-        self._cell, label = None, ""
-        match tag.role, tag.name:
-            case "start", "table":
-                self._tables.append(_Table())
-            case "end", "table" if len(self._tables) > 1:
-                self._tables.pop()
-            case _, "tr":
-                table.column, table.previous = -1, ""
-            case "start", "td" | "th":
-                table.column += 1
-                self._cell = []
-                label = table.labels.get(table.column) or table.previous
-        if self._label or announces_kind(label):
+        label = self._tables.follow(tag)
+        if self._label or label:
             self.cut(tag.start, label)
 
 

@@ -47,7 +47,7 @@ class _Tokeniser(HTMLParser):
             end = self._source.index(">", start + 4 + len(data)) + 1
         self.found.append(Markup(start, end, "note"))
 
-    handle_decl = handle_pi = unknown_decl = handle_comment
+    handle_decl = handle_pi = unknown_decl = handle_comment  # type: ignore[assignment]
 
     def parse_marked_section(self, i: int, report: bool = True) -> int:
         # Browsers read <![…]> as a comment. Older Pythons raise on most of its forms.

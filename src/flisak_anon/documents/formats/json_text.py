@@ -8,7 +8,8 @@ from itertools import accumulate
 
 from flisak_anon.documents import limits
 from flisak_anon.documents.draft import Draft, Render, rewritten
-from flisak_anon.documents.formats.compact_text import WORDS, may_hold_name
+from flisak_anon.documents.formats.compact_text import WORDS
+from flisak_anon.documents.formats.name_words import may_hold_name
 from flisak_anon.documents.formats.values import read_value
 from flisak_anon.documents.labels import announces_kind, is_bare_label, kind_under
 from flisak_anon.errors import BadInputError
@@ -24,6 +25,7 @@ _VARIABLE = re.compile(r"[$@_]*[a-ząćęłńóśźż][\w.-]*")
 # In {"name": "telefon", "value": 601234567}, one member is the label of the other.
 _NAMING_KEYS = frozenset({"name", "key", "label", "field", "type", "nazwa", "pole", "typ"})
 _VALUE_KEYS = frozenset({"value", "values", "text", "number", "wartosc", "wartość", "numer", "nr"})
+_PERSON_KEY = re.compile(r"(?i)from|to|b?cc|sender|recipients?|email_?address|author|person|osoba")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b'[]{}"'))
 
 
@@ -41,6 +43,8 @@ class _Container:
     def label_of(self, value: str = "") -> str:
         if not self.key or self.key.lower() in _VALUE_KEYS:
             return self.named or self.label or self.key
+        if self.key.lower() in ("name", "displayname") and _PERSON_KEY.fullmatch(self.label):
+            return "full name"
         # {"telefony": {"domowy": …}}: a number of the right shape is what the outer key says.
         if not announces_kind(self.key) and value[-1:].isdigit() and kind_under(self.label, value):
             return self.label

@@ -8,11 +8,14 @@ import re
 from contextlib import suppress
 
 from flisak_anon.documents.draft import Draft, Render
-from flisak_anon.documents.formats.compact_text import base64_text, read_link
+from flisak_anon.documents.formats.compact_text import WORDS, base64_text, read_link
+from flisak_anon.documents.formats.name_words import may_hold_name
 from flisak_anon.documents.formats.prose import PROSE, read_prose
 from flisak_anon.documents.labels import kind_under
 
 _LINK = re.compile(r"(?i:https?://|mailto:|tel:|data:\w+/)\S+")
+# A login, a file's name or a path: jan.kowalski, CV_Kowalski.pdf.
+_RUN_TOGETHER = re.compile(r"(?=.*?(?:[_\\]|[a-z][./-][a-z]))[\w.:/\\-]{1,260}")
 _JSON_START = re.compile(r'\s*(?:\{\s*"|\[\s*["{\[])')
 _HTML_TAG = re.compile(
     r"</(?:html|body|div|p|span|a|b|i|u|em|strong|font|td|li|h\d)>|<(?:br|hr|p) ?/?>|<img\s", re.I
@@ -40,7 +43,11 @@ def read_value(draft: Draft, value: str, label: str = "") -> Render:
         return draft.text(value, label=label, read=False)
     if _LINK.fullmatch(value):
         return read_link(draft, value)
-    return _read_embedded(draft, value, label) or read_prose(draft, value, label=label)
+    if embedded := _read_embedded(draft, value, label):
+        return embedded
+    if _RUN_TOGETHER.fullmatch(value):
+        return draft.text(value, WORDS, label=label, read=may_hold_name)
+    return read_prose(draft, value, label=label)
 
 
 def _read_embedded(draft: Draft, value: str, label: str) -> Render | None:

@@ -8,7 +8,7 @@ from flisak_anon.documents import spellings
 from flisak_anon.documents.draft import Draft, Render
 from flisak_anon.documents.formats.prose import ENCODED_WORD
 from flisak_anon.documents.mail.header_text import decode_words, encode_words, one_line
-from flisak_anon.documents.views import Escapes
+from flisak_anon.documents.views import Escapes, apply_edits
 
 _TOKEN = re.compile(
     rf'(?P<bare>(?:"[^"]{{1,64}}"|(?!=\?)[^\s"<>(),;:@]{{1,200}}+)@(?:\[[^\]]{{1,60}}\]|[^\s"<>(),;:]+))'
@@ -38,9 +38,7 @@ def read_addresses(
         address = decode_words(raw_address, charsets)
         if not name and (spelt := _NAME_IN_ADDRESS.match(address)):
             hint(re.sub(r"[._]", " ", spelt[1]).title())
-        masked_name = _read_name(draft, name)
-        masked_address = draft.text(address, _MASKED_ADDRESS, spellings.in_address, kind="EMAIL")
-        mailboxes.append((masked_name, masked_address))
+        mailboxes.append((_read_name(draft, name), _read_address(draft, address)))
     return lambda: ", ".join(_spell(name(), address()) for name, address in mailboxes)
 
 
@@ -69,6 +67,19 @@ def _split(value: str) -> Iterator[tuple[str, str]]:
                 name.append(token[0])
     if address is not None or "".join(name).strip(" ,"):
         yield "".join(name), address or ""
+
+
+def _read_address(draft: Draft, address: str) -> Render:
+    if draft.restoring:
+        return draft.text(address, _MASKED_ADDRESS)
+    passage = draft.add(address, kind="EMAIL")
+
+    def render() -> str:
+        edits = [edit._replace(text=spellings.in_address(edit.text)) for edit in passage.edits]
+        # No part stays: in bounce-jan=example.com@example.net, the person is before the address.
+        return next((edit.text for edit in edits if "@" in edit.text), apply_edits(address, edits))
+
+    return render
 
 
 def _read_name(draft: Draft, name: str) -> Render:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from email.message import Message
 from email.parser import BytesParser
 from email.policy import Compat32
+from typing import cast
 
 from flisak_anon.documents import limits
 from flisak_anon.errors import BadInputError
@@ -84,7 +85,8 @@ def parse_message(raw: bytes, budget: PartBudget, depth: int = 0) -> Part:
     if depth:
         budget.spend(depth)
     parser = BytesParser(lambda: Part(budget, depth), policy=_POLICY)
-    return parser.parsebytes(_with_sound_headers(raw.removeprefix(b"\xef\xbb\xbf").lstrip()))
+    sound = _with_sound_headers(raw.removeprefix(b"\xef\xbb\xbf").lstrip())
+    return cast(Part, parser.parsebytes(sound))
 
 
 def _with_sound_headers(raw: bytes) -> bytes:
@@ -104,7 +106,8 @@ def _with_sound_headers(raw: bytes) -> bytes:
             "This is not a mail: it does not begin with headers such as From or Subject.",
             "If it is plain text, pass --format text.",
         )
-    kept, is_sound = [], False
+    kept: list[bytes] = []
+    is_sound = False
     for index, line in enumerate(lines):
         if header := _HEADER.match(line):
             line, is_sound = header[1] + line[header.end() - 1 :], True

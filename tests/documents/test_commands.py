@@ -1,0 +1,131 @@
+import io
+import subprocess
+import sys
+from functools import partial
+
+import pytest
+
+from flisak_anon.documents import limits
+
+TEXT = "Pisze Józef Górecki,\r\ntel. 601 234 567\r\n"
+MASKED = "Pisze <PERSON_1>,\r\ntel. <PHONE_1>\r\n"
+
+
+@pytest.fixture
+def mask(cli, tiny_model, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return partial(cli, "mask", "--model", tiny_model)
+
+
+@pytest.fixture
+def stdin(monkeypatch):
+    return lambda text: monkeypatch.setattr(
+        sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode()))
+    )
+
+
+def test_standard_input_goes_to_standard_output_and_nothing_is_saved(mask, stdin, tmp_path):
+    stdin(TEXT)
+    assert mask() == (0, MASKED, "Hidden: PERSON 1, PHONE 1\n")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_mapping_is_private_carries_on_and_restores(mask, cli, stdin, tmp_path):
+    stdin("\ufeff" + TEXT)
+    first = mask("--mapping", "map.json", "--review", "review.html").out
+    assert (tmp_path / "map.json").stat().st_mode & 0o077 == 0
+    assert "Górecki" in (tmp_path / "review.html").read_text()
+    stdin("Anna Nowak, Józef Górecki")
+    assert mask("-", "--mapping", "map.json").out == "<PERSON_2>, <PERSON_1>"
+    stdin(first)
+    assert cli("restore", "--mapping", "map.json").out == "\ufeff" + TEXT
+    stdin('["<PERSON_2> i <PERSON_9>"]')
+    assert cli("restore", "--mapping", "map.json", "--format", "json", "-q") == (
+        0,
+        '["Anna Nowak i <PERSON_9>"]',
+        "Not in the mapping, so left as they are: <PERSON_9>\n",
+    )
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        (["--kinds", "phone,EMAIL"], "Pisze Józef Górecki,\r\ntel. <PHONE_1>\r\n"),
+        (["--kinds", "default", "--mode", "reference"], MASKED),
+        (["--threshold", "1"], "Pisze Józef Górecki,\r\ntel. <PHONE_1>\r\n"),
+        (["--always-hide", "pisze"], MASKED.replace("Pisze", "<CUSTOM_1>")),
+        (["--never-hide-file", "list.txt"], TEXT),
+    ],
+)
+def test_choices(mask, stdin, tmp_path, flags, expected):
+    (tmp_path / "list.txt").write_bytes("\ufeffJózef Górecki\r\n\r\n601234567\r\n".encode())
+    stdin(TEXT)
+    assert mask(*flags).out == expected
+
+
+@pytest.mark.parametrize("encoding", ["cp1250", "utf-16"])
+@pytest.mark.parametrize("name", ["a.TXT", "a.Csv"])
+def test_another_encoding_is_refused_until_it_is_named(mask, tmp_path, encoding, name):
+    (tmp_path / name).write_bytes(TEXT.encode(encoding))
+    refused = mask(name, "--out", "b")
+    assert refused.status == 2
+    assert "--encoding" in refused.err
+    assert not (tmp_path / "b").exists()
+    assert mask(name, "--out", "b", "--encoding", encoding).status == 0
+    assert (tmp_path / "b").read_bytes() == MASKED.encode(encoding)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "flags", "message"),
+    [
+        ("Jan Kowalski.pdf", b"x", ["--format", "text"], "[PERSON_1].pdf: A PDF"),
+        ("a.DOCX", b"x", [], "office file"),
+        ("a.txt", b"%PDF-1.7", [], "a PDF"),
+        ("a.csv", b"PK\x03\x04", [], "office file"),
+        ("a.bin", b"x", [], "--format"),
+        ("a.txt", b"a\0b", [], "NUL"),
+        ("a.txt", b"MIME-Version: 1.0\n\nSmFu", [], "--format eml"),
+        ("a.jsonl", b'"Jan Kowalski"\n' * 1200 + b"{", [], "Line 1201"),
+        ("a.txt", b"x" * 101, [], "larger than"),
+        ("a.csv", b"x" * 101, [], "A line is larger"),
+        ("a.txt", b"x", ["--encoding", "base64"], "no text encoding"),
+        ("a.txt", b"x", ["--kinds", "default,location"], "no label for LOCATION"),
+        ("a.txt", b"x", ["--out", "a.txt"], "never changed"),
+        ("a.txt", b"x", ["a.txt"], "--out FOLDER"),
+        ("a.txt", b"x", ["Jan Kowalski.txt"], "Input 2 of 2 does not exist"),
+        ("a.txt", b"x", ["--scheduler", "nowhere"], "pass --out"),
+    ],
+    ids=range(16),
+)
+def test_refusals_output_nothing(mask, tmp_path, monkeypatch, name, content, flags, message):
+    monkeypatch.setattr(limits, "DOCUMENT_BYTES", 100)
+    (tmp_path / name).write_bytes(content)
+    status, out, err = mask(name, *flags)
+    assert (status, out) == (2, "")
+    assert message in err
+    assert "Kowalski" not in err
+
+
+def test_a_batch_with_a_bad_file_ends_with_status_2(mask, cli, tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "Jan Kowalski.json").write_text("{")
+    (tmp_path / "in" / "b.csv").write_text("imię;nazwisko\nEwa;Wilk\n")
+    status, _, err = mask("in", "--out", "out", "--columns", "nazwisko", "--mapping", "map.json")
+    assert status == 2
+    assert "[PERSON_1].json: Line 1" in err
+    assert "Files: 1 written, 0 already done, 1 failed" in err
+    assert (tmp_path / "out" / "b.csv").read_text() == "imię;nazwisko\nEwa;<PERSON_2>\n"
+    assert cli("restore", "out/b.csv", "--mapping", "map.json", "--out", "back/").status == 0
+    assert (tmp_path / "back" / "b.csv").read_text() == "imię;nazwisko\nEwa;Wilk\n"
+
+
+def test_one_mail_imports_nothing_heavy(tiny_model):
+    script = (
+        "import atexit, sys; from flisak_anon.cli import main;"
+        "atexit.register(lambda: print(*sys.modules, file=sys.stderr)); main()"
+    )
+    command = [sys.executable, "-c", script, "mask", "--format", "eml", "--model", tiny_model]
+    result = subprocess.run(command, input=b"Subject: Jan Kowalski\n\nx", capture_output=True)
+    assert result.stdout.startswith(b"Subject: <PERSON_1>\n")
+    heavy = {"torch", "transformers", "distributed", "html.parser", "flisak_anon.documents.review"}
+    assert not heavy.intersection(result.stderr.decode().split())
