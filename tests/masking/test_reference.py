@@ -79,7 +79,7 @@ def test_bert_base_ner_hides_english_names_and_equals_the_snippet():
     assert "Boston office" in masked
     assert "Mr <PERSON_3> before" in masked
 
-    text = ENGLISH_MAIL.replace("+44 20 7946 0958", "me") * 20
+    text = ENGLISH_MAIL.replace("+44 20 7946 0958", "me") * 25
     assert len(default.classifier.tokenise(text).ids) > 960
     reference = Anonymiser.load(default.model_folder, mode="reference")
     ner = transformers_pipeline("dslim/bert-base-NER")

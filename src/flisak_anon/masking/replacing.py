@@ -33,8 +33,9 @@ def replace(
             name = _assign(text, finding, mapping.ledger)
             spans += [Span(*line, kind, name, score) for line in lines]
     masked = Rewritten(text, [(span.start, span.end, span.placeholder) for span in spans])
+    replaced = {at: span for (at, _), span in zip(masked.replacements, spans, strict=True)}
     originals = [
-        text[slice(*masked.to_original(*match.span()))]
+        text[span.start : span.end] if (span := replaced.get(match.start())) else match[0]
         for match in ANY_PLACEHOLDER.finditer(masked.text)
     ]
     mapping.ledger.remember(masked.text, originals)

@@ -12,12 +12,13 @@ _PLAIN = "\t\n -~\u00c0-\u0131\u0141-\u0148\u014a-\u017e\u0386-\u03ce\u0400-\u04
 _BREAK = r"(?:\r\n|[\n\r])"
 _MARGIN = r"[ \u00a0>]*+"  # quote marks and indentation
 _IRREGULAR = re.compile(
+    rf"(?![A-Za-z][^{_MARKS}]|(?<=[a-z]) [A-Za-z])(?:"  # most characters fail here, and quickly
     rf"(?P<margin>(?:(?<![^\n\r])|\A\ufeff)(?=[ \u00a0>]){_MARGIN})"
     rf"|(?P<hyphenation>[-\u00ad\u2010](?<=[^\W\d_].) ?{_BREAK}{_MARGIN}(?=[^\W\d_]))"
     rf"|(?P<line_end>[ \u00a0]++{_BREAK}|\r\n?)"
     r"|(?P<spaces>[ \u00a0]{2,}+)"
     rf"|(?P<accented>[^\W\d_][{_MARKS}]++)"
-    rf"|[^{_PLAIN}]"
+    rf"|[^{_PLAIN}])"
 )
 _ANY_IRREGULAR = re.compile(rf"[^{_PLAIN}]|[ -]\n|\n |  |>")
 _LOOK_ALIKES = {

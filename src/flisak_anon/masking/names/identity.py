@@ -64,7 +64,7 @@ def identify(mention: Mention) -> Candidates:
     )
     base_forms = {
         (one[0], one[2], one[1]) if surname_first else one: _spell(name, matches, one[1:])
-        for one in [*as_written, *agreeing]
+        for one in dict.fromkeys([*as_written, *agreeing])
     }
     return Candidates(base_forms, bool(as_written) and agreeing == as_written)
 

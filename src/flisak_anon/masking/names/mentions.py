@@ -25,21 +25,24 @@ class NameIndex:
 
     def __init__(self) -> None:
         self.lemmas: set[str] = set()
-        self.openings: set[str] = set()
+        self.openings: set[str] = set()  # a cheap test before the dictionary is asked
 
     def add(self, name: str) -> None:
         """Learn each word of a name."""
         for word in _NAME_WORD.findall(name):
             if word.lower() not in PARTICLES and not is_title(word):
-                self.lemmas.update(lemma for lemma in lemmas(word) if len(lemma) > 2)
-                self.openings.add(opening(word))
+                own = lemmas(word)
+                self.lemmas.update(lemma for lemma in own if len(lemma) > 2)
+                # A short name may change its third letter: Ola and Oli, Orzeł and Orła.
+                self.openings.add(opening(word[: 2 if min(map(len, own)) < 6 else 3]))
 
     def select(self, words: set[str]) -> set[str]:
         """Return those of the words that are a form of a name here."""
         return {
             word
             for word in words
-            if opening(word) in self.openings and not self.lemmas.isdisjoint(lemmas(word))
+            if (opening(word[:2]) in self.openings or opening(word[:3]) in self.openings)
+            and not self.lemmas.isdisjoint(lemmas(word))
         }
 
 

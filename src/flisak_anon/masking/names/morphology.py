@@ -106,13 +106,9 @@ def unaccented(word: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def opening(word: str) -> str:
-    """Return the first letters, which inflection keeps: a cheap test before `lemmas`."""
-    return _opening(word[:2])
-
-
 @lru_cache(maxsize=4096)
-def _opening(letters: str) -> str:
+def opening(letters: str) -> str:
+    """Return a word's first letters in the form that inflection keeps: Dąb and Dęba agree."""
     return unaccented(letters.lower().replace("ą", "ę"))
 
 

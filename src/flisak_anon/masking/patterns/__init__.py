@@ -1,5 +1,6 @@
 """Identifiers that are known by their shape, their checksum or the label beside them."""
 
+import re
 from collections.abc import Callable, Iterator
 
 from flisak_anon.masking.findings import Finding
@@ -7,36 +8,39 @@ from flisak_anon.masking.patterns import banking, emails, labelled, national, ne
 
 _Finder = Callable[[str], Iterator[Finding]]
 
-# Each finder sees only what those before it left, so the surest come first.
-_REFERENCE: tuple[_Finder, ...] = (
-    emails.find_plain,
-    banking.find_ibans,
-    banking.find_polish_accounts,
-    networks.find_addresses,
-    national.find_pesels,
-    national.find_id_cards,
-    phones.find_polish,
+_NUMBER = re.compile(r"[0-9](?:[^0-9A-Za-z]{0,5}[0-9])*+")
+
+# Each finder sees only what those before it left, so the surest come first. Beside each stand the
+# fewest digits in a row that it needs: most texts have no long number, and are spared the search.
+_REFERENCE: tuple[tuple[_Finder, int], ...] = (
+    (emails.find_plain, 0),
+    (banking.find_ibans, 6),
+    (banking.find_polish_accounts, 26),
+    (networks.find_addresses, 1),
+    (national.find_pesels, 11),
+    (national.find_id_cards, 6),
+    (phones.find_polish, 9),
 )
-_DEFAULT: tuple[_Finder, ...] = (
-    emails.find_any,
-    banking.find_ibans,
-    banking.find_polish_accounts,
-    banking.find_mistyped_accounts,
-    networks.find_addresses,
-    labelled.find_numbers,
-    banking.find_payment_cards,
-    national.find_pesels,
-    national.find_id_cards,
-    phones.find_any,
+_DEFAULT: tuple[tuple[_Finder, int], ...] = (
+    (emails.find_any, 0),
+    (banking.find_ibans, 6),
+    (banking.find_polish_accounts, 26),
+    (banking.find_mistyped_accounts, 12),
+    (networks.find_addresses, 1),
+    (labelled.find_numbers, 1),
+    (banking.find_payment_cards, 13),
+    (national.find_pesels, 11),
+    (national.find_id_cards, 6),
+    (phones.find_any, 7),
 )
 
 
 def find_identifiers(text: str, *, reference: bool = False) -> list[Finding]:
     """Return the identifiers in order; with `reference`, only the six kinds of model 0.1.0."""
     findings: list[Finding] = []
-    has_digits = any(digit in text for digit in "0123456789")
-    for finder in (_REFERENCE if reference else _DEFAULT)[: None if has_digits else 1]:
-        if found := list(finder(text)):
+    most_digits = max((sum(map(str.isdigit, run[0])) for run in _NUMBER.finditer(text)), default=0)
+    for finder, fewest_digits in _REFERENCE if reference else _DEFAULT:
+        if most_digits >= fewest_digits and (found := list(finder(text))):
             findings += found
             text = _blank(text, found)
     return sorted(findings)

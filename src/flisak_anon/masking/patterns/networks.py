@@ -9,6 +9,7 @@ from flisak_anon.masking.kinds import IP
 from flisak_anon.masking.patterns import context
 
 _V4 = re.compile(r"(?<![0-9])(?<![0-9]\.)[0-9]{1,3}(?:(?:\.|\[\.\])[0-9]{1,3}){3}(?![0-9]|\.[0-9])")
+_DOTTED = re.compile(r"\.\]?[0-9]{1,3}\[?\.\]?[0-9]{1,3}\[?\.")  # far quicker to look for
 _V6 = re.compile(
     r"(?<![^\W_])(?=[0-9A-Fa-f]{0,4}:[0-9A-Fa-f]{0,4}:)(?:[0-9A-Fa-f]{1,4}|:(?=:))"
     r"(?::{1,2}[0-9A-Fa-f]{1,4}){1,7}(?:(?:\.[0-9]{1,3}){3}|::)?(?![^\W_])"
@@ -32,8 +33,8 @@ def find_addresses(text: str) -> Iterator[Finding]:
             and not context.has_unit(text, match.end())
         )
 
-    found = list(context.scan(_V4, text, IP, is_v4))
-    if ":" in text:
+    found = list(context.scan(_V4, text, IP, is_v4)) if _DOTTED.search(text) else []
+    if "::" in text or text.count(":") >= 6:
         found += context.scan(_V6, text, IP, _is_v6)
     return iter(merge_overlaps(found))
 
