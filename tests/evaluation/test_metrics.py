@@ -68,8 +68,8 @@ def test_only_a_person_touches_a_hard_negative():
 
 
 def test_all_four_of_kpwrs_person_labels_are_names():
-    truth = "[a|nam_liv_person] [b|nam_liv_character] [c|nam_liv_god] [d|nam_adj_person] [e|nam_liv_animal]"
-    counts = score([gold(truth)], [[]])
+    truth = "[a|nam_liv_person] [b|nam_liv_character] [c|nam_liv_god] [d|nam_adj_person]"
+    counts = score([gold(truth + " [e|nam_liv_animal]")], [[]])
     assert (counts.names, counts.other_entities) == (4, 1)
 
 

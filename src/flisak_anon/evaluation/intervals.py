@@ -1,4 +1,4 @@
-"""Percentile bootstrap intervals. Every model gets the same resamples, so differences are paired."""
+"""Percentile bootstrap intervals. All models share the resamples, so differences are paired."""
 
 import zlib
 from collections.abc import Mapping, Sequence

@@ -28,7 +28,7 @@ class Pipeline(Strict):
     threshold: float
     batch_size: PositiveInt
     # The default mode's other settings, which a model may choose for itself.
-    tuning: dict[str, int | float | str | tuple[str, ...]] = {}
+    tuning: dict[str, int | float | str | tuple[str, ...]] = Field(default_factory=dict)
 
 
 class Environment(Strict):
@@ -81,7 +81,7 @@ class Evaluation(Strict):
     model: ModelResults
     baseline: ModelResults | None = None
     previous: ModelResults | None = None
-    variants: dict[str, ModelResults] = {}
+    variants: dict[str, ModelResults] = Field(default_factory=dict)
     # Findings that are not figures of a table, such as the errors that remain.
     notes: tuple[str, ...] = ()
 

@@ -94,8 +94,8 @@ class Negatives(Strict):
 class Uncertainty(Strict):
     """Intervals of a model's rates, and of the evaluated model's rate minus this model's."""
 
-    intervals: dict[Metric, Interval] = {}
-    differences: dict[Metric, Interval] = {}
+    intervals: dict[Metric, Interval] = Field(default_factory=dict)
+    differences: dict[Metric, Interval] = Field(default_factory=dict)
 
 
 class SetResult(Uncertainty):
@@ -104,11 +104,11 @@ class SetResult(Uncertainty):
     counts: Counts | None = None
     reported: ReportedFigures | None = None
     timing: Timing | None = None
-    by_form: dict[str, FormFigures] = {}
-    by_language: dict[str, Counts] = {}
-    by_format: dict[str, Counts] = {}
-    by_kind: dict[str, Counts] = {}
-    negatives: dict[str, Negatives] = {}
+    by_form: dict[str, FormFigures] = Field(default_factory=dict)
+    by_language: dict[str, Counts] = Field(default_factory=dict)
+    by_format: dict[str, Counts] = Field(default_factory=dict)
+    by_kind: dict[str, Counts] = Field(default_factory=dict)
+    negatives: dict[str, Negatives] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:

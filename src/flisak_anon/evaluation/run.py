@@ -77,7 +77,7 @@ def _find(
     made = model.pipeline
     if made.mode != settings.mode or settings.threshold not in (None, made.threshold):
         raise BadInputError(
-            f"The saved predictions were made in the {made.mode} mode, at threshold {made.threshold}.",
+            f"The saved predictions are of the {made.mode} mode, at threshold {made.threshold}.",
             "Evaluate with those settings, or give the model itself.",
         )
     for corpus in corpora:

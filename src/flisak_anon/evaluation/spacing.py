@@ -48,7 +48,7 @@ def token_starts(tokens: Sequence[str], in_entity: Sequence[bool]) -> tuple[str,
 
 
 def find_tokens(tokens: Sequence[str], sentence: str) -> list[int] | None:
-    """Return where each token starts in the sentence as written, or None if it is not made of them."""
+    """Return where each token starts in the sentence as written, or None if they differ."""
     starts = []
     position = 0
     for token in tokens:
@@ -62,7 +62,7 @@ def find_tokens(tokens: Sequence[str], sentence: str) -> list[int] | None:
 
 
 def sentence_gap(sentence: str) -> str:
-    """Return what follows a sentence: a heading or a signature has no full stop, and ends its line."""
+    """Return what follows a sentence: one with no full stop, such as a heading, ends its line."""
     return "\n" if sentence[-1:].isalnum() else " "
 
 

@@ -27,7 +27,7 @@ def add_card(
 ) -> Manifest:
     """Add the card, its charts and what they are rendered from, replacing any earlier card.
 
-    The other files keep the hashes that the manifest has for them, so a changed one is still caught.
+    The other files keep their hashes in the manifest, so a changed one is still caught.
     """
     manifest = before = read_manifest(bundle)
     recipe = manifest.recipe

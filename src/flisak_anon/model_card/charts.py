@@ -1,4 +1,4 @@
-"""The card's charts, as SVG: plain text, so the same bytes on every platform and library version."""
+"""The card's charts, as SVG: plain text, so the same bytes on every platform."""
 
 import math
 from collections.abc import Mapping, Sequence

@@ -33,7 +33,7 @@ def render_card_files(
     record: RunRecord | None = None,
     compression: CompressionRecord | None = None,
 ) -> dict[str, bytes]:
-    """Return README.md and its charts, which are the same whether or not the manifest lists them."""
+    """Return README.md and its charts, the same whether or not the manifest lists them yet."""
     require_same_weights(manifest, evaluation, record, compression)
     recipe = manifest.recipe
     columns = _columns(manifest, evaluation)

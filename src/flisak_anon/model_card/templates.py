@@ -24,7 +24,7 @@ def environment(language: str) -> Environment:
     made = Environment(
         loader=FileSystemLoader(shipped("model_card")),
         undefined=StrictUndefined,
-        # In Markdown, `finalize` escapes; autoescape only marks what macros and blocks return as done.
+        # In Markdown, `finalize` escapes; autoescape only marks what macros return as done.
         autoescape=language in ("md", "svg"),
         finalize=markdown.text if language == "md" else None,
         trim_blocks=True,

@@ -1,0 +1,51 @@
+import pytest
+
+from flisak_anon.bundle.recipe.evaluation import EvaluationSettings
+from flisak_anon.evaluation.breakdown import break_down
+from flisak_anon.evaluation.predictor import Predictor
+from flisak_anon.evaluation.remembering import RememberingClassifier
+from tests.evaluation.marked import corpus
+from tests.masking.known_names import KnownNames
+
+pytestmark = pytest.mark.parametrize("mode", ["default", "reference"])
+
+
+def measured(classifier, mode, *marked):
+    predictor, data = Predictor(classifier, EvaluationSettings(mode=mode)), corpus(marked)
+    return break_down(data.texts, predictor.predict(data, lambda _: None), predictor.kinds)[0]
+
+
+def test_a_name_taken_for_a_firm_still_leaks(mode):
+    classifier = KnownNames("Jan Nowak", entities={"Zyxel": "ORG", "Orlen": "ORG"})
+    result = measured(
+        classifier, mode, "tel. +48 601 234 567: [Jan Nowak] oraz to [Zyxel], [Orlen|ORG]."
+    )
+    assert (result.counts.exact, result.counts.leaked_characters) == (1, 5)
+    firms = result.by_kind["ORGANIZATION"]
+    assert (firms.precision, firms.recall, result.by_kind["ANY"].f1) == (0.5, 1, 1)
+    assert result.timing.wall_ms > 0
+
+
+def test_the_touch_rate_is_the_models_own_view_of_an_identifier(mode):
+    counts = measured(KnownNames("nowak"), mode, "pisz na nowak@firma.pl", "nic").counts
+    assert (counts.touched_characters, counts.identifier_characters) == (5, 14)
+    assert counts.predicted == 0
+
+
+def test_other_kinds_cost_no_second_pass(mode):
+    def tokens_read(text):
+        classifier = KnownNames("Jan", entities={"Orlen": "ORG"})
+        measured(classifier, mode, text)
+        return classifier.tokens_read
+
+    assert tokens_read("[Jan] z [Orlen|ORG] pisze") - tokens_read("") == 4
+
+
+def test_nothing_is_recalled_while_it_is_timed(mode):
+    classifier = KnownNames()
+    remembering, window = RememberingClassifier(classifier), classifier.tokenise(mode).ids
+    remembering.logits([window])
+    remembering.logits([window])
+    remembering.recalls = True
+    remembering.logits([window])
+    assert classifier.tokens_read == 2
