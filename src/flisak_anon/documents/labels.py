@@ -36,7 +36,7 @@ _KINDS = {
     "PERSON": (
         r"imi(?:e|ona|enia)|nazwisk[oa]|surnames?|forenames?"
         r"|(?:first|last|given|family|middle|maiden|full) ?names?",
-        _WORDS,
+        r"(?=.*[^\W\d_])(?!.*\d\d)[^@]*",
     ),
     "DATE_TIME": (r"urodzenia|urodziny|birth ?(?:date|day)|date of birth|dob", r"\d.{5,24}"),
     "ADDRESS": (r"adres(?! (?:ip|www|url|strony))|(?<!ip )address|ulica|street", r"[^@/]*\w [^@]*"),

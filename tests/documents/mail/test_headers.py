@@ -24,6 +24,7 @@ PERSON_1 = ("<PERSON_1>", "email_1@masked.invalid")
         ("e@example.com; f@example.com", [("", PERSON_1[1]), ("", "email_2@masked.invalid")]),
         ("Grzmotowie: e@example.com;", [("", PERSON_1[1])]),
         ("Ewa Grzmot </O=FIRMA/CN=EGRZMOT>", [PERSON_1]),
+        ("bounce-grzmot=example.com@example.net", [("", PERSON_1[1])]),
         ("Ewa Grzmot", []),
         ("undisclosed-recipients:;", []),
     ],

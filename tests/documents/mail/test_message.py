@@ -95,12 +95,13 @@ def test_nothing_planted_in_a_mime_tree_survives(tree, newline):
         "Content-Type: text/plain; charset=utf-16\nContent-Transfer-Encoding: base64\n\n"
         + base64.b64encode("Jan Kowalski".encode("utf-16")).decode(),
         "Content-Type: text/plain; format=flowed; delsp=yes\n\nJan Kowa \nlski",
+        "Content-Type: message/delivery-status\n\nX-Display-Name: Jan Kowalski\n",
         "Content-Type: text/enriched\n\n<bold>Jan</bold> Kowalski",
         "Content-Type: application/octet-stream; name=a.CSV\n\nnazwisko;a\nKowalski;1\n",
         'Content-Type: application/x-ndjson\n\n{"nazwisko": "Kowalski"}\n',
         "Subject: x\n\nOd: =?utf-8?b?SmFuIEtvd2Fsc2tp?= https://x.pl/?u=kowalski%40example.com",
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_unusual_messages_are_read(source):
     text = decoded_mail(masked(source, "eml"))

@@ -29,11 +29,11 @@ class Flow:
     All of it is one passage, but for table cells under or beside a label such as "Nazwisko".
     """
 
-    def __init__(self, draft: Draft, source: str) -> None:
+    def __init__(self, draft: Draft, source: str, label: str = "") -> None:
         self._draft = draft
         self._source = source
         self._start = 0
-        self._label = ""
+        self._label = label
         self._escapes: list[Edit] = []
         self._texts: list[tuple[int, int]] = []
         self._passages: list[tuple[int, View, Passage]] = []

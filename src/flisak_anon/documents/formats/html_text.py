@@ -35,9 +35,9 @@ _DECLARATION = re.compile(r"<!doctype\s|<\?xml\s", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"<[A-Z][A-Z_]*_\d+>")
 
 
-def read_html(draft: Draft, source: str) -> Render:
+def read_html(draft: Draft, source: str, label: str = "") -> Render:
     """Read a page or a fragment of one."""
-    flow = Flow(draft, source)
+    flow = Flow(draft, source, label)
     markup = find_markup(source)
     pending: list[tuple[int, int, partial[Render]]] = []
     position, previous = 0, None

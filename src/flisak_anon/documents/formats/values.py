@@ -67,7 +67,7 @@ def _read_embedded(draft: Draft, value: str, label: str) -> Render | None:
         from flisak_anon.documents.formats.html_text import read_html
 
         with draft.embedded():
-            return read_html(draft, value)
+            return read_html(draft, value, label)
     return _read_base64(draft, value, label) if _BASE64.fullmatch(value) else None
 
 

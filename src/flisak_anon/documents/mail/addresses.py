@@ -13,7 +13,7 @@ from flisak_anon.documents.views import Escapes, apply_edits
 _TOKEN = re.compile(
     rf'(?P<bare>(?:"[^"]{{1,64}}"|(?!=\?)[^\s"<>(),;:@]{{1,200}}+)@(?:\[[^\]]{{1,60}}\]|[^\s"<>(),;:]+))'
     rf'|{ENCODED_WORD}|"(?P<quoted>(?:[^"\\]|\\.)*+)"|<(?P<angled>[^<>]*+)>'
-    r'|(?P<comment>\([^()]*+\))|(?P<separator>[,;:])|[^\s"<>(),;:]++|.'
+    r'|(?P<comment>\([^()]*+\))|(?P<separator>[,;:])|(?:[^\s"<>(),;:\\]|\\.)++|.'
 )
 _NO_RECIPIENTS = re.compile(r"(?i)undisclosed[- ]recipients")
 # "Jan Kowalski | Orlen" and "Jan Kowalski (Kadry)": only the first stretch is surely the name.
