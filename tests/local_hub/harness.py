@@ -66,10 +66,15 @@ class Harness:
         due = self.is_due(request)
         self.requests.append(request)
         self.tokens.add(Headers(scope=scope).get("authorization"))
-        if not due:
-            return await self.app(scope, receive, send)
-        self.fault.struck += 1
-        return await self.fault.action(self, scope, receive, send)
+        if due:
+            self.fault.struck += 1
+            await self.fault.action(self, scope, receive, send)
+        else:
+            await self.carry_out(scope, receive, send)
+
+    async def carry_out(self, scope, receive, send):
+        is_whoami = scope["path"] == "/api/whoami-v2"
+        await (JSONResponse({"name": "someone"}) if is_whoami else self.app)(scope, receive, send)
 
     def put(self, repository, files, title="Upload by hand"):
         """Commit as somebody else would. A content of None deletes."""
@@ -134,7 +139,7 @@ async def lose_reply(hub, scope, receive, send):
     async def drop(message):
         pass
 
-    await hub.app(scope, receive, drop)
+    await hub.carry_out(scope, receive, drop)
     await cut(hub, scope, receive, send)
 
 
@@ -143,7 +148,11 @@ async def corrupt_body(hub, scope, receive, send):
         message = await receive()
         return {**message, "body": message.get("body", b"")[::-1]}
 
-    await hub.app(scope, spoiled, send)
+    await hub.carry_out(scope, spoiled, send)
+
+
+def interrupt():
+    """Ctrl-C as the request is about to leave. The client's hook does it, not the hub."""
 
 
 def after(change):
@@ -155,7 +164,7 @@ def after(change):
                 change(hub)
             await send(message)
 
-        await hub.app(scope, receive, send_late)
+        await hub.carry_out(scope, receive, send_late)
 
     return action
 
@@ -166,7 +175,7 @@ def before(change):
     async def action(hub, scope, receive, send):
         if hub.fault.struck == 1:
             change(hub)
-        await hub.app(scope, receive, send)
+        await hub.carry_out(scope, receive, send)
 
     return action
 
@@ -206,9 +215,13 @@ def stand_in_for_the_real_hub(harness, folder, monkeypatch):
 
     def watch(request):
         assert request.url.host == "127.0.0.1", f"a test tried to reach {request.url.host}"
-        timeout = request.extensions["timeout"]
+        action = harness.is_due((request.method, request.url.path)) and harness.fault.action
+        if action is interrupt:
+            harness.fault.struck += 1
+            raise KeyboardInterrupt
         # Only the request that will hang gets a short wait, and only if it has a limit at all.
-        if harness.is_due((request.method, request.url.path)) and harness.fault.action is hang:
+        if action is hang:
+            timeout = request.extensions["timeout"]
             assert timeout["read"], "this request would wait for ever"
             request.extensions["timeout"] = {**timeout, "read": 0.01}
 

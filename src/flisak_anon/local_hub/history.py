@@ -5,6 +5,8 @@ import json
 from datetime import UTC, datetime
 from typing import Literal, Self
 
+from pydantic import Field
+
 from flisak_anon.local_hub.refusal import RefusalError
 from flisak_anon.stored import Strict
 
@@ -47,7 +49,7 @@ class History(Strict):
 
     format_version: Literal[1] = 1
     commits: tuple[Commit, ...] = ()
-    tags: dict[str, str] = {}
+    tags: dict[str, str] = Field(default_factory=dict)
 
     @property
     def head(self) -> Commit:

@@ -1,0 +1,1 @@
+"""Publishing a verified bundle: one commit, one tag, a receipt."""

@@ -1,0 +1,1 @@
+"""The steps of `release`, from weights to a pinned revision, and their order."""

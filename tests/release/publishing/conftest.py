@@ -1,0 +1,25 @@
+import pytest
+
+from flisak_anon.release.publishing import run
+from tests.local_hub.harness import hub, served_harness
+from tests.release.bundles import REPO, small_bundle
+
+__all__ = ["hub", "served_harness"]
+
+
+@pytest.fixture
+def unverified(monkeypatch):
+    """Let a bundle with no real model through. test_readiness.py tests what this turns off."""
+    monkeypatch.setattr(run, "require_verified", lambda *arguments: None)
+
+
+@pytest.fixture
+def bundle(tmp_path):
+    return small_bundle(tmp_path / "bundle")
+
+
+@pytest.fixture
+def publish(cli, hub, unverified):
+    """Publish to the stand-in for the real Hub, where the repository exists and is empty."""
+    hub.store.create(REPO)
+    return lambda bundle, *options: cli("publish", bundle, "--yes", *options)
