@@ -4,11 +4,11 @@ import pytest
 
 from flisak_anon.bundle.identity import identify
 from flisak_anon.bundle.manifest import rehash
-from flisak_anon.evaluation import run
-from flisak_anon.evaluation.given_sets import read_given_sets
+from flisak_anon.evaluation import measuring, run
 from flisak_anon.evaluation.report import Evaluation
 from tests.evaluation.guessing import guessing_models
 from tests.evaluation.marked import gold
+from tests.masking.known_names import KnownNames
 from tests.model_card.examples import manifest_of, recipe_of
 
 
@@ -67,10 +67,17 @@ def test_a_recipe_brings_its_sets(cli, models):
     )
 
 
-def test_a_known_file_takes_the_name_that_the_gates_use(data_folder):
-    given = [str(data_folder / "kpwr/kpwr-ner-n82-test.iob")]
-    [corpus] = read_given_sets(given, recipe=recipe_of("flisak-anon"))
-    assert (corpus.name, corpus.texts[0].language) == ("kpwr-test", "pl")
+def test_kpwr_gets_its_published_counts_under_the_recipes_name(
+    cli, models, data_folder, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(measuring, "load_classifier", lambda *_, **__: KnownNames("Jan"))
+    file = data_folder / "kpwr/kpwr-ner-n82-test.iob"
+    cli("evaluate", models.onnx, "--data", file, "--recipe", "flisak-anon", "--out", "e.json")
+    result = Evaluation.read(tmp_path / "e.json").model.sets["kpwr-test"]
+    counts = result.counts
+    assert (counts.texts, counts.names) == (304, 1002)
+    assert (counts.name_characters, counts.other_entities) == (10443, 3428)
+    assert (result.by_language["pl"], result.by_form["nam_adj_person"].names) == (counts, 18)
 
 
 @pytest.mark.parametrize(

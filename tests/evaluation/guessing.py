@@ -13,14 +13,18 @@ class Guessing(NamedTuple):
     onnx: Path
 
 
-@functools.cache
 def guessing_models(tmp_path_factory):
+    """Return the two folders, which are written once a session."""
+    return _write(tmp_path_factory.getbasetemp() / "guessing")
+
+
+@functools.cache
+def _write(folder):
     import torch
     from transformers import AutoModelForTokenClassification
 
     from flisak_anon.training.compression.graph import FloatGraph
 
-    folder = tmp_path_factory.mktemp("guessing")
     base, checkpoint = make_standin(folder)
     model = AutoModelForTokenClassification.from_pretrained(checkpoint).eval()
     with torch.no_grad():

@@ -1,7 +1,7 @@
 """Every bar that a recipe declares: its gates and, for a compressed model, its speed-up."""
 
 from flisak_anon.bundle.recipe import Recipe
-from flisak_anon.evaluation.gates import GateResult, judge
+from flisak_anon.evaluation.gates import GateResult, Status, judge
 from flisak_anon.evaluation.report import Evaluation
 from flisak_anon.training.compression.record import CompressionRecord
 
@@ -20,5 +20,5 @@ def judge_bars(
     if compression is None:
         return [*results, GateResult(SPEED_UP, bar, "not judged", "there is no compression record")]
     speedup = compression.speed.speedup
-    status = "met" if speedup >= lowest else "missed"
+    status: Status = "met" if speedup >= lowest else "missed"
     return [*results, GateResult(SPEED_UP, bar, status, f"{speedup:.2f} times")]
