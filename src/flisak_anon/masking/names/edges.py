@@ -129,7 +129,6 @@ def drop_titles(words: Words) -> None:
         if gap != " " or not (words.is_person(index - 1) or below_name):
             below_name = gap == "\n" and words.is_person(index - 1) and length > 1
             length = 0
-        entry = look_up(word)
         # After one given name or "Mr", even Pan or Doktor is a surname.
         is_surname = word[0].isupper() and (
             (length == 1 and not words.is_person(index + 1))
@@ -139,7 +138,7 @@ def drop_titles(words: Words) -> None:
             (is_title(word) and not is_surname)
             or (word in CONJUNCTIONS and gap == " " == words.gap(index + 1))
             or (word == "s" and gap in APOSTROPHES)
-            or (below_name and entry.everyday and not entry.readings and _is_polish(word))
+            or (below_name and _is_no_name(word))
         ):
             del words.tags[index]
             length = 0
@@ -148,5 +147,8 @@ def drop_titles(words: Words) -> None:
             length += 1
 
 
-def _is_polish(word: str) -> bool:
-    return len(word) > 3 and word.lower() not in EVERYDAY_ENGLISH
+def _is_no_name(word: str) -> bool:
+    """Say whether the dictionary knows a word only as an everyday Polish one."""
+    entry = look_up(word)
+    is_polish = len(word) > 3 and word.lower() not in EVERYDAY_ENGLISH
+    return entry.everyday and not entry.readings and is_polish

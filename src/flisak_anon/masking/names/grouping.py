@@ -82,7 +82,8 @@ def _same_person(words: Words, run: range, index: int) -> bool:
         return not words.opens(index) and not look_up(word).first_name
     if gap not in (" ", "\n"):
         return False
-    if before.lower() in PARTICLES or word in PARTICLES:
+    is_plain_pair = len(run) == 1 and gap == " " and not words.opens(index)
+    if is_plain_pair or before.lower() in PARTICLES or word in PARTICLES:
         return True
     after_given, is_given = look_up(before).first_name, look_up(word).first_name
     goes_on = words.is_person(index + 1) and words.gap(index + 1) == " "

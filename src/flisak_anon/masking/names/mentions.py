@@ -21,34 +21,38 @@ _ADJECTIVAL = re.compile(r"(?:sk|ck|dzk)(?:i|a|ą|iego|iemu|im|iej)\Z", re.IGNOR
 
 
 class NameIndex:
-    """The words of some people's names."""
+    """The words of some people's names. Only words that open alike are looked up."""
 
     def __init__(self) -> None:
-        self.lemmas: set[str] = set()
-        self.openings: set[str] = set()  # a cheap test before the dictionary is asked
+        self._lemmas: set[str] = set()
+        self._unresolved: dict[str, set[str]] = {}  # by opening; emptied into the lemmas
+
+    def __bool__(self) -> bool:
+        return bool(self._unresolved)
 
     def add(self, name: str) -> None:
         """Learn each word of a name."""
         for word in _NAME_WORD.findall(name):
             if word.lower() not in PARTICLES and not is_title(word):
-                own = lemmas(word)
-                self.lemmas.update(lemma for lemma in own if len(lemma) > 2)
                 # A short name may change its third letter: Ola and Oli, Orzeł and Orła.
-                self.openings.add(opening(word[: 2 if min(map(len, own)) < 6 else 3]))
+                letters = opening(word[: 2 if len(word) < 6 else 3])
+                self._unresolved.setdefault(letters, set()).add(word)
 
     def select(self, words: set[str]) -> set[str]:
         """Return those of the words that are a form of a name here."""
-        return {
-            word
-            for word in words
-            if (opening(word[:2]) in self.openings or opening(word[:3]) in self.openings)
-            and not self.lemmas.isdisjoint(lemmas(word))
-        }
+        alike = set()
+        for word in words:
+            for letters in (opening(word[:2]), opening(word[:3])):
+                if (names := self._unresolved.get(letters)) is not None:
+                    alike.add(word)
+                    while names:
+                        self._lemmas.update(one for one in lemmas(names.pop()) if len(one) > 2)
+        return {word for word in alike if not self._lemmas.isdisjoint(lemmas(word))}
 
 
 def add_mentions(words: Words, indexes: Sequence[NameIndex], threshold: float) -> None:
     """Tag each word that is a form of a known name and is used as one."""
-    indexes = [index for index in indexes if index.lemmas]
+    indexes = [index for index in indexes if index]
     if not indexes:
         return
     untagged = {

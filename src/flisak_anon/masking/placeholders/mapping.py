@@ -54,6 +54,7 @@ class Mapping:
 
     def base_forms(self, text: str) -> list[Replacement]:
         """Return the base form for each placeholder of a text."""
+        self.ledger.settle_base_forms()
         return [
             Replacement(
                 *match.span(),
@@ -68,6 +69,7 @@ class Mapping:
         """Write a file that only its owner can read."""
         from flisak_anon.masking.placeholders import mapping_file
 
+        self.ledger.settle_base_forms()
         spellings: dict[str, list[str]] = {name: [] for name in self.ledger.base_forms}
         for (_, value, sex), name in self.ledger.spellings.items():
             if not sex:
