@@ -4,6 +4,7 @@ import gc
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -64,6 +65,7 @@ def with_transformers(context: Context, action: str) -> Iterator[None]:
     """Run transformers quietly on a safe folder, and release the model afterwards."""
     context.need_torch()
     require_safe_to_load(context)
+    _import_transformers()
     from transformers.utils import logging
 
     verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
@@ -76,6 +78,24 @@ def with_transformers(context: Context, action: str) -> Iterator[None]:
         logging.set_verbosity(verbosity)
         if had_bars:
             logging.enable_progress_bar()
+
+
+@cache
+def _import_transformers() -> None:
+    # The import makes a million objects that live for good. Sparing them the collector, now, after
+    # each model and at exit, saves seconds.
+    gc.collect()
+    gc.disable()
+    try:
+        from transformers import (  # noqa: F401
+            AutoModelForTokenClassification,
+            AutoTokenizer,
+            PreTrainedModel,
+        )
+
+        gc.freeze()
+    finally:
+        gc.enable()
 
 
 def release_models() -> None:

@@ -10,8 +10,9 @@ from flisak_anon.resources import shipped
 from flisak_anon.stored import Strict
 
 _LONG_TEXT_REPEATS = 12
-# A manifest is not trusted to say how long the generator may run.
-_MOST_GENERATED_MAILS = 2000
+# A generated set is not at hand as a file, and making it whole takes as long as all the checks.
+# So a sample stands for it, written with Faker's names, which need no lists to be read.
+_SAMPLED_MAILS = 100
 _MOST_SETS = 8
 
 
@@ -43,7 +44,9 @@ def read_probes() -> Probes:
 def evaluation_texts(recipe: Recipe) -> dict[str, list[str] | None]:
     """Return the texts of each evaluation set; None for one that would need a download."""
     return {
-        data_set.name: _texts_at_hand(recipe, data_set)
+        ("the kind of " if data_set.generated else "") + data_set.name: _texts_at_hand(
+            recipe, data_set
+        )
         for data_set in recipe.evaluation.sets[:_MOST_SETS]
     }
 
@@ -52,7 +55,7 @@ def _texts_at_hand(recipe: Recipe, data_set: DataSet) -> list[str] | None:
     from flisak_anon.training.datasets import load_set
 
     if mail := data_set.generated:
-        bounded = mail.model_copy(update={"count": min(mail.count, _MOST_GENERATED_MAILS)})
+        bounded = mail.model_copy(update={"count": min(mail.count, _SAMPLED_MAILS), "names": None})
         data_set = data_set.model_copy(update={"generated": bounded})
     try:
         return [text.text for text in load_set(recipe, data_set, download=False).texts]

@@ -18,7 +18,7 @@ _REMEDY = "Assemble the bundle again, which copies them; no tool may rewrite the
 def start_hashing(context: Context) -> None:
     """Begin on the hashes of a base that is already here."""
     if context.manifest is not None and context.base.given:
-        for name in context.manifest.base.files.keys() & {*context.base.names()}:
+        for name in _to_compare(context).keys() & {*context.base.names()}:
             context.start(describe_file, context.base.path(name))
 
 
@@ -54,10 +54,10 @@ def check_base(context: Context) -> str | None:
     fail_on([f"the base's {key}: not the recipe's" for key, (a, b) in claims.items() if a != b])
     if not record.files:
         return f"No file was read from {record.repository}."
-    names = context.base.names()
+    names, compared = context.base.names(), _to_compare(context)
     other = [
         name
-        for name, entry in record.files.items()
+        for name, entry in compared.items()
         if name not in names or not _base_has(context, name, entry)
     ]
     fail_on(
@@ -65,7 +65,13 @@ def check_base(context: Context) -> str | None:
         "Give --base the folder that it was made from, or assemble it from this one.",
     )
     which = "given" if context.base.given else f"{record.repository} at {record.revision}"
-    return f"Made from the base {which}: {len(record.files)} files match."
+    return f"Made from the base {which}: {some_of([*compared], 8) or 'no file'} compared."
+
+
+def _to_compare(context: Context) -> dict[str, FileEntry]:
+    # The base's weights would be half as much again to hash, so --quick leaves them.
+    record = context.need_manifest().base
+    return {n: e for n, e in record.files.items() if not context.quick or n in record.inherited}
 
 
 def _base_has(context: Context, name: str, entry: FileEntry) -> bool:

@@ -1,0 +1,47 @@
+import pytest
+
+from flisak_anon.bundle.base import unproven_base_files
+from flisak_anon.bundle.downloads import ChangedDownloadError, HubError, ModelReference, fetch_model
+from flisak_anon.bundle.manifest import read_manifest
+from flisak_anon.errors import BadInputError
+from tests.release.bundles import contents
+
+FILES = {"config.json": b"{}", "model.safetensors": b"safe", "pytorch_model.bin": b"bin"}
+MODEL = ModelReference(repository="some/model")
+
+
+def test_a_reference_is_a_folder_or_a_repository(tmp_path):
+    assert ModelReference.parse(str(tmp_path)).folder == tmp_path
+    assert ModelReference.parse("a/b@v1.0") == ModelReference(None, "a/b", "v1.0")
+    for wrong in ("", "name", "a/b/c", "a/b@", "a/b@x/../y", tmp_path / "gone"):
+        with pytest.raises(BadInputError):
+            ModelReference.parse(wrong)
+
+
+def test_only_what_loads_is_fetched_and_a_damaged_cache_is_mended(hub):
+    hub.put("some/model", FILES)
+    (fetch_model(MODEL) / "model.safetensors").write_bytes(b"evil")
+    assert contents(fetch_model(MODEL)) == {"config.json": b"{}", "model.safetensors": b"safe"}
+
+
+def test_other_bytes_than_the_trees_are_refused(hub):
+    hub.put("some/model", FILES)
+    hub.stored("some/model", "model.safetensors").write_bytes(b"evil")
+    with pytest.raises(ChangedDownloadError):
+        fetch_model(MODEL)
+
+
+def test_a_warm_cache_does_not_hide_a_missing_repository(hub, tmp_path):
+    pinned = ModelReference(None, "some/model", hub.put("some/model", FILES))
+    fetch_model(pinned)
+    hub.start_afresh(tmp_path / "empty")
+    with pytest.raises(HubError, match="HTTP 40"):
+        fetch_model(pinned)
+
+
+def test_a_stand_in_base_is_proven_only_by_the_pinned_files(hub, standin, sound_bundle):
+    record = read_manifest(sound_bundle).base
+    other = {"pytorch_model.bin": b"other", "vocab.json": b"{}"}
+    for files, unproven in ((contents(standin.base), []), (other, [*other])):
+        pinned = record.model_copy(update={"revision": hub.put(record.repository, files)})
+        assert unproven_base_files(pinned) == unproven
