@@ -95,8 +95,7 @@ class Repository:
         """Return the X.Y.Z of each `vX.Y.Z` tag, oldest first."""
         with hub_call(f"list the tags of {self.name}"):
             tags = self.api.list_repo_refs(self.name).tags
-        found = (_VERSION_TAG.fullmatch(tag.name) for tag in tags)
-        return sorted((match[1] for match in found if match), key=version_order)
+        return sorted(filter(None, (version_of_tag(tag.name) for tag in tags)), key=version_order)
 
     def read(self, revision: Revision, name: str, largest_bytes: int) -> bytes:
         """Return a small file's bytes, checked against the tree."""
@@ -164,3 +163,9 @@ class Repository:
 def version_order(version: str) -> tuple[int, ...]:
     """Return the key by which 0.10.0 comes after 0.9.0."""
     return tuple(map(int, version.split(".")))
+
+
+def version_of_tag(tag: str) -> str | None:
+    """Return the X.Y.Z of `vX.Y.Z`, and None for any other revision."""
+    match = _VERSION_TAG.fullmatch(tag)
+    return match[1] if match else None
