@@ -36,7 +36,8 @@ def compare_figures(card: str, rendered: str, evaluation: Evaluation) -> Compari
     ours = defaultdict(list)
     for _, wording, figures in _lines_with_figures(rendered):
         ours[wording].append(figures)
-    faults, compared, reworded, shown = [], 0, 0, set()
+    faults, compared, reworded = [], 0, 0
+    shown: set[_Figure] = set()
     for number, wording, figures in _lines_with_figures(card):
         shown.update(figure for figure in figures if figure.rounding)
         if wording not in ours:

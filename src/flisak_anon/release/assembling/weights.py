@@ -2,8 +2,9 @@
 
 import shutil
 from collections.abc import Collection
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from pathlib import Path
+from typing import Any
 
 from flisak_anon.bundle.hashing import FileEntry, describe_file
 from flisak_anon.bundle.layout import PICKLED, SAFETENSORS
@@ -60,7 +61,8 @@ def write_weights(
     with ThreadPoolExecutor(4) as pool, progress("Writing the weights", 4) as advance:
         written = {name: pool.submit(write, name) for name in (PICKLED, SAFETENSORS)}
         digest, finite = pool.submit(digest_of, tensors), pool.submit(_refuse_non_finite, tensors)
-        for _ in as_completed([*written.values(), digest, finite]):
+        running: list[Future[Any]] = [*written.values(), digest, finite]
+        for _ in as_completed(running):
             advance(1)
     finite.result()
     return digest.result(), {name: entry.result() for name, entry in written.items()}
