@@ -9,7 +9,11 @@ from pathlib import Path
 
 from huggingface_hub import HfApi, hf_hub_url
 from huggingface_hub.errors import RepositoryNotFoundError, RevisionNotFoundError
-from huggingface_hub.utils import build_hf_headers, hf_raise_for_status, http_stream_backoff
+from huggingface_hub.utils import (  # type: ignore[attr-defined]
+    build_hf_headers,
+    hf_raise_for_status,
+    http_stream_backoff,
+)
 
 from flisak_anon.bundle.downloads import ModelReference, RemoteFile, list_tree, resolve_commit
 from flisak_anon.bundle.hashing import FileEntry, git_blob_id
@@ -68,10 +72,9 @@ class Repository:
         try:
             return self.resolve(revision)
         except HubError as error:
-            # To a stranger, the Hub answers 401 for a repository that does not exist.
-            absent = error.status == 404 or (error.status == 401 and not self.hub.token)
             said_so = isinstance(error.__cause__, RepositoryNotFoundError | RevisionNotFoundError)
-            if absent and said_so:
+            # To a stranger, the Hub answers 401 for a repository that does not exist.
+            if (error.status == 404 and said_so) or (error.status == 401 and not self.hub.token):
                 return None
             raise
 

@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,6 +51,7 @@ def release(_released, hub, tmp_path):
 def audit(cli, release):
     def run(*arguments):
         outcome = cli("audit", *arguments, "--json")
+        print(outcome.err, file=sys.stderr)  # Shown if the test fails.
         report = json.loads(outcome.out or '{"checks": []}')
         checks = {f"{check['subject']}/{check['name']}": check for check in report["checks"]}
         changes = {f"{c['subject']}/{c['name']}": c["detail"] for c in report.get("changes", ())}

@@ -96,7 +96,11 @@ def test_an_edited_card_figure_fails_with_the_hashes_redone(audit, hub, release)
 
 @pytest.mark.parametrize(
     ("hardware", "key", "change", "status"),
-    [(None, "fragmented", 1, 1), ("Other", "fragmented", 1, 0), ("Other", "exact", 5, 1)],
+    [
+        (None, "fragmented", 1, 1),
+        ("Other", "fragmented", 1, 0),
+        ("Other", "leaked_characters", -20, 1),
+    ],
 )
 def test_forged_counts_are_found_by_reproducing(audit, hub, release, hardware, key, change, status):
     def flatter(model):

@@ -1,10 +1,19 @@
+from functools import cache
+
 import pytest
+import typer
 
 from flisak_anon.release.publishing import run
 from tests.local_hub.harness import hub, served_harness
 from tests.release.bundles import REPO, small_bundle
 
 __all__ = ["hub", "served_harness"]
+
+
+@pytest.fixture(autouse=True)
+def _one_parser(monkeypatch):
+    """Building the parser takes as long as a small publish, of which there are a thousand here."""
+    monkeypatch.setattr(typer.main, "get_command", cache(typer.main.get_command))
 
 
 @pytest.fixture

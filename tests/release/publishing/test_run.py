@@ -114,6 +114,13 @@ def test_without_a_token_only_a_dry_run_goes_on(hub, publish, bundle, monkeypatc
     assert (hub.tokens, hub.writes, list(Path().iterdir())) == ({None}, [], [])
 
 
+def test_a_401_means_absent_only_to_a_stranger(hub, publish, bundle, monkeypatch):
+    hub.fault = Fault(answer(401), ("GET", f"/api/models/{REPO}/revision/main"))
+    assert publish(bundle, "--dry-run").status == 3
+    monkeypatch.delenv("HF_TOKEN")
+    assert "will be created" in publish(bundle, "--dry-run").out
+
+
 def test_a_mistyped_token_is_not_repeated(publish, bundle, monkeypatch):
     monkeypatch.setenv("HF_TOKEN", "hf_secret…")
     outcome = publish(bundle)

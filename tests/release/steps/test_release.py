@@ -222,6 +222,12 @@ def test_the_committed_model_is_released_from_committed_files_alone(
     assert contents(Path("artifacts/build/embedded/0.2.0/bundle")) == contents(committed)
     assert Evaluation.read(committed / "evaluation.json").masked_example in outcome.out
 
+    audit = partial(cli, "audit", "Kurdzik/flisak-anon-embedded", "--hub", "local")
+    reproduced = audit("--reproduce")
+    assert reproduced.status == 0, reproduced.out + reproduced.err
+    assert "Every count is equal" in reproduced.out
+    assert (hub.requests, "Nothing has changed" in audit("--against", "v0.2.0").out) == ([], True)
+
 
 WITHOUT_A_TOKEN = """
 import sys

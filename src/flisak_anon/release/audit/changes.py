@@ -101,7 +101,7 @@ def _figures(side: Served) -> tuple[Evaluation, dict[tuple[str, str], float]] | 
         evaluation = Evaluation.read(side.folder / layout.EVALUATION)
     except BadInputError:
         return None
-    figures = {}
+    figures: dict[tuple[str, str], float] = {}
     for name, result in evaluation.model.sets.items():
         own = result.figures.model_dump() | {rate: getattr(result.figures, rate) for rate in _RATES}
         own |= {f"recall of {form}": each.recall for form, each in result.by_form.items()}

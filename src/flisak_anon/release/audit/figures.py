@@ -38,10 +38,9 @@ def check_figures(
         )
     yield from (Check("reproduce", name, "skipped", reason) for name, reason in absent.items())
     pipeline = recorded.model.pipeline
-    settings = EvaluationSettings.parse(
-        {**pipeline.model_dump(), "batch_size": min(pipeline.batch_size, _LARGEST_BATCH)},
-        "The evaluation's pipeline",
-    )
+    chosen = pipeline.model_dump(include={"mode", "threshold"})
+    chosen["batch_size"] = min(pipeline.batch_size, _LARGEST_BATCH)
+    settings = EvaluationSettings.parse(chosen, "The evaluation's pipeline")
     again = evaluate(folder, corpora, settings, baseline=base if recorded.baseline else None)
     for name in again.sets:
         yield _compare(name, name, recorded.model, again.model)

@@ -31,10 +31,11 @@ def build(
     work = work_folder(request.recipe)
     bundle, stamps = work / "bundle", Stamps(work / "finished")
     tools = tooling(".", shipped("model_card"), shipped("verify"))
+    sources = _describe_sources(request, weights)
 
     stamps.run(
         "assemble",
-        inputs=[request.recipe, _describe_sources(request, weights), read_compatibility(), tools],
+        inputs=[request.recipe, sources, read_compatibility(), tools],
         do=lambda: assemble(request.recipe, weights.folder, bundle, base=request.base),
         output=lambda: _describe_all_but_the_card(bundle),
     )
@@ -58,7 +59,7 @@ def build(
     rest = describe_files(bundle, layout.OUTSIDE_MANIFEST & set(_names(bundle)))
     stamps.run(
         "verify",
-        inputs=[rest, hub.is_local, tools],
+        inputs=[rest, sources, hub.is_local, tools],
         do=lambda: require_verified(bundle, manifest, hub, request.base),
         output=lambda: None,
     )

@@ -14,6 +14,8 @@ from flisak_anon.bundle.layout import list_files
 from flisak_anon.bundle.versions import library_versions
 from flisak_anon.progress import say
 
+_NOT_TOOLS = {"__pycache__", "embedded", "_shipped"}
+
 
 @dataclass(frozen=True, slots=True)
 class Stamps:
@@ -42,11 +44,7 @@ def tooling(*folders: Path | str) -> object:
     package = Path(flisak_anon.__file__).parent
     contents = []
     for folder in (package / folder for folder in folders):
-        names = [
-            name
-            for name in list_files(folder)
-            if "__pycache__" not in name and not name.startswith("embedded/")
-        ]
+        names = [name for name in list_files(folder) if not _NOT_TOOLS & {*name.split("/")}]
         contents.append(describe_files(folder, names))
     return [library_versions(), contents]
 
