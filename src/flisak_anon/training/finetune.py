@@ -38,7 +38,7 @@ def train(
         "local base": tensor_digest(require_base_folder(base)) if base else None,
         "labels": recipe.labels,
         "training": settings.model_dump(exclude={"schedule": {"save_every"}}),
-        "evaluation": recipe.evaluation.model_dump(include={"mode", "threshold"}),
+        "evaluation": {"mode": recipe.evaluation.mode},
     }
     if not restart:
         run.refuse_changes(inputs)

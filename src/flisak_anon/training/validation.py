@@ -43,9 +43,8 @@ class Validator:
         folder: Path,
     ) -> None:
         self._trainable, self._corpus, self._rule, self._folder = trainable, corpus, rule, folder
-        options = Options(
-            mode=pipeline.mode, threshold=pipeline.threshold, batch_size=pipeline.batch_size
-        )
+        # At the mode's own threshold: a recipe's is chosen afterwards, for the finished weights.
+        options = Options(mode=pipeline.mode, batch_size=pipeline.batch_size)
         self._anonymiser = Anonymiser(
             TorchClassifier(trainable.model, trainable.tokenizer), options
         )

@@ -50,12 +50,14 @@ class Distillation:
         require_fewer_layers(self.teacher, settings.layers, "compression.layers")
         # Trimmed before training, or the student would meet splits that it was never taught.
         whole = loaded.plain_tokenizer()
-        texts = [after_pattern_stage(text).text for text in corpus.texts]
-        counts = count_pieces(whole, texts, map(_words, settings.word_lists))
+        self.added = corpus.left_out if settings.add_left_out else ()
+        texts = corpus.texts + self.added
+        staged = [after_pattern_stage(text).text for text in texts]
+        counts = count_pieces(whole, staged, map(_words, settings.word_lists))
         self.trimmed = trim(whole, counts, settings.vocabulary)
-        tags, cut = Tags(loaded.labels, corpus.texts), teacher.record.settings
+        tags, cut = Tags(loaded.labels, texts), teacher.record.settings
         self.windows = list(
-            cut_windows(corpus.texts, self.trimmed.tokenizer, tags, cut.window, cut.overlap)
+            cut_windows(texts, self.trimmed.tokenizer, tags, cut.window, cut.overlap)
         )
 
     def student(self, seed: int) -> tuple[Any, Lesson]:

@@ -17,8 +17,10 @@ from flisak_anon.training.compression.teacher import TrainedTeacher, find_teache
 from flisak_anon.training.run_folder import RunFolder
 
 _LIBRARIES = ("numpy", "onnx", "onnxruntime", "tokenizers", "torch", "transformers")
-# What decides the taught students. Changing anything else only exports them again.
-_TEACHING = {"layers", "vocabulary", "word_lists", "temperature", "gold_weight", "schedule"}
+# Changing one of these exports the students again, and teaches none of them twice.
+_NOT_TEACHING = {
+    "teacher", "seeds", "export_tolerance", "masking", "lowest_speedup", "conflicts_of_interest",
+}  # fmt: skip
 
 
 def compress(
@@ -41,7 +43,8 @@ def compress(
     if os.environ.get("WORLD_SIZE", "1") != "1":
         raise BadInputError("Compression runs in one process.", "Start it without torchrun.")
     run = RunFolder(recipe.name, out)
-    taught = settings.model_dump(include=_TEACHING, exclude={"schedule": {"save_every"}})
+    taught = settings.model_dump(exclude=_NOT_TEACHING)
+    del taught["schedule"]["save_every"]
     if not restart:
         run.refuse_changes({"compression": taught})
     trained = find_teacher(settings.teacher, teacher, base)
@@ -114,6 +117,7 @@ def _compress(
             vocabulary=config.vocab_size,
         ),
         corpus=corpus.summary,
+        added_texts=len(distillation.added),
         tokens=tokens,
         vocabulary=tokenizer.get_vocab_size(),
         students=tuple(students),
