@@ -78,7 +78,7 @@ def require_key(path: Path, *, private: bool = False, password: bytes | None = N
     if find_spec("model_signing") is None:
         raise BadInputError(
             "Signatures need an extra that is not installed.",
-            "Run: pip install 'flisak-anon[signing]'",
+            "In a clone of flisak-anon, run: pip install '.[signing]'",
         )
     from cryptography.exceptions import UnsupportedAlgorithm
     from cryptography.hazmat.primitives.serialization import (

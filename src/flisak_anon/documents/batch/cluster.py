@@ -48,7 +48,7 @@ def connected(cluster: Cluster) -> Iterator[Any]:
     except ImportError:
         raise BadInputError(
             "--scheduler needs Dask, which is not installed.",
-            "Install it with: pip install 'flisak-anon[cluster]'",
+            "In a clone of flisak-anon, run: pip install '.[cluster]'",
         ) from None
     try:
         client = Client(cluster.address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
