@@ -163,6 +163,11 @@ def test_a_run_with_no_eligible_step_gives_no_checkpoint(tiny_base, tmp_path, mo
         train(recipe, base=tiny_base, out=tmp_path)
     assert not (tmp_path / "checkpoint").exists()
 
+    # The run is not lost: under a guard that its last step clears, nothing is trained again.
+    relaxed = changed(recipe, {"training.selection.lowest_f1": 0.85})
+    record = RunRecord.read(train(relaxed, base=tiny_base, out=tmp_path) / "run.json")
+    assert (record.chosen_step, record.validations[-1].eligible) == (record.planned_steps, True)
+
 
 def test_a_loss_that_is_not_a_number_stops_the_run(tiny_base, tmp_path):
     recipe = small("flisak-anon", WHOLE_RUN | {"training.schedule.learning_rate": 1e30})

@@ -12,12 +12,12 @@ from flisak_anon.bundle.versions import library_versions
 from flisak_anon.bundle.weights import tensor_digest
 from flisak_anon.errors import BadInputError, CheckFailedError
 from flisak_anon.progress import say
-from flisak_anon.training import selection
 from flisak_anon.training.corpus import TrainingCorpus, build_corpus, training_settings
 from flisak_anon.training.record import RECORD_FILE, RunRecord
 from flisak_anon.training.run_folder import RunFolder
 from flisak_anon.training.windows import Tags, cut_windows
 
+_GUARDS = {"lowest_f1", "largest_f1_drop"}
 _LIBRARIES = (
     "accelerate", "faker", "morfeusz2", "numpy", "phonenumbers", "tokenizers", "torch",
     "transformers",
@@ -103,11 +103,14 @@ def _train(
     )
     if not machine.is_first_process():
         return
-    chosen = selection.best(settings.selection, validator.standings.validations)
+    chosen = validator.choose(last_step=len(course.losses))
     if chosen is None:
+        # The guards shaped nothing in this run, so changing them need not cost another.
+        run.start(inputs | {"training": settings.model_dump(exclude={"selection": _GUARDS})})
         raise CheckFailedError(
-            "No checkpoint kept the F1 on real text that `training.selection` asks for.",
-            f"The scores are in {run.saves}. Change the recipe, and train again with --restart.",
+            "No checkpoint that was kept has the F1 on real text that the recipe asks for.",
+            "Change the recipe and train again with --restart. Or, to take the last step, set "
+            "`lowest_f1` and `largest_f1_drop` so that it wins, and run this command again.",
         )
     with atomic_folder(run.checkpoint) as folder:
         shutil.copytree(validator.weights_of(chosen), folder, dirs_exist_ok=True)

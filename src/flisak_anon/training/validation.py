@@ -72,6 +72,22 @@ class Validator:
             machine.from_first_process(not selection.has_run_out_of_patience(self._rule, so_far))
         )
 
+    def choose(self, last_step: int) -> Validation | None:
+        """Return the winner, if its weights are at hand. The model in memory is `last_step`'s.
+
+        Eligibility is judged afresh, since a run that had no winner may have been given new guards.
+        """
+        base = self.standings.base_scores
+        judged = tuple(
+            each.model_copy(update={"eligible": selection.is_eligible(self._rule, each.real, base)})
+            for each in self.standings.validations
+        )
+        self.standings = Standings(base_scores=base, validations=judged)
+        chosen = selection.best(self._rule, judged)
+        if chosen and chosen.step == last_step and not self.weights_of(chosen).is_dir():
+            self._save(chosen)
+        return chosen if chosen and self.weights_of(chosen).is_dir() else None
+
     def weights_of(self, validation: Validation) -> Path:
         """Return the folder that holds the best checkpoint."""
         return self._folder / f"best-{validation.step}"
@@ -89,13 +105,16 @@ class Validator:
         validations = (*self.standings.validations, validation)
         is_best = selection.best(self._rule, validations) is validation
         if is_best:
-            with atomic_folder(self.weights_of(validation)) as folder:
-                self._trainable.save(folder)
+            self._save(validation)
         self._keep(Standings(base_scores=base, validations=validations))
         if is_best:
             for beaten in set(self._folder.glob("best-*")) - {self.weights_of(validation)}:
                 shutil.rmtree(beaten)
         say(_describe(validation, is_best))
+
+    def _save(self, validation: Validation) -> None:
+        with atomic_folder(self.weights_of(validation)) as folder:
+            self._trainable.save(folder)
 
     def _keep(self, standings: Standings) -> None:
         standings.write(self._file)
