@@ -26,6 +26,8 @@ _POSITION = re.compile(
     r"|premier|burmistrz|naczelnik|inżynier|magist(?:er|r)|specjali[sś][tc]|asystent|koordynator"
     r"|konsultant|mene[dż]+er|manager|właściciel|redaktor|inspektor|referent|przewodnicząc|księgow)"
     r"k?(?:a|u|e|em|iem|owi|ie|y|i|ą|ę|o|ego|ej)?"
+    # These are surnames too, but a surname does not take the vocative.
+    r"|marszałku|pośle|senatorze|sędzio|wójcie|starosto|wojewodo|rektorze|dziekanie|kapitanie"
     r"|starsz[ya]|młodsz[ya]|główn[ya]|dział|director|president|senior|specialist|assistant"
     r"|engineer|analyst|counsel|professor|ceo|cfo|cto"
 )
