@@ -17,15 +17,13 @@ from flisak_anon.training.datasets import generate_mail
 VALIDATION_MAILS = 150
 CHANGES = [
     {},
-    *({"threshold": value} for value in (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)),
+    *({"threshold": value} for value in (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7)),
     *({"pooling": value} for value in ("max", "mean", "first")),
     *({"skip": [step]} for step in STEPS),
     {"skip": list(STEPS)},
 ]
 # These make the model read everything again.
-WINDOWS = [
-    {"window": size, "overlap": shared} for size, shared in [(128, 16), (256, 32), (510, 64)]
-]
+WINDOWS = [{"window": size, "overlap": shared} for size, shared in [(126, 8), (254, 16), (510, 64)]]
 
 
 class Remembering:

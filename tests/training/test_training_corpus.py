@@ -36,8 +36,6 @@ def test_thinning_keeps_every_sentence_with_a_person(real_text):
     corpus = build_corpus(small("open", thinned))
     kept = sentence_numbers(corpus.texts[corpus.summary.mails :])
     assert kept == {str(n) for n in range(0, 150, 3)} - sentence_numbers(corpus.real_validation)
-    with_a_town = {str(n) for n in range(1, 150, 3)} - sentence_numbers(corpus.real_validation)
-    assert sentence_numbers(corpus.left_out) == with_a_town
 
 
 def test_document_marks_are_followed_where_a_file_has_them(tmp_path):

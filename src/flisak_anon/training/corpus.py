@@ -24,8 +24,6 @@ class TrainingCorpus:
     real_validation: tuple[LabelledText, ...]
     data: tuple[DataUsed, ...]
     summary: CorpusSummary
-    # Training sentences that name things but no person, which thinning kept out of `texts`.
-    left_out: tuple[LabelledText, ...]
 
 
 def training_settings(recipe: Recipe) -> TrainingSettings:
@@ -44,12 +42,11 @@ def build_corpus(recipe: Recipe) -> TrainingCorpus:
     replayed: list[LabelledText] = []
     swapped: list[LabelledText] = []
     held_out: list[LabelledText] = []
-    left_out: list[LabelledText] = []
     if real := settings.replay:
         rng = Random(settings.seed)
         path, language = sources[real.source].path, recipe.data[real.source].language
         kept, held_out = replay.hold_out(replay.read_documents(path, language), real.held_out, rng)
-        replayed, left_out = replay.replayed(kept, real, rng)
+        replayed += replay.replayed(kept, real, rng)
         if real.swapped_copies:
             lists = name_list_paths(recipe, settings.mail)
             pool = NamePool("train", NameFiles(**lists) if lists else None, settings.mail.profile)
@@ -65,7 +62,7 @@ def build_corpus(recipe: Recipe) -> TrainingCorpus:
     )
     synthetic = generate_mail(recipe, settings.validation_mail)
     data = tuple(source.used for source in sources.values())
-    return TrainingCorpus(texts, synthetic, tuple(held_out), data, summary, tuple(left_out))
+    return TrainingCorpus(texts, synthetic, tuple(held_out), data, summary)
 
 
 def _find_sources(recipe: Recipe, settings: TrainingSettings) -> dict[str, FoundSource]:

@@ -52,26 +52,20 @@ def hold_out(
     return kept, [join_sentences(documents[index]) for index in sorted(held)]
 
 
-def replayed(
-    documents: Sequence[Document], replay: Replay, rng: Random
-) -> tuple[list[LabelledText], list[LabelledText]]:
-    """Return the documents `repeats` times, whole or thinned, and the negatives left out."""
-    texts: list[LabelledText] = []
-    left_out: Document = []
-    for document in [*documents] * replay.repeats:
-        if replay.share_without_persons == 1:
-            passages = [join_sentences(document)]
-        else:
-            kept: Document = []
-            for sentence in document:
-                if count_names(sentence) or rng.random() < replay.share_without_persons:
-                    kept.append(sentence)
-                elif sentence.spans:
-                    left_out.append(sentence)
-            passages = list(_passages(kept, rng))
-        texts += [_recased(passage, replay.recased_share, rng) for passage in passages]
-    # With a generator of its own, so that these do not change what the seed gives elsewhere.
-    return texts, list(_passages(left_out, Random(0)))
+def replayed(documents: Sequence[Document], replay: Replay, rng: Random) -> Iterator[LabelledText]:
+    """Yield the documents `repeats` times, whole or thinned as the settings say."""
+    for _ in range(replay.repeats):
+        for document in documents:
+            if replay.share_without_persons == 1:
+                passages = [join_sentences(document)]
+            else:
+                kept = [
+                    sentence
+                    for sentence in document
+                    if count_names(sentence) or rng.random() < replay.share_without_persons
+                ]
+                passages = list(_passages(kept, rng))
+            yield from (_recased(passage, replay.recased_share, rng) for passage in passages)
 
 
 def swapped(

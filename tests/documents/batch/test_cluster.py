@@ -105,7 +105,7 @@ def test_what_cannot_work_is_refused(source, tmp_path, monkeypatch):
             run(address, mapping_file=tmp_path / "map")
         with monkeypatch.context() as patch:
             patch.setitem(sys.modules, "distributed", None)
-            with pytest.raises(BadInputError, match=r"flisak-anon\[cluster\]"):
+            with pytest.raises(BadInputError, match=r"pip install '\.\[cluster\]'"):
                 run(address)
     monkeypatch.setattr(cluster_module, "_SECONDS_TO_CONNECT", 15)
     monkeypatch.setattr(cluster_module, "_SECONDS_FOR_A_WORKER", 0.2)

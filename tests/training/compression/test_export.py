@@ -9,7 +9,7 @@ from flisak_anon.errors import BadInputError, CheckFailedError
 from flisak_anon.training.compression import export, quantised
 from flisak_anon.training.compression.graph import require_exportable
 from flisak_anon.training.compression.parity import Parity, measure_agreement
-from flisak_anon.training.compression.student import prune
+from flisak_anon.training.compression.student import prune, with_teacher_logits
 from flisak_anon.training.windows import Window
 
 CORPUS = [Window(np.arange(3, 200), np.arange(3, 200))]
@@ -76,3 +76,15 @@ def test_a_student_starts_as_its_teachers_lower_layers(model):
 def test_another_architecture_is_refused():
     with pytest.raises(BadInputError, match="BERT or XLM-R"):
         require_exportable(AutoConfig.for_model("distilbert"))
+
+
+def test_each_window_gets_the_teachers_logits_for_its_old_ids(model, tmp_path):
+    old_ids = np.arange(0, 200, 2)
+    rows = [np.arange(3, 30), np.arange(40, 45), np.arange(3, 30), np.arange(50, 77)]
+    windows = [Window(row, np.full(len(row), number)) for number, row in enumerate(rows)]
+    taught = with_teacher_logits(model, windows, old_ids, tmp_path, bf16=False)
+    assert [window.labels[0] for window in taught] == [0, 1, 2, 3]
+    for row, window in zip(rows, taught, strict=True):
+        alone = model(input_ids=torch.tensor(old_ids[row])[None]).logits[0].detach()
+        np.testing.assert_allclose(window.teacher_logits, alone, atol=0.01)
+    assert len(np.load(tmp_path / "0.npy")) == 27 + 5 + 27

@@ -24,8 +24,6 @@ class CompressionSettings(Strict):
     vocabulary: int = Field(gt=0)
     # For a language that the corpus shows too little of to say which pieces it needs.
     word_lists: tuple[WordList, ...] = ()
-    # Adds the real sentences that name things but no person, which the teacher's run thinned out.
-    add_left_out: bool = False
     # The first is the one that ships; the others show how much of a result is luck.
     seeds: tuple[int, ...] = Field((0, 1), min_length=1)
     temperature: float = Field(2, gt=0)

@@ -18,8 +18,8 @@ _GROUP_BYTES = 4 * 2**20
 def in_groups(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
     """Yield the messages that go to the model together.
 
-    A quantised model's scores depend a little on what shares a batch. A cluster therefore cuts a
-    mailbox only between these groups, and gives the same output as one process.
+    Where a model reads in batches, its scores depend a little on what shares one. A cluster
+    therefore cuts a mailbox only between these groups, and gives the same output as one process.
     """
     group: list[Entry] = []
     size = 0

@@ -50,14 +50,12 @@ class Distillation:
         require_fewer_layers(self.teacher, settings.layers, "compression.layers")
         # Trimmed before training, or the student would meet splits that it was never taught.
         whole = loaded.plain_tokenizer()
-        self.added = corpus.left_out if settings.add_left_out else ()
-        texts = corpus.texts + self.added
-        staged = [after_pattern_stage(text).text for text in texts]
-        counts = count_pieces(whole, staged, map(_words, settings.word_lists))
+        texts = [after_pattern_stage(text).text for text in corpus.texts]
+        counts = count_pieces(whole, texts, map(_words, settings.word_lists))
         self.trimmed = trim(whole, counts, settings.vocabulary)
-        tags, cut = Tags(loaded.labels, texts), teacher.record.settings
+        tags, cut = Tags(loaded.labels, corpus.texts), teacher.record.settings
         self.windows = list(
-            cut_windows(texts, self.trimmed.tokenizer, tags, cut.window, cut.overlap)
+            cut_windows(corpus.texts, self.trimmed.tokenizer, tags, cut.window, cut.overlap)
         )
 
     def student(self, seed: int) -> tuple[Any, Lesson]:
@@ -87,7 +85,8 @@ class Distillation:
     @cached_property
     def _taught_windows(self) -> Sequence[Window]:
         folder = self._folder / "saves" / "teacher-logits"
-        return with_teacher_logits(self.teacher, self.windows, self.trimmed.old_ids, folder)
+        old_ids, bf16 = self.trimmed.old_ids, self._settings.schedule.bf16
+        return with_teacher_logits(self.teacher, self.windows, old_ids, folder, bf16=bf16)
 
 
 def _words(source: WordList) -> list[str]:

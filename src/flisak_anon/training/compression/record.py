@@ -55,8 +55,6 @@ class CompressionRecord(Strict):
     teacher: Teacher
     # Checked against the teacher's run record, by count and hash.
     corpus: CorpusSummary
-    # Real passages that the student read beside it, and the tokens of both.
-    added_texts: int = 0
     tokens: int
     vocabulary: int
     students: tuple[Student, ...]

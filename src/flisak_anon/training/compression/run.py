@@ -117,7 +117,6 @@ def _compress(
             vocabulary=config.vocab_size,
         ),
         corpus=corpus.summary,
-        added_texts=len(distillation.added),
         tokens=tokens,
         vocabulary=tokenizer.get_vocab_size(),
         students=tuple(students),

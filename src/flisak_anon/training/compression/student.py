@@ -36,40 +36,40 @@ def prune(teacher: Any, layers: int, old_ids: Integers) -> Any:
 
 
 def with_teacher_logits(
-    teacher: Any, windows: Sequence[Window], old_ids: Integers, folder: Path
+    teacher: Any, windows: Sequence[Window], old_ids: Integers, folder: Path, *, bf16: bool
 ) -> list[Window]:
     """Add the teacher's logits, which are computed once and kept in `folder`.
 
     The teacher reads the student's own splits, under its ids for them, so that tokens line up.
     """
     teacher.to(machine.device_type()).eval()
-    by_length = sorted(range(len(windows)), key=lambda index: len(windows[index].input_ids))
-    taught = list(windows)
-    tokens = sum(len(window.input_ids) for window in windows)
+    machine.keep_freed_memory()
+    distinct = {window.input_ids.tobytes(): window for window in windows}
+    by_length = sorted(distinct.values(), key=lambda window: len(window.input_ids))
+    taught: dict[bytes, Floats] = {}
+    tokens = sum(len(window.input_ids) for window in by_length)
     with progress("Reading with the teacher", tokens) as advance:
-        for start in range(0, len(windows), _WINDOWS_IN_A_FILE):
-            indices = by_length[start : start + _WINDOWS_IN_A_FILE]
+        for start in range(0, len(by_length), _WINDOWS_IN_A_FILE):
+            part = by_length[start : start + _WINDOWS_IN_A_FILE]
             file = folder / f"{start}.npy"
             if not file.is_file():
-                part = [
-                    replace(windows[i], input_ids=old_ids[windows[i].input_ids]) for i in indices
-                ]
+                renumbered = [replace(each, input_ids=old_ids[each.input_ids]) for each in part]
                 with atomic_file(file) as stream:
-                    np.save(stream, _read(teacher, part))
+                    np.save(stream, _read(teacher, renumbered, bf16 and machine.supports_bf16()))
             logits = np.load(file, allow_pickle=False)
-            ends = np.cumsum([len(windows[index].input_ids) for index in indices])
-            for index, own in zip(indices, np.split(logits, ends[:-1]), strict=True):
-                taught[index] = replace(windows[index], teacher_logits=own)
+            ends = np.cumsum([len(window.input_ids) for window in part])
+            for window, own in zip(part, np.split(logits, ends[:-1]), strict=True):
+                taught[window.input_ids.tobytes()] = own
             advance(len(logits))
-    return taught
+    return [replace(each, teacher_logits=taught[each.input_ids.tobytes()]) for each in windows]
 
 
-def _read(teacher: Any, windows: Sequence[Window]) -> Floats:
+def _read(teacher: Any, windows: Sequence[Window], bf16: bool) -> Floats:
     rows = []
     for start in range(0, len(windows), _WINDOWS_IN_A_BATCH):
         batch = collate(windows[start : start + _WINDOWS_IN_A_BATCH], teacher.config.pad_token_id)
         ids, mask = (batch[key].to(teacher.device) for key in ("input_ids", "attention_mask"))
-        with torch.no_grad():
+        with torch.no_grad(), torch.autocast(teacher.device.type, torch.bfloat16, enabled=bf16):
             rows.append(teacher(input_ids=ids, attention_mask=mask).logits[mask == 1].cpu())
     # Half precision, since a large label set makes these larger than the model.
     logits: Floats = torch.cat(rows).half().numpy()
