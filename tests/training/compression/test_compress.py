@@ -72,6 +72,14 @@ def test_an_interrupted_run_resumes_to_the_same_file_without_asking_the_teacher_
     assert file_sha256(resumed / ONNX) == file_sha256(compressed / ONNX)
 
 
+def test_a_share_of_the_corpus_is_all_that_is_taught(recipe, compressed, tmp_path):
+    half = changed(recipe, {"compression.corpus_share": 0.5, "compression.seeds": [0]})
+    halved = compress(half, teacher=compressed.parent / "teacher", out=tmp_path)
+    part, whole = (CompressionRecord.read(run / "compression.json") for run in (halved, compressed))
+    assert 0.3 < part.tokens / whole.tokens < 0.7
+    assert part.corpus == whole.corpus
+
+
 def test_changed_teaching_is_refused(recipe, compressed, tiny_base):
     with pytest.raises(BadInputError, match="vocabulary: 240 then, 250 now"):
         compress(changed(recipe, {"compression.vocabulary": 250}), out=compressed.parent)

@@ -24,6 +24,8 @@ class CompressionSettings(Strict):
     vocabulary: int = Field(gt=0)
     # For a language that the corpus shows too little of to say which pieces it needs.
     word_lists: tuple[WordList, ...] = ()
+    # Of the corpus's windows. All seeds learn from one sample, which is all the teacher must read.
+    corpus_share: float = Field(1, gt=0, le=1)
     # The first is the one that ships; the others show how much of a result is luck.
     seeds: tuple[int, ...] = Field((0, 1), min_length=1)
     temperature: float = Field(2, gt=0)

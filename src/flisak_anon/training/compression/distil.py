@@ -1,9 +1,11 @@
 """From a teacher to one taught student a seed, each stage kept so that a run can resume."""
 
+import math
 import shutil
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from random import Random
 from statistics import fmean
 from typing import Any
 
@@ -54,9 +56,8 @@ class Distillation:
         counts = count_pieces(whole, texts, map(_words, settings.word_lists))
         self.trimmed = trim(whole, counts, settings.vocabulary)
         tags, cut = Tags(loaded.labels, corpus.texts), teacher.record.settings
-        self.windows = list(
-            cut_windows(corpus.texts, self.trimmed.tokenizer, tags, cut.window, cut.overlap)
-        )
+        windows = cut_windows(corpus.texts, self.trimmed.tokenizer, tags, cut.window, cut.overlap)
+        self.windows = _sample(list(windows), settings.corpus_share)
 
     def student(self, seed: int) -> tuple[Any, Lesson]:
         """Return this seed's student, training it unless that is done."""
@@ -87,6 +88,11 @@ class Distillation:
         folder = self._folder / "saves" / "teacher-logits"
         old_ids, bf16 = self.trimmed.old_ids, self._settings.schedule.bf16
         return with_teacher_logits(self.teacher, self.windows, old_ids, folder, bf16=bf16)
+
+
+def _sample(windows: list[Window], share: float) -> list[Window]:
+    chosen = Random(0).sample(range(len(windows)), math.ceil(len(windows) * share))
+    return [windows[index] for index in sorted(chosen)]
 
 
 def _words(source: WordList) -> list[str]:
