@@ -33,7 +33,7 @@ def progress(
     with Progress(
         console=Console(stderr=True), redirect_stdout=False, speed_estimate_period=600
     ) as bar:
-        task = bar.add_task(escape(description), total=total, completed=done)
+        task = bar.add_task(escape(description), total=total, completed=int(done))
         yield lambda amount: bar.advance(task, amount)
 
 
