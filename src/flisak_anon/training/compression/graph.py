@@ -67,11 +67,11 @@ class FloatGraph:
         count = self._node("CumSum", "attention_mask", np.array(1))
         positions = self._node("Add", count, np.array(before_first))
         first_type = as_array(embeddings.token_type_embeddings.weight)[0]
+        words = self._look_up(as_array(embeddings.word_embeddings.weight), "input_ids")
         return self._add_and_normalise(
-            self._look_up(as_array(embeddings.word_embeddings.weight), "input_ids"),
+            self._node("Add", words, first_type),
             self._look_up(as_array(embeddings.position_embeddings.weight), positions),
             embeddings.LayerNorm,
-            first_type,
         )
 
     def _layer(self, hidden: str, mask: str, layer: Any, heads: int) -> str:
@@ -96,10 +96,18 @@ class FloatGraph:
         bias = np.concatenate([as_array(layer.bias) for layer in side_by_side])
         return self._node("Add", self._node("MatMul", source, weight), bias)
 
-    def _add_and_normalise(self, one: str, other: str, norm: Any, *bias: np.ndarray) -> str:
+    def _add_and_normalise(self, one: str, other: str, norm: Any) -> str:
+        # Spelt out, because on a processor these steps beat onnxruntime's SkipLayerNormalization.
         scale, shift = as_array(norm.weight), as_array(norm.bias)
-        return self._fused(
-            "SkipLayerNormalization", one, other, scale, shift, *bias, epsilon=norm.eps
+        total = self._node("Add", one, other)
+        centred = self._node("Sub", total, self._node("ReduceMean", total, axes=[-1]))
+        squares = self._node("ReduceSumSquare", centred, axes=[-1])
+        padded = self._node("Add", squares, np.array(norm.eps * len(scale), np.float32))
+        factor = self._node(
+            "Div", np.array(len(scale) ** 0.5, np.float32), self._node("Sqrt", padded)
+        )
+        return self._node(
+            "Add", self._node("Mul", self._node("Mul", centred, factor), scale), shift
         )
 
     def _fused(self, operator: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
