@@ -33,6 +33,12 @@ def as_array(parameter: Any) -> np.ndarray:
     return values
 
 
+def joined(side_by_side: Sequence[Any]) -> tuple[np.ndarray, np.ndarray]:
+    """Return linear layers that share an input as one: a weight with a column an output, a bias."""
+    weight = np.concatenate([as_array(layer.weight) for layer in side_by_side]).T
+    return weight, np.concatenate([as_array(layer.bias) for layer in side_by_side])
+
+
 class FloatGraph:
     """Builds the fp32 graph. A subclass changes how tables and linear layers are stored."""
 
@@ -85,16 +91,18 @@ class FloatGraph:
         )
         inner = self._fused("Gelu", self._linear(hidden, [layer.intermediate.dense]))
         return self._add_and_normalise(
-            self._linear(inner, [layer.output.dense]), hidden, layer.output.LayerNorm
+            self._narrow(inner, layer.output.dense), hidden, layer.output.LayerNorm
         )
 
     def _look_up(self, table: np.ndarray, ids: str) -> str:
         return self._node("Gather", table, ids)
 
     def _linear(self, source: str, side_by_side: Sequence[Any]) -> str:
-        weight = np.concatenate([as_array(layer.weight) for layer in side_by_side]).T
-        bias = np.concatenate([as_array(layer.bias) for layer in side_by_side])
+        weight, bias = joined(side_by_side)
         return self._node("Add", self._node("MatMul", source, weight), bias)
+
+    def _narrow(self, activations: str, layer: Any) -> str:
+        return self._linear(activations, [layer])
 
     def _add_and_normalise(self, one: str, other: str, norm: Any) -> str:
         # Spelt out, because on a processor these steps beat onnxruntime's SkipLayerNormalization.

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from onnx import TensorProto, helper
 
-from flisak_anon.training.compression.graph import FloatGraph, as_array
+from flisak_anon.training.compression.graph import FloatGraph, as_array, joined
 from flisak_anon.training.windows import Window
 
 # Without VNNI, two products of a uint8 and an int8 are added in 16 bits, which saturate unless
@@ -30,23 +30,32 @@ class QuantisedGraph(FloatGraph):
         return self._node("Mul", rows, self._node("Gather", scales, ids))
 
     def _linear(self, source: str, side_by_side: Sequence[Any]) -> str:
-        weight = np.concatenate([as_array(layer.weight) for layer in side_by_side]).T
-        bias = np.concatenate([as_array(layer.bias) for layer in side_by_side])
+        weight, bias = joined(side_by_side)
         # A few inputs are tens of times larger than the rest, and would use up an activation's
         # 256 levels. So half of that imbalance is moved into the weights (SmoothQuant).
         balance = np.sqrt((self._peaks[side_by_side[0]] + _TINY) / (np.abs(weight).max(1) + _TINY))
-        rounded, scales = _round(weight * balance[:, None], _LARGEST_WEIGHT, axis=0)
-        balanced = self._node("Mul", source, 1 / balance)
-        levels, step, zero = (f"{balanced}_{part}" for part in ("levels", "step", "zero"))
+        product = self._multiply(self._node("Mul", source, 1 / balance), weight * balance[:, None])
+        return self._node("Add", product, bias)
+
+    def _narrow(self, activations: str, layer: Any) -> str:
+        # Here it is a few tokens that are large, so each token is brought to the same range.
+        weight, bias = joined([layer])
+        largest = self._node("ReduceMax", self._node("Abs", activations), axes=[-1])
+        sizes = self._node("Add", largest, np.array(_TINY, np.float32))
+        product = self._multiply(self._node("Div", activations, sizes), weight)
+        return self._node("Add", self._node("Mul", product, sizes), bias)
+
+    def _multiply(self, source: str, weight: np.ndarray) -> str:
+        rounded, scales = _round(weight, _LARGEST_WEIGHT, axis=0)
+        # onnxruntime runs all these nodes as one kernel.
+        levels, step, zero = (f"{source}_{part}" for part in ("levels", "step", "zero"))
         self._nodes.append(
-            helper.make_node("DynamicQuantizeLinear", [balanced], [levels, step, zero])
+            helper.make_node("DynamicQuantizeLinear", [source], [levels, step, zero])
         )
-        # onnxruntime runs these nodes as one kernel.
-        sums = self._node("MatMulInteger", levels, rounded, zero, np.zeros(len(bias), np.int8))
+        no_offsets = np.zeros(weight.shape[1], np.int8)
+        sums = self._node("MatMulInteger", levels, rounded, zero, no_offsets)
         floats = self._node("Cast", sums, to=TensorProto.FLOAT)
-        return self._node(
-            "Add", self._node("Mul", floats, self._node("Mul", step, scales[0])), bias
-        )
+        return self._node("Mul", floats, self._node("Mul", step, scales[0]))
 
 
 def measure_peaks(model: Any, windows: Iterable[Window]) -> dict[Any, np.ndarray]:
