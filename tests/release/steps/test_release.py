@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from huggingface_hub import constants
 
 from flisak_anon.bundle.hashing import describe_file
 from flisak_anon.bundle.manifest import read_manifest
@@ -24,6 +23,17 @@ from tests.release.staged import GATES, REPO, SET, stage
 from tests.training.small_runs import changed, write_real_text, write_recipe
 
 WORK = Path("artifacts/build/flisak-anon/0.2.0")
+# The client fixes its endpoint on import, so a consumer needs a process of its own.
+CONSUMER = """
+import sys
+from transformers import AutoModelForTokenClassification, AutoTokenizer
+
+for revision in sys.argv[1:]:
+    where = {"cache_dir": f"empty-{revision}"} | ({"revision": revision} if revision else {})
+    assert AutoTokenizer.from_pretrained("Kurdzik/flisak-anon", **where).tokenize("Jan")
+    model = AutoModelForTokenClassification.from_pretrained("Kurdzik/flisak-anon", **where)
+    model.save_pretrained(f"loaded-{revision}")
+"""
 
 
 @pytest.fixture
@@ -44,8 +54,6 @@ def retrained(checkpoint, folder):
 def test_the_flagship_is_trained_released_and_loaded(
     cli, hub, standin, recipe, tmp_path, monkeypatch
 ):
-    from transformers import AutoModelForTokenClassification, AutoTokenizer
-
     monkeypatch.setenv("FLISAK_DATA", str(write_real_text(tmp_path / "data")))
     monkeypatch.setenv("FLISAK_CACHE", str(tmp_path / "cache"))
     flagship = recipe({"repository": "Kurdzik/flisak-anon"})
@@ -63,20 +71,13 @@ def test_the_flagship_is_trained_released_and_loaded(
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             address = server.stdout.readline().strip()
-            template = address + "/{repo_id}/resolve/{revision}/{filename}"
-            monkeypatch.setattr(constants, "ENDPOINT", address)
-            monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-            monkeypatch.setenv("HF_TOKEN", LOCAL_TOKEN)
-            for number, pin in enumerate([{}, {"revision": commit}, {"revision": "v0.2.0"}]):
-                where = {"cache_dir": tmp_path / f"empty-{number}", **pin}
-                model = AutoModelForTokenClassification.from_pretrained(
-                    "Kurdzik/flisak-anon", **where
-                )
-                assert AutoTokenizer.from_pretrained("Kurdzik/flisak-anon", **where).tokenize("Jan")
-                model.save_pretrained(tmp_path / "loaded")
-                assert tensor_digest(tmp_path / "loaded") == tensor_digest(WORK / "bundle")
+            environment = os.environ | {"HF_ENDPOINT": address, "HF_TOKEN": LOCAL_TOKEN}
+            consumer = [sys.executable, "-c", CONSUMER, "", commit, "v0.2.0"]
+            subprocess.run(consumer, env=environment, cwd=tmp_path, check=True)
         finally:
             server.send_signal(signal.SIGTERM)
+    digests = [tensor_digest(folder) for folder in tmp_path.glob("loaded-*")]
+    assert digests == [tensor_digest(WORK / "bundle")] * 3
 
 
 def test_finished_steps_are_reused_and_stale_ones_are_not(cli, hub, standin, recipe, tmp_path):
