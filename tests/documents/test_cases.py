@@ -10,7 +10,6 @@ from urllib.parse import unquote
 
 import pytest
 
-import flisak_anon.masking
 from flisak_anon import Anonymiser
 from tests.documents.support import decoded_mail, json_texts, masked, parsed
 from tests.masking.known_names import knowing
@@ -31,8 +30,6 @@ def anonymiser(request):
         return knowing(
             "Renata Sikorska", "Józef Górecki", "Błażej Stachura", "Grażyna Kołodziejska"
         )
-    if not (Path(flisak_anon.masking.__file__).parent / "embedded" / "config.json").exists():
-        pytest.skip("this checkout has no embedded model")
     return Anonymiser.load()
 
 
