@@ -53,5 +53,6 @@ def test_it_finds_its_recipes_inside_itself(unpacked, tmp_path):
 
 
 def test_it_masks_in_an_empty_folder(unpacked, tmp_path):
-    masked = run_from(unpacked, tmp_path, "-m", "flisak_anon", "mask", text="Pisze Jan Kowalski.")
-    assert masked == "Pisze <PERSON_1>."
+    text = "To list od Jana Kowalskiego."
+    masked = run_from(unpacked, tmp_path, "-m", "flisak_anon", "mask", text=text)
+    assert masked == "To list od <PERSON_1>."
