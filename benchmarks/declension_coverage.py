@@ -10,11 +10,11 @@ import sys
 from pathlib import Path
 
 from flisak_anon.errors import FlisakError
-from flisak_anon.training.generator.names.declension import is_covered
-from flisak_anon.training.generator.names.dictionary import has_dictionary
-from flisak_anon.training.generator.names.grammar import Case, Role, Sex
+from flisak_anon.languages.pl.morphology.declension import is_covered
+from flisak_anon.languages.pl.morphology.dictionary import has_dictionary
+from flisak_anon.languages.pl.morphology.grammar import Case, Role, Sex
+from flisak_anon.languages.pl.morphology.rules import decline_by_rule
 from flisak_anon.training.generator.names.pesel import read_counts
-from flisak_anon.training.generator.names.rules import decline_by_rule
 
 # Each list, with the coverage that the owner reports for 0.1.0 and the least that we accept.
 LISTS: list[tuple[str, Role, Sex, float, float]] = [

@@ -88,7 +88,7 @@ def main():
 
     sys.path.insert(0, str(ROOT))
     from flisak_anon import Anonymiser
-    from flisak_anon.evaluation.corpora import read_corpus
+    from flisak_anon.corpora.reading import read_corpus
     from flisak_anon.training.compression.speed import time_interleaved
     from flisak_anon.training.machine import processor_name
     from tests.standin import make_standin

@@ -67,7 +67,7 @@ def statuses(report, status):
 
 
 def add_measured_card(bundle, scratch):
-    from flisak_anon.evaluation.labelled import Corpus, LabelledSpan, LabelledText
+    from flisak_anon.corpora.labelled import Corpus, LabelledSpan, LabelledText
     from flisak_anon.evaluation.run import evaluate
     from flisak_anon.model_card.attach import add_card
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from flisak_anon.corpora.iob import Sentence
 from flisak_anon.evaluation.counts import Counts
-from flisak_anon.evaluation.iob import Sentence
 from flisak_anon.evaluation.metrics import score
 from flisak_anon.evaluation.predictions import Found
 from tests.evaluation.marked import found, gold

@@ -10,11 +10,11 @@ import torch
 from safetensors.torch import load_file
 
 from flisak_anon.bundle.recipe import load_recipe
+from flisak_anon.bundle.run_record import RunRecord, Scores
 from flisak_anon.bundle.weights import tensor_digest
 from flisak_anon.errors import BadInputError, CheckFailedError
 from flisak_anon.training import validation
 from flisak_anon.training.finetune import train
-from flisak_anon.training.record import RunRecord, Scores
 from tests.training.small_runs import changed, small, write_recipe
 
 pytestmark = pytest.mark.usefixtures("real_text")

@@ -1,7 +1,7 @@
 import pytest
 
 from flisak_anon.bundle.recipe.training import Selection
-from flisak_anon.training.record import Scores, Validation
+from flisak_anon.bundle.run_record import Scores, Validation
 from flisak_anon.training.selection import best, has_run_out_of_patience, is_eligible
 
 RULE = Selection(every=1, largest_f1_drop=0.01, patience=4)

@@ -1,8 +1,8 @@
 import pytest
 from tokenizers import Tokenizer
 
+from flisak_anon.corpora.labelled import LabelledSpan, LabelledText
 from flisak_anon.errors import BadInputError
-from flisak_anon.evaluation.labelled import LabelledSpan, LabelledText
 from flisak_anon.training.windows import NO_LABEL, Tags, after_pattern_stage, cut_windows
 
 LABELS = ["O", "B-PER", "I-PER"]

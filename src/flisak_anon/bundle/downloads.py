@@ -9,8 +9,8 @@ from typing import Self
 
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.hashing import file_sha256, git_blob_id
-from flisak_anon.bundle.hub_calls import HubError, hub_call
 from flisak_anon.errors import BadInputError, CheckFailedError
+from flisak_anon.hub.calls import HubError, hub_call
 from flisak_anon.resources import cache_folder
 
 __all__ = [

@@ -14,9 +14,9 @@ def hub(
     import threading
     from contextlib import suppress
 
-    from flisak_anon.local_hub.app import make_app
-    from flisak_anon.local_hub.server import serving
-    from flisak_anon.local_hub.store import Store
+    from flisak_anon.hub.local.app import make_app
+    from flisak_anon.hub.local.server import serving
+    from flisak_anon.hub.local.store import Store
     from flisak_anon.progress import say
     from flisak_anon.release.hubs import LOCAL_TOKEN
     from flisak_anon.release.places import local_hub_folder

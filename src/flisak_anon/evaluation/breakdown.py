@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
+from flisak_anon.corpora.labelled import LabelledText
 from flisak_anon.evaluation.counts import Counts
-from flisak_anon.evaluation.labelled import LabelledText
 from flisak_anon.evaluation.metrics import NameOutcome, TextScore, score_text
 from flisak_anon.evaluation.predictions import SetPredictions, TextPredictions
 from flisak_anon.evaluation.results import FormFigures, Negatives, SetResult

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
+from flisak_anon.corpora.labelled import Corpus, rows_sha256
 from flisak_anon.errors import BadInputError
 from flisak_anon.evaluation import intervals
 from flisak_anon.evaluation.breakdown import break_down
-from flisak_anon.evaluation.labelled import Corpus, rows_sha256
 from flisak_anon.evaluation.predictions import Predictions, SetPredictions
 from flisak_anon.evaluation.report import Bootstrap, EvaluatedSet, Evaluation, ModelResults
 from flisak_anon.evaluation.results import Uncertainty

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from flisak_anon.corpora.labelled import Corpus, LabelledText
 from flisak_anon.evaluation.comparison import predictions_for
-from flisak_anon.evaluation.labelled import Corpus, LabelledText
 from flisak_anon.evaluation.metrics import score_text, visible_places
 from flisak_anon.evaluation.predictions import Found, Predictions
 from flisak_anon.masking.kinds import PERSON

@@ -6,9 +6,9 @@ from pathlib import Path
 from flisak_anon.bundle.hashing import file_sha256
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.recipe.data import DataSet
+from flisak_anon.corpora.labelled import Corpus
+from flisak_anon.corpora.reading import read_corpus
 from flisak_anon.errors import BadInputError
-from flisak_anon.evaluation.corpora import read_corpus
-from flisak_anon.evaluation.labelled import Corpus
 
 
 def read_given_sets(

@@ -8,8 +8,8 @@ from flisak_anon.bundle.downloads import ModelReference, fetch_model, resolve_co
 from flisak_anon.bundle.identity import WeightsIdentity, identify
 from flisak_anon.bundle.recipe.evaluation import EvaluationSettings
 from flisak_anon.bundle.versions import library_versions
+from flisak_anon.corpora.labelled import Corpus
 from flisak_anon.evaluation.host import describe_host
-from flisak_anon.evaluation.labelled import Corpus
 from flisak_anon.evaluation.predictions import Predictions
 from flisak_anon.evaluation.predictor import Predictor
 from flisak_anon.evaluation.report import Environment

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from flisak_anon.corpora.labelled import LabelledSpan, LabelledText
 from flisak_anon.evaluation.counts import Counts
-from flisak_anon.evaluation.labelled import LabelledSpan, LabelledText
 from flisak_anon.masking.kinds import PERSON
 from flisak_anon.masking.labels import kind_of
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 
 from flisak_anon.bundle.recipe.evaluation import EvaluationSettings
-from flisak_anon.evaluation.labelled import Corpus, rows_sha256
+from flisak_anon.corpora.labelled import Corpus, rows_sha256
 from flisak_anon.evaluation.metrics import visible_places
 from flisak_anon.evaluation.predictions import Found, SetPredictions, TextPredictions
 from flisak_anon.evaluation.remembering import RememberingClassifier

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from flisak_anon.bundle.recipe.evaluation import EvaluationSettings
+from flisak_anon.corpora.labelled import Corpus
 from flisak_anon.errors import BadInputError
 from flisak_anon.evaluation.comparison import compare, predictions_for
-from flisak_anon.evaluation.labelled import Corpus
 from flisak_anon.evaluation.measuring import LocatedModel, locate, measure
 from flisak_anon.evaluation.predictions import LARGEST_PREDICTIONS_BYTES, Predictions
 from flisak_anon.evaluation.report import Bootstrap, Evaluation

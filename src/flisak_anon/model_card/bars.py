@@ -1,9 +1,9 @@
 """Every bar that a recipe declares: its gates and, for a compressed model, its speed-up."""
 
+from flisak_anon.bundle.compression_record import CompressionRecord
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.evaluation.gates import GateResult, Status, judge
 from flisak_anon.evaluation.report import Evaluation
-from flisak_anon.training.compression.record import CompressionRecord
 
 SPEED_UP = "speed-up"
 

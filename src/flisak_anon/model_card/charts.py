@@ -4,10 +4,10 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from flisak_anon.bundle.run_record import RunRecord, Validation
 from flisak_anon.evaluation.formatting import score
 from flisak_anon.evaluation.report import ModelResults
 from flisak_anon.model_card.templates import render
-from flisak_anon.training.record import RunRecord, Validation
 
 
 @dataclass(frozen=True)

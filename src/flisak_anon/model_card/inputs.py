@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from flisak_anon.bundle import layout
+from flisak_anon.bundle.compression_record import CompressionRecord
 from flisak_anon.bundle.manifest import Manifest
+from flisak_anon.bundle.run_record import RunRecord
 from flisak_anon.errors import BadInputError
 from flisak_anon.evaluation.report import Evaluation
 from flisak_anon.stored import Strict
-from flisak_anon.training.compression.record import CompressionRecord
-from flisak_anon.training.record import RunRecord
 
 FORMS_CHART = "charts/name-forms.svg"
 LEARNING_CURVE = "charts/learning-curve.svg"

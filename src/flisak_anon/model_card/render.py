@@ -5,8 +5,10 @@ import shlex
 from markupsafe import Markup
 
 from flisak_anon.bundle import layout
+from flisak_anon.bundle.compression_record import CompressionRecord
 from flisak_anon.bundle.manifest import Manifest
 from flisak_anon.bundle.recipe import Recipe
+from flisak_anon.bundle.run_record import RunRecord
 from flisak_anon.errors import BadInputError
 from flisak_anon.evaluation import formatting, tables
 from flisak_anon.evaluation.report import EXAMPLE_MAIL, Evaluation, ModelResults
@@ -23,8 +25,6 @@ from flisak_anon.model_card.metadata import render_metadata
 from flisak_anon.model_card.snippet import render_snippet
 from flisak_anon.model_card.templates import render
 from flisak_anon.resources import shipped
-from flisak_anon.training.compression.record import CompressionRecord
-from flisak_anon.training.record import RunRecord
 
 
 def render_card_files(

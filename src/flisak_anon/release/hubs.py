@@ -52,8 +52,8 @@ def open_hub(*, local: bool) -> Iterator[Hub]:
     if not local:
         yield real_hub()
         return
-    from flisak_anon.local_hub.app import make_app
-    from flisak_anon.local_hub.server import serving
+    from flisak_anon.hub.local.app import make_app
+    from flisak_anon.hub.local.server import serving
 
     with serving(make_app(local_hub_folder())) as address, _loopback_without_proxy():
         yield Hub(address, LOCAL_TOKEN, is_local=True)
@@ -94,7 +94,7 @@ def uploading_to(hub: Hub) -> Iterator[None]:
 def _loopback_without_proxy() -> Iterator[None]:
     from huggingface_hub import close_session
 
-    from flisak_anon.local_hub.server import LOOPBACK
+    from flisak_anon.hub.local.server import LOOPBACK
 
     before = os.environ.get("no_proxy")
     exempt = before or os.environ.get("NO_PROXY", "")

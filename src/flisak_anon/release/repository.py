@@ -17,10 +17,10 @@ from huggingface_hub.utils import (  # type: ignore[attr-defined]
 
 from flisak_anon.bundle.downloads import ModelReference, RemoteFile, list_tree, resolve_commit
 from flisak_anon.bundle.hashing import FileEntry, git_blob_id
-from flisak_anon.bundle.hub_calls import HubError, hub_call
 from flisak_anon.bundle.layout import MANIFEST
 from flisak_anon.bundle.manifest import LARGEST_MANIFEST_BYTES, Manifest
 from flisak_anon.errors import BadInputError, CheckFailedError
+from flisak_anon.hub.calls import HubError, hub_call
 from flisak_anon.release.hubs import Hub
 
 _VERSION_TAG = re.compile(r"v([0-9]{1,9}\.[0-9]{1,9}\.[0-9]{1,9})")

@@ -6,13 +6,13 @@ from random import Random
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.recipe.loading import load_recipe, shipped_recipes
 from flisak_anon.bundle.recipe.training import TrainingSettings
+from flisak_anon.bundle.run_record import CorpusSummary, DataUsed
+from flisak_anon.corpora.catalogue import FoundSource, find_source
+from flisak_anon.corpora.labelled import LabelledText, rows_sha256
 from flisak_anon.errors import BadInputError
-from flisak_anon.evaluation.labelled import LabelledText, rows_sha256
 from flisak_anon.training import replay
 from flisak_anon.training.datasets import generate_mail, name_list_paths
 from flisak_anon.training.generator.names import NameFiles, NamePool
-from flisak_anon.training.record import CorpusSummary, DataUsed
-from flisak_anon.training.sources import FoundSource, find_source
 
 
 @dataclass(frozen=True)

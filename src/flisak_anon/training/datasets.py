@@ -4,9 +4,9 @@ from pathlib import Path
 
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.recipe.data import DataSet, GeneratedMail
-from flisak_anon.evaluation.corpora import read_corpus
-from flisak_anon.evaluation.labelled import Corpus, LabelledText, rows_sha256
-from flisak_anon.training.sources import find_source
+from flisak_anon.corpora.catalogue import find_source
+from flisak_anon.corpora.labelled import Corpus, LabelledText, rows_sha256
+from flisak_anon.corpora.reading import read_corpus
 
 
 def source_path(recipe: Recipe, name: str, *, download: bool = True) -> Path:

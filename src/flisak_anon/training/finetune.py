@@ -8,12 +8,12 @@ from flisak_anon.atomic import atomic_folder
 from flisak_anon.bundle.base import pinned_base, require_base_folder
 from flisak_anon.bundle.downloads import fetch_model
 from flisak_anon.bundle.recipe import Recipe
+from flisak_anon.bundle.run_record import RECORD_FILE, RunRecord
 from flisak_anon.bundle.versions import library_versions
 from flisak_anon.bundle.weights import tensor_digest
 from flisak_anon.errors import BadInputError, CheckFailedError
 from flisak_anon.progress import say
 from flisak_anon.training.corpus import TrainingCorpus, build_corpus, training_settings
-from flisak_anon.training.record import RECORD_FILE, RunRecord
 from flisak_anon.training.run_folder import RunFolder
 from flisak_anon.training.windows import Tags, cut_windows
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 
-from flisak_anon.training.record import Hardware
+from flisak_anon.bundle.run_record import Hardware
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 

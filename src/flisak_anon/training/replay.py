@@ -6,10 +6,10 @@ from pathlib import Path
 from random import Random
 
 from flisak_anon.bundle.recipe.training import Replay
+from flisak_anon.corpora.iob import join_sentences, parse_sentences
+from flisak_anon.corpora.labelled import LabelledText
+from flisak_anon.corpora.reading import LARGEST_CORPUS_BYTES
 from flisak_anon.errors import BadInputError
-from flisak_anon.evaluation.corpora import LARGEST_CORPUS_BYTES
-from flisak_anon.evaluation.iob import join_sentences, parse_sentences
-from flisak_anon.evaluation.labelled import LabelledText
 from flisak_anon.masking.kinds import PERSON
 from flisak_anon.masking.labels import kind_of
 from flisak_anon.stored import read_text

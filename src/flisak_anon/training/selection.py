@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from flisak_anon.bundle.recipe.training import Selection
-from flisak_anon.training.record import Scores, Validation
+from flisak_anon.bundle.run_record import Scores, Validation
 
 
 def is_eligible(rule: Selection, real: Scores | None, base: Scores | None) -> bool:

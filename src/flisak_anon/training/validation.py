@@ -9,7 +9,8 @@ from typing import Literal
 from flisak_anon.atomic import atomic_folder
 from flisak_anon.bundle.recipe.evaluation import EvaluationSettings
 from flisak_anon.bundle.recipe.training import Selection
-from flisak_anon.evaluation.labelled import LabelledText
+from flisak_anon.bundle.run_record import Scores, Validation
+from flisak_anon.corpora.labelled import LabelledText
 from flisak_anon.evaluation.metrics import score
 from flisak_anon.masking.anonymiser import Anonymiser
 from flisak_anon.masking.models.torch_model import TorchClassifier
@@ -19,7 +20,6 @@ from flisak_anon.stored import Strict
 from flisak_anon.training import machine, selection
 from flisak_anon.training.corpus import TrainingCorpus
 from flisak_anon.training.loop import Course
-from flisak_anon.training.record import Scores, Validation
 from flisak_anon.training.start_model import Trainable
 
 

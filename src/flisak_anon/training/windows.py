@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from flisak_anon.corpora.labelled import LabelledSpan, LabelledText
 from flisak_anon.errors import BadInputError
-from flisak_anon.evaluation.labelled import LabelledSpan, LabelledText
 from flisak_anon.masking.labels import kind_of, split_label
 from flisak_anon.masking.models.classifier import Floats, Integers
 from flisak_anon.masking.reference import replace_identifiers

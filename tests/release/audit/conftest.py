@@ -8,7 +8,7 @@ import pytest
 
 from flisak_anon.cli import main
 from tests.assembled import standin
-from tests.local_hub.harness import hub, served_harness, stand_in_for_the_real_hub
+from tests.hub.local.harness import hub, served_harness, stand_in_for_the_real_hub
 from tests.release.staged import stage
 
 __all__ = ["hub", "served_harness", "standin"]

@@ -12,7 +12,7 @@ from flisak_anon.model_card.attach import add_card
 from flisak_anon.release.audit import run
 from flisak_anon.release.audit.sets import find_sets
 from tests.assembled import BIN, SAFE, cover_tracks, edit_json, edit_weights
-from tests.local_hub.harness import Fault, answer
+from tests.hub.local.harness import Fault, answer
 from tests.release.bundles import contents
 from tests.release.staged import REPO
 from tests.training.small_runs import changed, write_recipe

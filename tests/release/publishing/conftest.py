@@ -4,7 +4,7 @@ import pytest
 import typer
 
 from flisak_anon.release.publishing import run
-from tests.local_hub.harness import hub, served_harness
+from tests.hub.local.harness import hub, served_harness
 from tests.release.bundles import REPO, small_bundle
 
 __all__ = ["hub", "served_harness"]

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from flisak_anon.release.receipt import Receipt
-from tests.local_hub import harness
-from tests.local_hub.harness import TOKEN, Fault, after, answer, before, numbered
+from tests.hub.local import harness
+from tests.hub.local.harness import TOKEN, Fault, after, answer, before, numbered
 from tests.release.bundles import FILES, REPO, contents, small_bundle
 
 RECEIPT = Path("artifacts/rehearsal/0.2.0/receipt.json")

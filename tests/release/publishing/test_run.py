@@ -7,13 +7,13 @@ import pytest
 from huggingface_hub import constants
 
 from flisak_anon.bundle.hashing import file_sha256
-from flisak_anon.local_hub import app as local_app
-from flisak_anon.local_hub.store import Store
+from flisak_anon.hub.local import app as local_app
+from flisak_anon.hub.local.store import Store
 from flisak_anon.release.hubs import LOCAL_TOKEN
 from flisak_anon.release.places import local_hub_folder
 from flisak_anon.release.publishing import run
 from flisak_anon.release.receipt import Receipt
-from tests.local_hub.harness import TOKEN, Fault, answer
+from tests.hub.local.harness import TOKEN, Fault, answer
 from tests.release.bundles import FILES, REPO, contents, small_bundle
 
 RECEIPT = Path("artifacts/rehearsal/0.1.0/receipt.json")

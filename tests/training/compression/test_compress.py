@@ -4,14 +4,14 @@ import shutil
 import pytest
 
 from flisak_anon import Anonymiser
+from flisak_anon.bundle.compression_record import CompressionRecord
 from flisak_anon.bundle.hashing import file_sha256
 from flisak_anon.bundle.recipe import load_recipe
+from flisak_anon.bundle.run_record import RunRecord
 from flisak_anon.errors import BadInputError
 from flisak_anon.training import loop
 from flisak_anon.training.compression import student
-from flisak_anon.training.compression.record import CompressionRecord
 from flisak_anon.training.compression.run import compress, variants
-from flisak_anon.training.record import RunRecord
 from tests.training.small_runs import changed, small, write_recipe
 
 ONNX = "onnx/model_quantized.onnx"

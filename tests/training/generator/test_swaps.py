@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from flisak_anon.evaluation.corpora import read_sentences
-from flisak_anon.evaluation.labelled import LabelledSpan, LabelledText
+from flisak_anon.corpora.labelled import LabelledSpan, LabelledText
+from flisak_anon.corpora.reading import read_sentences
+from flisak_anon.languages.pl.morphology.dictionary import has_dictionary
 from flisak_anon.training.generator.names import NamePool, Person, Sex
-from flisak_anon.training.generator.names.dictionary import has_dictionary
 from flisak_anon.training.generator.swaps import swap_names
 
 needs_dictionary = pytest.mark.skipif(not has_dictionary(), reason="needs morfeusz2")
@@ -114,7 +114,7 @@ def test_a_repeated_name_stays_one_person():
 def test_the_result_does_not_depend_on_the_hash_seed():
     script = """
 from random import Random
-from flisak_anon.evaluation.labelled import LabelledSpan, LabelledText
+from flisak_anon.corpora.labelled import LabelledSpan, LabelledText
 from flisak_anon.training.generator.names import NamePool
 from flisak_anon.training.generator.swaps import swap_names
 pool, rng = NamePool("train"), Random(0)

@@ -2,12 +2,12 @@
 
 import shutil
 
+from flisak_anon.bundle.compression_record import CompressionRecord
 from flisak_anon.bundle.layout import COMPRESSION_RECORD, RUN_RECORD
+from flisak_anon.bundle.run_record import RunRecord
 from flisak_anon.bundle.weights import Tensors, digest_of
 from flisak_anon.progress import say
 from flisak_anon.release.assembling.parts import Job
-from flisak_anon.training.compression.record import CompressionRecord
-from flisak_anon.training.record import RunRecord
 
 
 def copy_run_record(job: Job, digest: str, trained: Tensors) -> None:

@@ -7,9 +7,9 @@ from pathlib import Path
 from flisak_anon.bundle.recipe import Recipe, load_recipe
 from flisak_anon.bundle.recipe.data import DataSource
 from flisak_anon.bundle.recipe.loading import shipped_recipes
+from flisak_anon.corpora.labelled import Corpus, rows_sha256
+from flisak_anon.corpora.reading import read_corpus
 from flisak_anon.errors import BadInputError, RemoteError
-from flisak_anon.evaluation.corpora import read_corpus
-from flisak_anon.evaluation.labelled import Corpus, rows_sha256
 from flisak_anon.evaluation.report import Evaluation
 from flisak_anon.training.datasets import load_set
 

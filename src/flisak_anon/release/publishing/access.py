@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from flisak_anon.bundle.hub_calls import hub_call
 from flisak_anon.errors import RemoteError
+from flisak_anon.hub.calls import hub_call
 from flisak_anon.release.hubs import require_token
 from flisak_anon.release.repository import Repository
 

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 from huggingface_hub import CommitOperationAdd, CommitOperationDelete
 
-from flisak_anon.bundle.hub_calls import HubError, hub_call
 from flisak_anon.bundle.layout import CARD, MANIFEST
 from flisak_anon.errors import CheckFailedError
+from flisak_anon.hub.calls import HubError, hub_call
 from flisak_anon.progress import progress, say
 from flisak_anon.release.hubs import uploading_to
 from flisak_anon.release.publishing.plan import Plan, find_release_commit

@@ -7,9 +7,9 @@ from flisak_anon.bundle.base import pinned_base
 from flisak_anon.bundle.downloads import fetch_model, files_to_load
 from flisak_anon.bundle.hashing import describe_file, describe_files
 from flisak_anon.bundle.manifest import Manifest
+from flisak_anon.corpora.labelled import rows_sha256
 from flisak_anon.errors import BadInputError
 from flisak_anon.evaluation.gates import judge
-from flisak_anon.evaluation.labelled import rows_sha256
 from flisak_anon.evaluation.report import Evaluation
 from flisak_anon.progress import say
 from flisak_anon.release.places import record_folder, work_folder

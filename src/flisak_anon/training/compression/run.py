@@ -6,13 +6,13 @@ from pathlib import Path
 
 from flisak_anon.atomic import atomic_folder
 from flisak_anon.bundle import layout
+from flisak_anon.bundle.compression_record import CompressionRecord, Student, Teacher
 from flisak_anon.bundle.hashing import file_sha256
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.recipe.compression import CompressionSettings
 from flisak_anon.bundle.versions import library_versions
 from flisak_anon.errors import BadInputError
 from flisak_anon.progress import say
-from flisak_anon.training.compression.record import CompressionRecord, Student, Teacher
 from flisak_anon.training.compression.teacher import TrainedTeacher, find_teacher
 from flisak_anon.training.run_folder import RunFolder
 

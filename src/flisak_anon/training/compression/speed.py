@@ -7,8 +7,8 @@ from pathlib import Path
 
 import torch
 
+from flisak_anon.bundle.compression_record import Speed
 from flisak_anon.masking.anonymiser import Anonymiser
-from flisak_anon.training.compression.record import Speed
 from flisak_anon.training.machine import processor_name
 
 _THREADS = 2

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from flisak_anon.bundle.downloads import ModelReference, fetch_model, files_to_load
 from flisak_anon.bundle.recipe import Recipe, load_recipe
+from flisak_anon.bundle.run_record import RECORD_FILE, RunRecord
 from flisak_anon.bundle.weights import tensor_digest
 from flisak_anon.errors import BadInputError
 from flisak_anon.training.corpus import TrainingCorpus, build_corpus
 from flisak_anon.training.finetune import train
-from flisak_anon.training.record import RECORD_FILE, RunRecord
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from flisak_anon.bundle.recipe.data import GeneratedMail
-from flisak_anon.evaluation.labelled import LabelledText
+from flisak_anon.corpora.labelled import LabelledText
 from flisak_anon.training.generator import noise, shapes
 from flisak_anon.training.generator.layout import wrapped
 from flisak_anon.training.generator.names import Kind, NameFiles, NamePool

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from flisak_anon.evaluation.labelled import LabelledSpan, LabelledText
+from flisak_anon.corpora.labelled import LabelledSpan, LabelledText
 
 PERSON = "nam_liv_person"
 

@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from random import Random
 
-from flisak_anon.evaluation.labelled import LabelledSpan, LabelledText
-from flisak_anon.training.generator.names import Case, Kind, NamePool, Person, Sex
-from flisak_anon.training.generator.names.readings import (
+from flisak_anon.corpora.labelled import LabelledSpan, LabelledText
+from flisak_anon.languages.pl.morphology.readings import (
     ANY_READING,
     Readings,
     first_name_readings,
     surname_readings,
 )
+from flisak_anon.training.generator.names import Case, Kind, NamePool, Person, Sex
 
 _PERSON = "nam_liv_person"
 # Far from life's shares, on purpose: everyday names are the ones that a model finds anyway.

@@ -3,10 +3,10 @@
 from typing import Any
 
 from flisak_anon.bundle import layout
+from flisak_anon.bundle.compression_record import CompressionRecord
 from flisak_anon.bundle.model_files import read_labels, some_of
 from flisak_anon.bundle.onnx_graph import all_nodes, read_graph, stored_tensors
 from flisak_anon.errors import CheckFailedError
-from flisak_anon.training.compression.record import CompressionRecord
 from flisak_anon.verify.context import Context
 from flisak_anon.verify.verdicts import CannotCheckError, as_a_consumer, fail_on
 

@@ -5,11 +5,11 @@ from typing import get_args
 import pytest
 
 from flisak_anon.errors import BadInputError
+from flisak_anon.languages.pl.morphology.declension import decline
+from flisak_anon.languages.pl.morphology.spelling import is_spelt_in_polish
+from flisak_anon.languages.pl.morphology.tables import table
 from flisak_anon.training.generator.names import Case, Kind, NameFiles, NamePool, Sex, is_held_out
-from flisak_anon.training.generator.names.declension import decline
 from flisak_anon.training.generator.names.sources import FOREIGN_NATIONS, national_names
-from flisak_anon.training.generator.names.spelling import is_spelt_in_polish
-from flisak_anon.training.generator.names.tables import table
 
 
 def people(pool, count=200, **options):

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from flisak_anon.training.generator.names.grammar import Split
+from flisak_anon.languages.pl.morphology.grammar import Split
 
 _ONE_IN = 10
 _ENDING = re.compile(r"(?<=..)(o[vw])?[aeiouy]*$")

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from flisak_anon.training.generator.names.declension import decline
-from flisak_anon.training.generator.names.grammar import Agreement, Case, Origin, Profile, Role, Sex
+from flisak_anon.languages.pl.morphology.declension import decline
+from flisak_anon.languages.pl.morphology.grammar import Agreement, Case, Origin, Profile, Role, Sex
 
 # After a hard consonant, in the order of `Case`.
 _ADJECTIVE_ENDINGS = {

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from flisak_anon.errors import BadInputError
-from flisak_anon.training.generator.names.grammar import Role, Sex
+from flisak_anon.languages.pl.morphology.grammar import Role, Sex
 
 # Below this, a list is mostly typing errors, and a name may point at one family.
 LOWEST_COUNT = 5

@@ -6,13 +6,13 @@ from itertools import accumulate
 from random import Random
 
 from flisak_anon.errors import BadInputError
+from flisak_anon.languages.pl.morphology.declension import is_covered
+from flisak_anon.languages.pl.morphology.grammar import Kind, Origin, Profile, Role, Sex, Split
+from flisak_anon.languages.pl.morphology.tables import table
 from flisak_anon.training.generator.names import sources
-from flisak_anon.training.generator.names.declension import is_covered
-from flisak_anon.training.generator.names.grammar import Kind, Origin, Profile, Role, Sex, Split
 from flisak_anon.training.generator.names.held_out import belongs_to
 from flisak_anon.training.generator.names.person import Person
 from flisak_anon.training.generator.names.pesel import NameFiles, read_counts
-from flisak_anon.training.generator.names.tables import table
 
 _ROLES: tuple[Role, ...] = ("first", "surname")
 _ORIGINS: dict[Kind, Origin] = {"english": "english", "foreign": "foreign"}

@@ -1,0 +1,106 @@
+"""A repository as it is stored: the commits of its one branch, and its tags."""
+
+import hashlib
+import json
+from datetime import UTC, datetime
+from typing import Literal, Self
+
+from pydantic import Field
+
+from flisak_anon.hub.local.refusal import RefusalError
+from flisak_anon.stored import Strict
+
+BRANCH = "main"
+_SHORTEST_COMMIT_ID = 7
+
+
+class StoredFile(Strict):
+    """A file of a commit. `blob_id` is git's id of the content, or of its LFS pointer."""
+
+    sha256: str
+    size: int
+    blob_id: str
+    lfs: bool
+
+    @classmethod
+    def small(cls, content: bytes) -> Self:
+        """Describe a file that git would hold itself."""
+        sha256 = hashlib.sha256(content).hexdigest()
+        return cls(sha256=sha256, size=len(content), blob_id=_blob_id(content), lfs=False)
+
+    @classmethod
+    def large(cls, sha256: str, size: int) -> Self:
+        """Describe a file that git would hold a pointer to."""
+        return cls(sha256=sha256, size=size, blob_id=_blob_id(lfs_pointer(sha256, size)), lfs=True)
+
+
+class Commit(Strict):
+    """A commit, with its whole tree."""
+
+    id: str
+    title: str
+    message: str
+    date: datetime
+    files: dict[str, StoredFile]
+
+
+class History(Strict):
+    """The commits, oldest first, and the commit id of each tag."""
+
+    format_version: Literal[1] = 1
+    commits: tuple[Commit, ...] = ()
+    tags: dict[str, str] = Field(default_factory=dict)
+
+    @property
+    def head(self) -> Commit:
+        """The newest commit."""
+        return self.commits[-1]
+
+    def resolve(self, revision: str) -> Commit:
+        """Return the commit that the branch, a tag or a commit id names."""
+        if revision == BRANCH:
+            return self.head
+        wanted = self.tags.get(revision, revision)
+        found = [commit for commit in self.commits if commit.id.startswith(wanted)]
+        if len(found) != 1 or len(wanted) < _SHORTEST_COMMIT_ID:
+            raise RefusalError(404, f"There is no revision {revision}.", "RevisionNotFound")
+        return found[0]
+
+    def with_commit(self, title: str, message: str, files: dict[str, StoredFile]) -> Self:
+        """Return the history with one more commit."""
+        files = dict(sorted(files.items()))
+        # The id depends on content and ancestry alone, so a client's cache stays right even
+        # after the hub's folder is deleted and filled again.
+        parent = self.head.id if self.commits else None
+        content = [parent, title, message, {path: file.blob_id for path, file in files.items()}]
+        commit = Commit(
+            id=_blob_id(json.dumps(content).encode()),
+            title=title,
+            message=message,
+            date=datetime.now(UTC).replace(microsecond=0),
+            files=files,
+        )
+        return self.model_copy(update={"commits": (*self.commits, commit)})
+
+    def with_tag(self, tag: str, revision: str) -> Self:
+        """Return the history with one more tag."""
+        if tag in self.tags or tag == BRANCH:
+            raise RefusalError(409, f"The reference {tag} already exists.")
+        return self.model_copy(update={"tags": {**self.tags, tag: self.resolve(revision).id}})
+
+    def without_tag(self, tag: str) -> Self:
+        """Return the history with a tag removed."""
+        if tag not in self.tags:
+            raise RefusalError(404, f"There is no tag {tag}.", "RevisionNotFound")
+        kept = {name: commit for name, commit in self.tags.items() if name != tag}
+        return self.model_copy(update={"tags": kept})
+
+
+def lfs_pointer(sha256: str, size: int) -> bytes:
+    """Return the text that stands in git for a large file."""
+    lines = ["version https://git-lfs.github.com/spec/v1", f"oid sha256:{sha256}", f"size {size}"]
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+def _blob_id(content: bytes) -> str:
+    return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()

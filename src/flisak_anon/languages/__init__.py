@@ -1,0 +1,1 @@
+"""One folder a language, holding all that the package knows about it."""

@@ -1,0 +1,1 @@
+"""The forms of Polish names, shared by masking, restoring and the generator."""
