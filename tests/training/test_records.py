@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from flisak_anon.bundle.compression_record import CompressionRecord
+from flisak_anon.bundle.parity import Parity
 from flisak_anon.bundle.run_record import RunRecord
-from flisak_anon.training.compression.parity import Parity
 from flisak_anon.training.run_folder import RunInputs
 
 FORMATS = Path(__file__).parents[1] / "fixtures/formats"

@@ -6,14 +6,15 @@ from pathlib import Path
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.downloads import ModelReference, Token, download_files, list_tree
 from flisak_anon.bundle.hashing import describe_file
+from flisak_anon.bundle.layout import INDEX, entry_files, with_shards
 from flisak_anon.bundle.manifest import BaseRecord
 from flisak_anon.bundle.recipe.model import Base
-from flisak_anon.bundle.weights.reading import INDEX, entry_files, with_shards
 from flisak_anon.errors import BadInputError
 
 
 def pinned_base(base: Base | BaseRecord) -> ModelReference:
     """Return the base at its commit."""
+    assert base.revision is not None
     return ModelReference(repository=base.repository, revision=base.revision)
 
 

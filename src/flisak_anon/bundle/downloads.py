@@ -9,6 +9,7 @@ from typing import Self
 
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.hashing import file_sha256, git_blob_id
+from flisak_anon.bundle.loaded_files import files_to_load
 from flisak_anon.errors import BadInputError, CheckFailedError
 from flisak_anon.hub.calls import HubError, hub_call
 from flisak_anon.resources import cache_folder
@@ -103,16 +104,6 @@ def list_tree(
             for file in entries
             if isinstance(file, RepoFile)
         }
-
-
-def files_to_load(names: Collection[str]) -> list[str]:
-    """Choose the configuration, the tokenizer and the one set of weights that would be loaded."""
-    from flisak_anon.bundle.weights.reading import entry_files, with_shards
-
-    onnx = [name for name in layout.ONNX_FILES if name in names]
-    weights = [shard for entry in entry_files(names)[:1] for shard in with_shards(entry, names)]
-    small = [name for name in (layout.CONFIG, *layout.TOKENIZER_FILES) if name in names]
-    return small + (weights or onnx[:1])
 
 
 def fetch_model(

@@ -2,10 +2,9 @@
 
 import os
 import re
+from collections.abc import Collection
+from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Annotated
-
-from pydantic import AfterValidator
 
 MANIFEST = "release.json"
 SIGNATURE = "model.sig"
@@ -20,10 +19,14 @@ COMPRESSION_RECORD = "compression.json"
 PARITY = "parity.json"
 
 CONFIG = "config.json"
+ADAPTER_CONFIG = "adapter_config.json"
 SAFETENSORS = "model.safetensors"
 PICKLED = "pytorch_model.bin"
+INDEX = ".index.json"
 QUANTISED_ONNX = "onnx/model_quantized.onnx"
-ONNX_FILES = (QUANTISED_ONNX, "onnx/model.onnx")
+# Each in the order that its loader tries them. Masking takes an ONNX file before torch's weights.
+WEIGHT_FILES = (SAFETENSORS, SAFETENSORS + INDEX, PICKLED, PICKLED + INDEX)
+ONNX_FILES = (QUANTISED_ONNX, "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 
 TOKENIZER = "tokenizer.json"
 TOKENIZER_CONFIG = "tokenizer_config.json"
@@ -33,10 +36,22 @@ TOKENIZER_FILES = (
     "tokenizer.model",
 )  # fmt: skip
 
-ONNX_MODEL_FILES = (CONFIG, TOKENIZER, QUANTISED_ONNX, PARITY)
-
 _LONGEST_PATH = 1000
+# A backslash or a colon, which Windows reads as a path, and control characters.
 _UNSAFE_CHARACTER = re.compile(r"[\\:\x00-\x1f\x7f]")
+
+
+def entry_files(names: Collection[str]) -> list[str]:
+    """Return those of `names` that are a weight file or an index of shards, preferred first."""
+    return [name for name in WEIGHT_FILES if name in names]
+
+
+def with_shards(entry: str, names: Collection[str]) -> list[str]:
+    """Return a weight file alone, or an index and those of `names` that look like its shards."""
+    if not entry.endswith(INDEX):
+        return [entry]
+    stem, _, suffix = entry.removesuffix(INDEX).partition(".")
+    return [entry, *sorted(name for name in names if fnmatchcase(name, f"{stem}-*-of-*.{suffix}"))]
 
 
 def is_safe_path(name: str) -> bool:
@@ -46,15 +61,6 @@ def is_safe_path(name: str) -> bool:
         and not _UNSAFE_CHARACTER.search(name)
         and all(part not in ("", ".", "..", ".git") for part in name.split("/"))
     )
-
-
-def _require_safe_path(name: str) -> str:
-    if not is_safe_path(name):
-        raise ValueError("must be a relative path inside the folder, such as onnx/model.onnx")
-    return name
-
-
-SafePath = Annotated[str, AfterValidator(_require_safe_path)]
 
 
 def list_files(folder: Path) -> list[str]:

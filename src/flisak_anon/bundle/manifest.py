@@ -8,16 +8,9 @@ from pydantic import Field, model_validator
 from flisak_anon.bundle.compat import Compatibility
 from flisak_anon.bundle.hashing import FileEntry, describe_files
 from flisak_anon.bundle.identity import WeightsIdentity
-from flisak_anon.bundle.layout import (
-    MANIFEST,
-    OUTSIDE_MANIFEST,
-    PICKLED,
-    QUANTISED_ONNX,
-    SafePath,
-    list_files,
-)
+from flisak_anon.bundle.layout import MANIFEST, OUTSIDE_MANIFEST, PICKLED, list_files
 from flisak_anon.bundle.recipe.data import CommitId, Sha256
-from flisak_anon.bundle.recipe.model import Recipe, Repository
+from flisak_anon.bundle.recipe.model import Recipe, Repository, SafePath
 from flisak_anon.errors import BadInputError
 from flisak_anon.stored import Strict
 
@@ -29,8 +22,9 @@ LARGEST_MANIFEST_BYTES = 2**20
 class BaseRecord(Strict):
     """The base, where its files came from, and the ones that were read."""
 
-    repository: Repository
-    revision: CommitId
+    # Both are absent if the recipe names no base.
+    repository: Repository | None = None
+    revision: CommitId | None = None
     # A `folder` stood in for the pinned base; `unused` means that no file of it was needed.
     source: Literal["hub", "folder", "unused"]
     files: dict[SafePath, FileEntry] = Field(default_factory=dict)
@@ -57,18 +51,21 @@ class Manifest(Strict):
     def _is_consistent(self) -> Self:
         if outside := sorted(OUTSIDE_MANIFEST & self.files.keys()):
             raise ValueError(f"`files` cannot list {outside[0]}")
-        if (self.tensor_digest is None) != (self.recipe.kind == "onnx"):
-            raise ValueError("`tensor_digest` is given for every kind but onnx")
+        if (self.tensor_digest is not None) != self.recipe.model_kind.uses_transformers:
+            raise ValueError("`tensor_digest` is given for torch weights, and for no ONNX graph")
+        if self.base.source != "unused" and not (self.base.repository and self.base.revision):
+            raise ValueError("a base that was read needs its `repository` and `revision`")
         return self
 
     @property
     def identity(self) -> WeightsIdentity:
         """The weights, as `identify` names them."""
-        if self.tensor_digest is not None:
-            return WeightsIdentity(by="tensor_digest", sha256=self.tensor_digest)
-        if QUANTISED_ONNX not in self.files:
-            raise BadInputError(f"The manifest lists no {QUANTISED_ONNX}.", "Assemble it again.")
-        return WeightsIdentity(by="onnx_sha256", sha256=self.files[QUANTISED_ONNX].sha256)
+        graph = self.recipe.model_kind.graph
+        if graph is None:
+            return WeightsIdentity(by="tensor_digest", sha256=str(self.tensor_digest))
+        if graph.file not in self.files:
+            raise BadInputError(f"The manifest lists no {graph.file}.", "Assemble it again.")
+        return WeightsIdentity(by="onnx_sha256", sha256=self.files[graph.file].sha256)
 
     def holds(self, weights: WeightsIdentity) -> bool:
         """Tell whether an evaluation or a record that names `weights` is about this bundle."""

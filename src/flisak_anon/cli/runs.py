@@ -21,7 +21,7 @@ def print_next_step(given: str, recipe: "Recipe", checkpoint: Path, base: Path |
         major, minor, _ = version.split(".")
         version = f"{major}.{int(minor) + 1}.0"
     settings = {"RECIPE": given, "CHECKPOINT": checkpoint, "VERSION": version}
-    if base and recipe.kind != "onnx":
+    if base and recipe.model_kind.base != "credited":
         settings["BASE"] = base
     if base or recipe.repository.startswith("local/"):
         settings["HUB"] = "local"

@@ -54,6 +54,8 @@ def add_card(
 
 
 def _require_the_recipes_base(recipe: Recipe, evaluation: Evaluation) -> None:
+    if recipe.base is None:
+        return
     measured = evaluation.baseline and evaluation.baseline.reference
     base = f"{recipe.base.repository}@{recipe.base.revision}"
     if measured not in (None, base):

@@ -46,6 +46,7 @@ def render_card_files(
         card_template(recipe),
         manifest=manifest,
         recipe=recipe,
+        kind=recipe.model_kind,
         evaluation=evaluation,
         record=record,
         compression=compression,
@@ -89,7 +90,8 @@ def _columns(manifest: Manifest, evaluation: Evaluation) -> dict[str, ModelResul
     recipe = manifest.recipe
     columns = {f"{recipe.name} {recipe.version}": evaluation.model}
     if base := evaluation.baseline:
-        name = (base.reference or recipe.base.repository).partition("@")[0].partition("/")[2]
+        repository = base.reference or manifest.base.repository or "/baseline"
+        name = repository.partition("@")[0].partition("/")[2]
         stood_in = base.reference is None and manifest.base.source == "folder"
         columns["base (local folder)" if stood_in else f"{name} (base)"] = base
     # The chart is drawn against the second column.
@@ -102,14 +104,12 @@ def _columns(manifest: Manifest, evaluation: Evaluation) -> dict[str, ModelResul
 
 def _install_line(recipe: Recipe, evaluation: Evaluation) -> str:
     """Pin the libraries that read the text to the versions that were evaluated."""
-    is_onnx = recipe.kind == "onnx"
-    versions = evaluation.model.environment.versions
+    runtime, versions = recipe.model_kind.runtime, evaluation.model.environment.versions
     pinned = [
         f"{name}=={versions[name]}" if name in versions else name
-        for name in ("onnxruntime" if is_onnx else "transformers", "tokenizers")
+        for name in runtime.pinned_libraries
     ]
-    unpinned = ["huggingface-hub", "numpy"] if is_onnx else ["torch"]
-    return shlex.join(["pip", "install", *pinned, *unpinned])
+    return shlex.join(["pip", "install", *pinned, *runtime.other_libraries])
 
 
 def _pinned_version(manifest: Manifest) -> str | None:

@@ -9,9 +9,8 @@ from flisak_anon.model_card.templates import render
 
 def render_snippet(recipe: Recipe, model: str, *, revision: str | None = None) -> str:
     """Return the snippet for a model folder, or for a Hub id at `revision`."""
-    runtime = "onnxruntime" if recipe.kind == "onnx" else "transformers"
     return render(
-        f"snippets/{runtime}.py.j2",
+        f"snippets/{recipe.model_kind.runtime.snippet}.py.j2",
         model=_literal(str(model)),
         revision=_literal(revision) if revision else "None",
         example_mail=EXAMPLE_MAIL,

@@ -1,6 +1,6 @@
 """Assembling a bundle: the model's files, the licence files and the manifest, all or nothing."""
 
-from collections.abc import Collection
+from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
@@ -10,24 +10,19 @@ from flisak_anon.bundle.base import base_files, pinned_base, require_base_folder
 from flisak_anon.bundle.compat import read_compatibility
 from flisak_anon.bundle.downloads import HubError, ModelReference, Token, fetch_model
 from flisak_anon.bundle.hashing import FileEntry, describe_files
+from flisak_anon.bundle.kinds import ModelKind
+from flisak_anon.bundle.loaded_files import checkpoint_files
 from flisak_anon.bundle.manifest import BaseRecord, Manifest, read_manifest
 from flisak_anon.bundle.model_files import some_of
 from flisak_anon.bundle.recipe import Recipe, with_changes
 from flisak_anon.bundle.versions import library_versions
-from flisak_anon.bundle.weights.reading import entry_files, with_shards
 from flisak_anon.errors import BadInputError
 from flisak_anon.model_card.licences import render_licence_files
 from flisak_anon.progress import say
 from flisak_anon.release.assembling.drop_in import assemble_drop_in
+from flisak_anon.release.assembling.graph import assemble_graph
 from flisak_anon.release.assembling.new_head import assemble_new_head
-from flisak_anon.release.assembling.parts import Job
-from flisak_anon.release.assembling.quantised import assemble_quantised
-
-_ASSEMBLERS = {
-    "drop-in": assemble_drop_in,
-    "new-head": assemble_new_head,
-    "onnx": assemble_quantised,
-}
+from flisak_anon.release.assembling.parts import Assembled, Job
 
 
 def assemble(
@@ -46,7 +41,7 @@ def assemble(
     other weights, that is an error, unless the bundle may take the next version instead.
     """
     reference = ModelReference.parse(checkpoint)
-    out = out.resolve()
+    out, kind = out.resolve(), recipe.model_kind
     _refuse_to_lose_files(out, base)
     licence_files = render_licence_files(recipe)
     base_folder, source = _find_base(recipe, base, endpoint, token)
@@ -54,7 +49,7 @@ def assemble(
 
     say(f"Assembling {recipe.name} from {reference}")
     with atomic_folder(out) as folder:
-        made = _ASSEMBLERS[recipe.kind](Job(recipe, weights.absolute(), base_folder, folder))
+        made = _assembler(kind)(Job(recipe, weights.absolute(), base_folder, folder))
         unhashed = set(layout.list_files(folder)) - made.hashed.keys()
         files = made.hashed | describe_files(folder, unhashed)
         released = _with_free_version(recipe, files, may_change=next_version_if_pinned)
@@ -64,29 +59,24 @@ def assemble(
             files=dict(sorted((files | describe_files(folder, licence_files)).items())),
             tensor_digest=made.tensor_digest,
             base=BaseRecord(
-                repository=recipe.base.repository,
-                revision=recipe.base.revision,
+                **(recipe.base.model_dump() if recipe.base else {}),
                 source=source,
                 files=made.base_files,
                 inherited=recipe.inherited,
                 tensors=made.base_tensors,
             ),
             versions=library_versions(),
-            compatibility=None if recipe.kind == "onnx" else read_compatibility(),
+            compatibility=read_compatibility() if kind.uses_transformers else None,
             recipe=released,
         )
         manifest.write(folder / layout.MANIFEST)
     return manifest
 
 
-def checkpoint_files(names: Collection[str]) -> list[str]:
-    """Choose what assembling reads from a checkpoint on a Hub; for `fetch_model(files=...)`."""
-    others = (
-        *layout.ONNX_MODEL_FILES, *layout.TOKENIZER_FILES, layout.RUN_RECORD,
-        layout.COMPRESSION_RECORD,
-    )  # fmt: skip
-    weights = [name for entry in entry_files(names) for name in with_shards(entry, names)]
-    return [name for name in dict.fromkeys(others) if name in names] + weights
+def _assembler(kind: ModelKind) -> Callable[[Job], Assembled]:
+    if kind.graph is not None:
+        return assemble_graph
+    return assemble_drop_in if kind.base == "replaced" else assemble_new_head
 
 
 def _refuse_to_lose_files(out: Path, base: Path | None) -> None:
@@ -110,11 +100,11 @@ def _refuse_to_lose_files(out: Path, base: Path | None) -> None:
 def _find_base(
     recipe: Recipe, stand_in: Path | None, endpoint: str | None, token: Token
 ) -> tuple[Path | None, Literal["hub", "folder", "unused"]]:
-    if recipe.kind == "onnx" or (stand_in is None and not recipe.inherited):
+    if recipe.model_kind.base == "credited" or (stand_in is None and not recipe.inherited):
         return None, "unused"
     if stand_in is not None:
         return require_base_folder(stand_in).absolute(), "folder"
-    pinned = pinned_base(recipe.base)
+    pinned = pinned_base(recipe.required_base)
     say(f"Fetching the base, {pinned}")
     try:
         folder = fetch_model(

@@ -46,7 +46,7 @@ def train(
             return run.checkpoint
     corpus = build_corpus(recipe)
     inputs |= {"data": {used.source: used.sha256 for used in corpus.data}, "corpus": corpus.summary}
-    folder = base or fetch_model(pinned_base(recipe.base))
+    folder = base or fetch_model(pinned_base(recipe.required_base))
     if restart:
         _restart(run)
     run.refuse_changes(inputs)
@@ -116,7 +116,7 @@ def _train(
         shutil.copytree(validator.weights_of(chosen), folder, dirs_exist_ok=True)
         RunRecord(
             recipe=recipe.name,
-            base=recipe.base,
+            base=recipe.required_base,
             base_was_local=inputs["local base"] is not None,
             tensor_digest=tensor_digest(folder),
             settings=settings,

@@ -57,7 +57,8 @@ def load_base(recipe: Recipe, folder: Path, seed: int) -> Trainable:
     """Load a recipe's base: whole for a drop-in, and with a seeded head for a new one."""
     labels = ["O", *(f"{side}-{name}" for name in recipe.labels for side in "BI")]
     set_seed(seed)
-    return load_trainable(folder, recipe.inherited, labels if recipe.kind == "new-head" else None)
+    has_new_head = recipe.model_kind.base == "extended"
+    return load_trainable(folder, recipe.inherited, labels if has_new_head else None)
 
 
 def load_trainable(

@@ -25,12 +25,12 @@ class BaseAccess:
         token: Token,
     ) -> None:
         self.given = folder.absolute() if folder else None
-        self._pinned = pinned_base(recipe.base) if recipe else None
+        self._pinned = pinned_base(recipe.base) if recipe and recipe.base else None
         self._endpoint, self._token = endpoint, token
         self._tree: dict[str, RemoteFile] = {}
         self._fetched: dict[str, Path] = {}
         self._absence: str | None = None
-        if folder is None and recipe is None:
+        if folder is None and self._pinned is None:
             self._absence = "No base was given; --base names one."
         elif folder is None and manifest is not None and manifest.base.source == "folder":
             self._absence = "The bundle was made from a local base: give that with --base DIR."

@@ -24,8 +24,8 @@ _LARGEST_COUNT = 10_000
 def hazards(context: Context) -> list[str]:
     """Return the reasons why this folder must not be handed to transformers."""
     found = [f"{name} is not a plain file" for name in context.unsafe_names]
-    if "adapter_config.json" in context.served:
-        found.append("adapter_config.json would load another model")
+    if layout.ADAPTER_CONFIG in context.served:
+        found.append(f"{layout.ADAPTER_CONFIG} would load another model")
     for name in (layout.CONFIG, layout.TOKENIZER_CONFIG):
         if name not in context.unsafe_names:
             found += [f"{name} {fault}" for fault in _hazards_in(context.json(name))]

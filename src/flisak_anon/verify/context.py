@@ -11,11 +11,12 @@ from flisak_anon.bundle import layout
 from flisak_anon.bundle.downloads import Token
 from flisak_anon.bundle.hashing import FileEntry, describe_file
 from flisak_anon.bundle.json_files import read_json_object
+from flisak_anon.bundle.kinds import ModelKind, guess_kind
 from flisak_anon.bundle.manifest import Manifest
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.versions import TOOL
 from flisak_anon.bundle.weights import Tensors, read_weight_file
-from flisak_anon.bundle.weights.reading import INDEX, entry_files, shard_of_each_tensor
+from flisak_anon.bundle.weights.reading import shard_of_each_tensor
 from flisak_anon.errors import CheckFailedError
 from flisak_anon.verify.base_access import BaseAccess
 from flisak_anon.verify.verdicts import REASSEMBLE, CannotCheckError
@@ -58,16 +59,14 @@ class Context:
         self._started: dict[Hashable, Future[Any]] = {}
 
     @property
-    def kind(self) -> str:
+    def kind(self) -> ModelKind:
         """The recipe's kind; without one, what the files suggest."""
-        if self.recipe is not None:
-            return self.recipe.kind
-        return "onnx" if self.onnx_files and not self.weight_files else "drop-in"
+        return self.recipe.model_kind if self.recipe else guess_kind(self.names)
 
     @property
     def weight_files(self) -> list[str]:
         """The weight files and shard indexes at hand, with the one that gets loaded first."""
-        return entry_files(self.names)
+        return layout.entry_files(self.names)
 
     @property
     def onnx_files(self) -> list[str]:
@@ -114,7 +113,7 @@ class Context:
 
     def parts_of(self, name: str) -> list[str]:
         """Return the shards that an index names, or a single weight file itself."""
-        if name.endswith(INDEX):
+        if name.endswith(layout.INDEX):
             return sorted(set(shard_of_each_tensor(self.path(name)).values()))
         return [name]
 

@@ -9,7 +9,6 @@ from flisak_anon.bundle.base import require_base_folder
 from flisak_anon.bundle.downloads import Token
 from flisak_anon.bundle.manifest import read_manifest
 from flisak_anon.bundle.recipe import Recipe
-from flisak_anon.bundle.recipe.consistency import SUBJECTS
 from flisak_anon.errors import BadInputError, CheckFailedError
 from flisak_anon.progress import progress
 from flisak_anon.verify import signing
@@ -94,12 +93,12 @@ def run_checks(context: Context) -> Report:
         require_base_folder(context.base.given)
     if context.public_key is not None:
         signing.require_key(context.public_key)
-    subjects = [*SUBJECTS[context.kind], "signature"]
-    due = [(subject, name) for subject in subjects for name in _CHECKS[subject]]
+    subjects = {**context.kind.checks, "signature": ("key",)}
+    due = [(subject, name) for subject, names in subjects.items() for name in names]
     outcomes = {}
     with closing(context), progress("Verifying", len(due)) as advance:
         files.start_hashing(context)
-        if context.kind != "onnx":
+        if "tensors" in subjects:
             tensors.start_reading(context)
             inherited.start_hashing(context)
         for subject, name in sorted(due, key=lambda check: check[0] not in _FIRST):

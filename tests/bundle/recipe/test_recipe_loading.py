@@ -26,6 +26,7 @@ def test_a_bom_and_crlf_give_the_same_recipe(tmp_path):
         ('"config.json", ', "", "must list config.json"),
         ('"drop-in"', '"onnx"', "inherits no files"),
         ('"drop-in"', '"new-head"', "needs `labels`"),
+        ('"drop-in"', '"dropin"', "must be one of drop-in, "),
         ('"windows"', '"window"', "`required_checks` names window"),
         ('source = "kpwr-train"', 'source = "kpwr-test"', "is test data"),
         ('source = "kpwr-train"', 'source = "other"', "not in `data`"),

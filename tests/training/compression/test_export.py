@@ -5,10 +5,10 @@ import torch
 from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModelForTokenClassification
 
+from flisak_anon.bundle.parity import Parity, measure_agreement
 from flisak_anon.errors import BadInputError, CheckFailedError
 from flisak_anon.training.compression import export, quantised
 from flisak_anon.training.compression.graph import require_exportable
-from flisak_anon.training.compression.parity import Parity, measure_agreement
 from flisak_anon.training.compression.student import prune, with_teacher_logits
 from flisak_anon.training.windows import Window
 

@@ -6,13 +6,8 @@ from difflib import get_close_matches
 from typing import Any
 
 from flisak_anon.bundle import layout
+from flisak_anon.bundle.kinds import KINDS
 
-# What `verify` checks for each kind, in the order that it reports.
-SUBJECTS = {
-    "drop-in": ("files", "inherited", "tensors", "tokenizer", "windows", "loading", "card"),
-    "new-head": ("files", "inherited", "tensors", "tokenizer", "windows", "loading", "card"),
-    "onnx": ("files", "tokenizer", "windows", "onnx", "card"),
-}
 _NEVER_INHERITED = {
     *layout.OUTSIDE_MANIFEST, *layout.LICENCE_FILES, *layout.ONNX_FILES, layout.CARD,
     layout.EVALUATION, layout.RUN_RECORD, layout.COMPRESSION_RECORD, layout.PARITY,
@@ -34,28 +29,36 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 
 
 def _of_kind(recipe: Table) -> Iterator[str]:
-    kind, inherited = recipe["kind"], recipe["inherited"]
-    if kind == "drop-in" and layout.CONFIG not in inherited:
-        yield f"a drop-in must list {layout.CONFIG} in `inherited`"
-    if kind == "drop-in" and recipe["labels"]:
-        yield "a drop-in has its base's labels, so it takes no `labels`"
-    if kind == "new-head" and not recipe["labels"]:
-        yield "a new head needs `labels`"
-    if kind == "new-head" and layout.CONFIG in inherited:
-        yield f"a new head has its own {layout.CONFIG}, which cannot be inherited"
-    if kind == "onnx" and inherited:
-        yield "an onnx model inherits no files"
-    if kind != "onnx" and recipe["compression"]:
-        yield "`compression` is for the kind onnx"
+    kind, inherited = KINDS[recipe["kind"]], recipe["inherited"]
+    rules_by_use_of_base = {
+        "replaced": {
+            f"must list {layout.CONFIG} in `inherited`": layout.CONFIG in inherited,
+            "has its base's labels, so it takes no `labels`": not recipe["labels"],
+            "needs a [base]": recipe["base"],
+        },
+        "extended": {
+            "needs `labels`": recipe["labels"],
+            f"has its own {layout.CONFIG}, so cannot inherit it": layout.CONFIG not in inherited,
+            "needs a [base]": recipe["base"],
+        },
+        "credited": {"inherits no files": not inherited},
+    }
+    for rule, holds in rules_by_use_of_base[kind.base].items():
+        if not holds:
+            yield f"the kind {kind.name} {rule}"
+    for table in sorted({other.recipe_table for other in KINDS.values()} - {kind.recipe_table}):
+        # Any recipe may have `training`, which also describes the data of a model made otherwise.
+        if recipe[table] and table != "training":
+            yield f"the kind {kind.name} takes no `{table}`"
     for name in sorted(_NEVER_INHERITED.intersection(inherited)):
         yield f"{name} is a release's own, and cannot be inherited"
     for subject in recipe["required_checks"]:
-        if subject not in SUBJECTS[kind]:
-            yield f"`required_checks` names {subject}, not one of {', '.join(SUBJECTS[kind])}"
+        if subject not in kind.checks:
+            yield f"`required_checks` names {subject}, not one of {', '.join(kind.checks)}"
 
 
 def _of_names(recipe: Table) -> Iterator[str]:
-    if recipe["repository"].lower() == recipe["base"]["repository"].lower():
+    if recipe["base"] and recipe["repository"].lower() == recipe["base"]["repository"].lower():
         yield "`repository` is the base's own"
     lists = {
         "inherited": recipe["inherited"],

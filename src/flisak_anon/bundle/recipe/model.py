@@ -2,14 +2,16 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
-from flisak_anon.bundle.layout import SafePath
+from flisak_anon.bundle.kinds import KINDS, ModelKind
+from flisak_anon.bundle.layout import is_safe_path
 from flisak_anon.bundle.recipe.compression import CompressionSettings
 from flisak_anon.bundle.recipe.consistency import contradictions
 from flisak_anon.bundle.recipe.data import CommitId, DataSource, Sha256
 from flisak_anon.bundle.recipe.evaluation import EvaluationSettings, Gate
 from flisak_anon.bundle.recipe.training import TrainingSettings
+from flisak_anon.errors import BadInputError
 from flisak_anon.stored import Strict
 
 _NAME = r"[A-Za-z0-9][A-Za-z0-9._-]{0,95}"
@@ -18,6 +20,21 @@ Repository = Annotated[str, StringConstraints(pattern=f"^{_NAME}/{_NAME}$")]
 Version = Annotated[
     str, StringConstraints(pattern=r"^(0|[1-9][0-9]{0,8})(\.(0|[1-9][0-9]{0,8})){2}$")
 ]
+
+
+def _require_safe_path(name: str) -> str:
+    if not is_safe_path(name):
+        raise ValueError("must be a relative path inside the folder, such as onnx/model.onnx")
+    return name
+
+
+def _require_known_kind(name: str) -> str:
+    if name not in KINDS:
+        raise ValueError(f"must be one of {', '.join(KINDS)}")
+    return name
+
+
+SafePath = Annotated[str, AfterValidator(_require_safe_path)]
 
 
 class Base(Strict):
@@ -51,7 +68,7 @@ class Recipe(Strict):
 
     format_version: Literal[1]
     name: Name
-    kind: Literal["drop-in", "new-head", "onnx"]
+    kind: Annotated[str, AfterValidator(_require_known_kind)]
     repository: Repository
     version: Version
     author: str
@@ -60,7 +77,8 @@ class Recipe(Strict):
     tags: tuple[str, ...] = ()
     # The template, under model_card/, that holds this model's own prose.
     card: Name | None = None
-    base: Base
+    # Only a kind that reads none of its base's files can do without one.
+    base: Base | None = None
     inherited: tuple[SafePath, ...] = ()
     # Entity names, without B- and I-, of a new head. A drop-in has its base's.
     labels: tuple[str, ...] = ()
@@ -80,6 +98,18 @@ class Recipe(Strict):
         if found := contradictions(self.model_dump()):
             raise ValueError("; ".join(found))
         return self
+
+    @property
+    def model_kind(self) -> ModelKind:
+        """The definition of `kind`."""
+        return KINDS[self.kind]
+
+    @property
+    def required_base(self) -> Base:
+        """The base, for a step that cannot do without one."""
+        if self.base is None:
+            raise BadInputError(f"The recipe {self.name} names no base.", "Add a [base] table.")
+        return self.base
 
     @property
     def current_pins(self) -> dict[str, Pin]:

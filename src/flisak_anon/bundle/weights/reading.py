@@ -1,38 +1,20 @@
 """Finding a folder's weights: safetensors or a pickle, in one file or in shards."""
 
-from collections.abc import Collection
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from flisak_anon.bundle.json_files import read_json_object
-from flisak_anon.bundle.layout import PICKLED, SAFETENSORS, is_safe_path
+from flisak_anon.bundle.layout import INDEX, PICKLED, SAFETENSORS, WEIGHT_FILES, is_safe_path
 from flisak_anon.bundle.weights.pickled import read_pickled
 from flisak_anon.bundle.weights.safe import read_safetensors
 from flisak_anon.bundle.weights.tensor import Tensors
 from flisak_anon.errors import BadInputError
 
-INDEX = ".index.json"
-# In the order that transformers tries them.
-_ENTRY_FILES = (SAFETENSORS, SAFETENSORS + INDEX, PICKLED, PICKLED + INDEX)
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
-
-
-def entry_files(names: Collection[str]) -> list[str]:
-    """Return those of `names` that are a weight file or an index of shards, preferred first."""
-    return [name for name in _ENTRY_FILES if name in names]
-
-
-def with_shards(entry: str, names: Collection[str]) -> list[str]:
-    """Return a weight file alone, or an index and those of `names` that look like its shards."""
-    if not entry.endswith(INDEX):
-        return [entry]
-    stem, _, suffix = entry.removesuffix(INDEX).partition(".")
-    return [entry, *sorted(name for name in names if fnmatchcase(name, f"{stem}-*-of-*.{suffix}"))]
 
 
 def weight_files(folder: Path) -> list[str]:
     """Return the weight files and shard indexes of a folder, the one that gets loaded first."""
-    return [name for name in _ENTRY_FILES if (folder / name).is_file()]
+    return [name for name in WEIGHT_FILES if (folder / name).is_file()]
 
 
 def read_weights(folder: Path) -> Tensors:

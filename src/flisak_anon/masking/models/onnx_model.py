@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from flisak_anon.bundle.layout import ONNX_FILES
 from flisak_anon.errors import BadInputError
 from flisak_anon.masking.models.classifier import Floats, Integers
 from flisak_anon.masking.models.subwords import SubwordClassifier
 
-ONNX_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 _MOST_USEFUL_THREADS = 8
 _GPU = "CUDAExecutionProvider"
 

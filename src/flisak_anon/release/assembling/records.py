@@ -22,17 +22,18 @@ def copy_run_record(job: Job, digest: str, trained: Tensors) -> None:
         _copy_if(job, RUN_RECORD, belongs=record.tensor_digest == digest)
 
 
-def copy_compression_records(job: Job, onnx_sha256: str) -> None:
-    """Copy the compression record of this ONNX file, and the run record of its teacher."""
-    teacher = None
-    if (job.checkpoint / COMPRESSION_RECORD).is_file():
+def copy_graph_records(job: Job, onnx_sha256: str) -> None:
+    """Copy the records that name this ONNX file. A compressed model's run is its teacher's."""
+    trained = onnx_sha256
+    has_compression = COMPRESSION_RECORD in job.recipe.model_kind.optional_files
+    if has_compression and (job.checkpoint / COMPRESSION_RECORD).is_file():
         record = CompressionRecord.read(job.checkpoint / COMPRESSION_RECORD)
         belongs = bool(record.students) and record.onnx_sha256 == onnx_sha256
-        teacher = record.teacher.tensor_digest if belongs else None
+        trained = record.teacher.tensor_digest if belongs else trained
         _copy_if(job, COMPRESSION_RECORD, belongs=belongs)
     if (job.checkpoint / RUN_RECORD).is_file():
         named = RunRecord.read(job.checkpoint / RUN_RECORD).tensor_digest
-        _copy_if(job, RUN_RECORD, belongs=named == teacher)
+        _copy_if(job, RUN_RECORD, belongs=named == trained)
 
 
 def _copy_if(job: Job, name: str, *, belongs: bool) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
 from flisak_anon.bundle import layout
-from flisak_anon.bundle.downloads import ModelReference, files_to_load
+from flisak_anon.bundle.downloads import ModelReference
+from flisak_anon.bundle.loaded_files import weights_to_load
 from flisak_anon.errors import BadInputError
 from flisak_anon.evaluation.report import Evaluation
 from flisak_anon.release.audit.served import Served, open_revision
@@ -52,7 +53,7 @@ def compare(model: str, earlier: str, *, local: bool, metadata_only: bool) -> Co
         raise BadInputError("Only revisions on a hub are compared.", "Give owner/name@revision.")
     with open_revision(old, local=local) as before, open_revision(new, local=local) as after:
         changes, notes = list(_files(before, after)), []
-        weights = [_loaded_weights(side) for side in (before, after)]
+        weights = [weights_to_load(side.revision.files) for side in (before, after)]
         if metadata_only or not all(weights):
             reason = (
                 "Metadata only: no weights"
@@ -85,11 +86,6 @@ def _files(before: Served, after: Served) -> Iterator[Change]:
             yield Change("file", name, f"removed, {old[name].size:,} bytes")
         elif old[name] != new[name]:
             yield Change("file", name, f"changed, {old[name].size:,} to {new[name].size:,} bytes")
-
-
-def _loaded_weights(side: Served) -> list[str]:
-    small = (layout.CONFIG, *layout.TOKENIZER_FILES)
-    return [name for name in files_to_load(side.revision.files) if name not in small]
 
 
 def _figures(side: Served) -> tuple[Evaluation, dict[tuple[str, str], float]] | None:

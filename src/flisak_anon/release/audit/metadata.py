@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.downloads import ModelReference, list_tree, resolve_commit
 from flisak_anon.bundle.hashing import FileEntry, file_sha256
+from flisak_anon.bundle.loaded_files import holds_weights
 from flisak_anon.bundle.manifest import Manifest
 from flisak_anon.bundle.model_files import some_of
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.recipe.model import Pin
 from flisak_anon.release.audit.served import Served
-from flisak_anon.release.loaded_files import holds_weights
 from flisak_anon.stored import LARGEST_FILE_BYTES
 from flisak_anon.verify.report import Check
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.hashing import file_sha256
+from flisak_anon.bundle.loaded_files import affects_loading
 from flisak_anon.bundle.manifest import Manifest
 from flisak_anon.errors import BadInputError
 from flisak_anon.release.audit.served import Served
 from flisak_anon.release.hubs import LOCAL_OWNER
-from flisak_anon.release.loaded_files import affects_loading
 from flisak_anon.release.receipt import Receipt
 from flisak_anon.release.repository import version_of_tag
 from flisak_anon.resources import build_folder, shipped

@@ -6,13 +6,13 @@ from pathlib import Path
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.base import base_files, pinned_base
 from flisak_anon.bundle.downloads import HubError, ModelReference, fetch_model, files_to_load
+from flisak_anon.bundle.loaded_files import checkpoint_files
 from flisak_anon.bundle.manifest import Manifest, read_manifest
 from flisak_anon.bundle.model_files import some_of
 from flisak_anon.bundle.recipe import Recipe, with_changes
 from flisak_anon.errors import BadInputError
 from flisak_anon.evaluation.report import Evaluation
 from flisak_anon.progress import say
-from flisak_anon.release.assemble import checkpoint_files
 from flisak_anon.release.audit import provenance
 from flisak_anon.release.audit.figures import check_figures
 from flisak_anon.release.audit.metadata import check_metadata
@@ -105,9 +105,9 @@ def _claimed_base(
         return ModelReference.parse(request.base)
     source = manifest.base.source if manifest else "hub"
     # Off the local hub, a folder that stood in for the base claims to have been the pinned one.
-    if recipe is None or recipe.kind == "onnx" or source == "unused":
+    if recipe is None or recipe.model_kind.base == "credited" or source == "unused":
         return None
-    return None if source == "folder" and is_rehearsal else pinned_base(recipe.base)
+    return None if source == "folder" and is_rehearsal else pinned_base(recipe.required_base)
 
 
 def _fetch_base(request: Request, base: ModelReference, recipe: Recipe | None) -> Path | None:

@@ -6,9 +6,9 @@ from typing import NoReturn
 
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.hashing import FileEntry, describe_files
+from flisak_anon.bundle.loaded_files import affects_loading, holds_weights
 from flisak_anon.bundle.manifest import Manifest
 from flisak_anon.errors import CheckFailedError
-from flisak_anon.release.loaded_files import affects_loading, holds_weights
 from flisak_anon.release.publishing.succession import (
     Standing,
     read_standing,

@@ -32,7 +32,8 @@ def require_verified(bundle: Path, manifest: Manifest, hub: Hub, base: Path | No
     lacks_its_base = base is None and manifest.base.source == "folder"
     if lacks_its_base and not hub.is_local:
         base = fetch_model(
-            pinned_base(recipe.base), files=lambda names: base_files(names, recipe.inherited)
+            pinned_base(recipe.required_base),
+            files=lambda names: base_files(names, recipe.inherited),
         )
     report = verify(bundle, base=base)
     say(report.as_table())

@@ -52,7 +52,5 @@ def get_consent(plan: Plan, *, yes: bool) -> None:
 
 def loading_line(manifest: Manifest, receipt: Receipt) -> str:
     """Return the Python that gets exactly this revision."""
-    loader = "AutoModelForTokenClassification.from_pretrained"
-    if manifest.recipe.kind == "onnx":
-        loader = "huggingface_hub.snapshot_download"
+    loader = manifest.recipe.model_kind.runtime.loader
     return f'{loader}("{receipt.repository}", revision="{receipt.commit}")'

@@ -6,13 +6,14 @@ from flisak_anon.bundle import layout
 from flisak_anon.bundle.base import base_files
 from flisak_anon.bundle.compat import read_compatibility
 from flisak_anon.bundle.hashing import describe_file, describe_files
+from flisak_anon.bundle.loaded_files import checkpoint_files
 from flisak_anon.bundle.manifest import Manifest, read_manifest
 from flisak_anon.errors import BadInputError
 from flisak_anon.model_card.attach import add_card
 from flisak_anon.model_card.bars import judge_bars
 from flisak_anon.model_card.inputs import is_card_file, read_card_inputs
 from flisak_anon.progress import say
-from flisak_anon.release.assemble import assemble, checkpoint_files
+from flisak_anon.release.assemble import assemble
 from flisak_anon.release.hubs import Hub
 from flisak_anon.release.places import work_folder
 from flisak_anon.release.publishing.readiness import require_proven_base, require_verified

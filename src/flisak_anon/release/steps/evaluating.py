@@ -54,8 +54,10 @@ def measured_evaluation(
             f"Add [[evaluation.sets]], or save one as {record_folder(recipe) / layout.EVALUATION}.",
         )
     corpora = [load_set(recipe, data_set) for data_set in recipe.evaluation.sets]
-    # Only a drop-in's base has a classifier to measure.
-    baseline = (request.base or str(pinned_base(recipe.base))) if recipe.kind == "drop-in" else None
+    # Only a base that the model replaces has a classifier to measure.
+    baseline = None
+    if recipe.model_kind.base == "replaced":
+        baseline = request.base or str(pinned_base(recipe.required_base))
     path = work_folder(recipe) / layout.EVALUATION
 
     def measure() -> None:

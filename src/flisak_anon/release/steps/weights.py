@@ -1,16 +1,17 @@
 """Where a release's weights come from. The recipe decides, and there is never a second choice."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.downloads import ModelReference, fetch_model
+from flisak_anon.bundle.loaded_files import checkpoint_files
 from flisak_anon.bundle.manifest import read_manifest
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.errors import BadInputError, CheckFailedError, RemoteError
 from flisak_anon.masking.models.loading import EMBEDDED
 from flisak_anon.progress import say
-from flisak_anon.release.assemble import checkpoint_files
 from flisak_anon.release.hubs import LOCAL_OWNER, Hub, real_hub
 from flisak_anon.release.pins import find_pinned
 from flisak_anon.release.repository import Repository
@@ -77,7 +78,7 @@ def _pinned(recipe: Recipe, home: Repository) -> Path:
 
 
 def _committed(recipe: Recipe) -> Weights | None:
-    if recipe.kind != "onnx" or not (EMBEDDED / layout.MANIFEST).is_file():
+    if not (EMBEDDED / layout.MANIFEST).is_file():
         return None
     manifest = read_manifest(EMBEDDED)
     if (manifest.recipe.name, manifest.recipe.version) != (recipe.name, recipe.version):
@@ -88,23 +89,21 @@ def _committed(recipe: Recipe) -> Weights | None:
 
 def _trained(request: Request) -> Path:
     recipe = request.recipe
-    if recipe.compression is None and recipe.training is None:
+    if getattr(recipe, recipe.model_kind.recipe_table) is None:
         raise BadInputError(
             f"The recipe {recipe.name} neither pins {recipe.version} nor says how to train it.",
             "Give the weights with --checkpoint (CHECKPOINT=).",
         )
     if not request.local:
-        command = "compress" if recipe.compression else "train"
+        command = recipe.model_kind.command
         raise BadInputError(
             f"There are no weights for {recipe.name} {recipe.version}, and a release to the real "
             "Hub does not start training by itself.",
             f"Run `flisak-anon {command} {recipe.name}`, then give the folder that it prints "
             "with --checkpoint (CHECKPOINT=).",
         )
-    if recipe.compression:
-        from flisak_anon.training.compression.run import compress
-
-        return compress(recipe, base=request.base)
+    from flisak_anon.training.compression.run import compress
     from flisak_anon.training.finetune import train
 
-    return train(recipe, base=request.base)
+    makers: dict[str, Callable[..., Path]] = {"training": train, "compression": compress}
+    return makers[recipe.model_kind.recipe_table](recipe, base=request.base)

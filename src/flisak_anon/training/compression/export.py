@@ -10,14 +10,14 @@ import torch
 
 from flisak_anon.atomic import atomic_folder, write_atomically
 from flisak_anon.bundle import layout
-from flisak_anon.errors import CheckFailedError
-from flisak_anon.training.compression.graph import FloatGraph
-from flisak_anon.training.compression.parity import (
+from flisak_anon.bundle.parity import (
     INT8_TOLERANCE,
     Parity,
     Probe,
     measure_agreement,
 )
+from flisak_anon.errors import CheckFailedError
+from flisak_anon.training.compression.graph import FloatGraph
 from flisak_anon.training.compression.quantised import QuantisedGraph, measure_peaks
 from flisak_anon.training.loop import collate
 from flisak_anon.training.windows import Window

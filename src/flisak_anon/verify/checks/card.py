@@ -75,8 +75,9 @@ def check_snippet(context: Context) -> str:
     if context.unloadable:
         raise CannotCheckError("The model does not load.")
     action = "Running the card's snippet"
+    uses_transformers = context.kind.uses_transformers
     with (
-        as_a_consumer(action) if recipe.kind == "onnx" else with_transformers(context, action),
+        with_transformers(context, action) if uses_transformers else as_a_consumer(action),
         redirect_stdout(io.StringIO()) as output,
     ):
         # In this process, since importing transformers again would take longer than all the rest.

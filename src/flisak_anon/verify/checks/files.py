@@ -115,12 +115,9 @@ def check_licences(context: Context) -> str | None:
 
 
 def _files_of_kind(recipe: Recipe) -> tuple[set[str], set[str]]:
-    required = {layout.CONFIG, *layout.LICENCE_FILES, *recipe.inherited}
-    optional = {*layout.OUTSIDE_MANIFEST, layout.RUN_RECORD}
-    if recipe.kind == "onnx":
-        return required | {*layout.ONNX_MODEL_FILES}, optional | {layout.COMPRESSION_RECORD}
-    own_tokenizer = {*layout.TOKENIZER_FILES} if recipe.kind == "new-head" else set()
-    return required | {layout.SAFETENSORS, layout.PICKLED}, optional | own_tokenizer
+    kind = recipe.model_kind
+    required = {*kind.required_files, *recipe.inherited, *layout.LICENCE_FILES}
+    return required, {*kind.optional_files, *layout.OUTSIDE_MANIFEST}
 
 
 def _changed(name: str, found: FileEntry, sha256: str, size: int, claimant: str) -> str:

@@ -34,7 +34,7 @@ def check_bytes(context: Context) -> str | None:
         raise
     names = list(recipe.inherited) if recipe else _read_by_loaders(context.served, base_names)
     faults = [fault for name in names if (fault := _difference(context, name, base_names))]
-    if recipe is not None and recipe.kind == "drop-in":
+    if recipe is not None and recipe.model_kind.base == "replaced":
         added = sorted(context.served & {*layout.TOKENIZER_FILES} - {*names})
         faults += [f"{name} changes the tokenizer, and the recipe leaves it out" for name in added]
     fail_on(faults, _REMEDY)
@@ -47,8 +47,8 @@ def check_base(context: Context) -> str | None:
         return None
     record, recipe = context.manifest.base, context.manifest.recipe
     claims = {
-        "repository": (record.repository, recipe.base.repository),
-        "revision": (record.revision, recipe.base.revision),
+        "repository": (record.repository, recipe.required_base.repository),
+        "revision": (record.revision, recipe.required_base.revision),
         "inherited files": (record.inherited, recipe.inherited),
     }
     fail_on([f"the base's {key}: not the recipe's" for key, (a, b) in claims.items() if a != b])

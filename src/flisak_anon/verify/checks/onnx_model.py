@@ -4,8 +4,10 @@ from typing import Any
 
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.compression_record import CompressionRecord
+from flisak_anon.bundle.kinds import Graph
 from flisak_anon.bundle.model_files import read_labels, some_of
 from flisak_anon.bundle.onnx_graph import all_nodes, read_graph, stored_tensors
+from flisak_anon.bundle.parity import INT8_TOLERANCE, Parity, measure_agreement
 from flisak_anon.errors import CheckFailedError
 from flisak_anon.verify.context import Context
 from flisak_anon.verify.verdicts import CannotCheckError, as_a_consumer, fail_on
@@ -18,14 +20,12 @@ _LOOKUPS = ("Gather", "QEmbedLayerNormalization")
 
 
 def check_graph(context: Context) -> str:
-    """The file is self-contained, takes ids and a mask, gives logits, and has finite weights."""
+    """The file is self-contained, takes its kind's inputs, gives logits, and has finite weights."""
     import numpy as np
 
     graph = _graph(context)
     inputs, outputs = {node.name for node in graph.input}, {node.name for node in graph.output}
-    faults = [
-        f"it takes no {name}" for name in ("input_ids", "attention_mask") if name not in inputs
-    ]
+    faults = [f"it takes no {name}" for name in _expected(context).inputs if name not in inputs]
     faults += [] if "logits" in outputs else ["it gives no logits"]
     # Single values are let be: an attention mask is often filled with minus infinity.
     broken = [
@@ -41,8 +41,6 @@ def check_graph(context: Context) -> str:
 
 def check_agreement(context: Context) -> str:
     """onnxruntime gives torch's stored results, on several lengths and batch sizes."""
-    from flisak_anon.training.compression.parity import INT8_TOLERANCE, Parity, measure_agreement
-
     if context.recipe is None and layout.PARITY not in context.names:
         raise CannotCheckError(f"There is no {layout.PARITY} with torch's logits.")
     parity = Parity.read(context.path(layout.PARITY))
@@ -109,8 +107,13 @@ def check_record(context: Context) -> str | None:
     return f"{layout.COMPRESSION_RECORD} names this file, {sha256}."
 
 
+def _expected(context: Context) -> Graph:
+    assert context.kind.graph is not None
+    return context.kind.graph
+
+
 def _graph(context: Context) -> Any:
-    name = context.onnx_files[0] if context.onnx_files else layout.QUANTISED_ONNX
+    name = context.onnx_files[0] if context.onnx_files else _expected(context).file
     return context.start(read_graph, context.path(name)).result()
 
 

@@ -79,10 +79,8 @@ def check_both_files(context: Context) -> str:
     return f"{len(ours)} tensors have the same names, dtypes, shapes and bits in each file."
 
 
-def check_keys(context: Context) -> str | None:
+def check_keys(context: Context) -> str:
     """A drop-in has the base's keys, dtypes and shapes. Only safetensors may lack its buffers."""
-    if context.kind != "drop-in":
-        return None
     context.need_torch()
     try:
         expected = outline(context.base.tensors())

@@ -64,13 +64,11 @@ def check_vocabulary(context: Context) -> str:
     return f"{len(vocabulary):,} pieces for the model's {rows:,} rows."
 
 
-def check_parity(context: Context) -> str | None:
+def check_parity(context: Context) -> str:
     """`AutoTokenizer` gives the ids and offsets of `tokenizer.json`: the base's, and its own.
 
     Two `AutoTokenizer` loads would always agree, so those files are read by `tokenizers` itself.
     """
-    if context.kind == "onnx":
-        return None
     tokenizer = auto_tokenizer(context)
     references, no_base = _references(context)
     if not references:
@@ -99,19 +97,17 @@ def check_parity(context: Context) -> str | None:
     )
 
 
-def check_offsets(context: Context) -> str | None:
+def check_offsets(context: Context) -> str:
     """An ONNX model's trimmed tokenizer gives offsets that are in order and miss no character."""
     return _check_coverage(context, read_probes().texts, "probes")
 
 
-def check_scripts(context: Context) -> str | None:
+def check_scripts(context: Context) -> str:
     """It still reads any script: a piece may be unknown, but no character may vanish."""
     return _check_coverage(context, read_probes().scripts, "samples of scripts")
 
 
-def _check_coverage(context: Context, texts: dict[str, str], what: str) -> str | None:
-    if context.kind != "onnx":
-        return None
+def _check_coverage(context: Context, texts: dict[str, str], what: str) -> str:
     tokenizer = plain_tokenizer(context.path(layout.TOKENIZER))
     with as_a_consumer("Tokenising"):
         encodings = tokenizer.encode_batch(list(texts.values()), add_special_tokens=False)

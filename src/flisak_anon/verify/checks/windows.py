@@ -19,10 +19,8 @@ _UNSET = 10**9
 Token = tuple[int, int, int]
 
 
-def check_limit(context: Context) -> str | None:
+def check_limit(context: Context) -> str:
     """`model_max_length` is set, since the pipeline makes windows of that length or none at all."""
-    if context.kind == "onnx":
-        return None
     settings, config = context.json(layout.TOKENIZER_CONFIG), context.json(layout.CONFIG)
     limit = settings.get("model_max_length", settings.get("max_len"))
     remedy = f"Set model_max_length in {layout.TOKENIZER_CONFIG} to what the model can read."
@@ -67,7 +65,7 @@ def _tokenise(
     context: Context, text: str, length: int | None
 ) -> tuple[list[Token], list[list[Token]]]:
     """Return a text's tokens, and its windows as consumers ask for them."""
-    if context.kind == "onnx":
+    if not context.kind.uses_transformers:
         plain = plain_tokenizer(context.path(layout.TOKENIZER))
         with as_a_consumer("Making windows"):
             whole = plain.encode(text)

@@ -11,6 +11,7 @@ from typing import Any
 
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.compat import Compatibility, Outcome, Trial
+from flisak_anon.bundle.kinds import DROP_IN
 from flisak_anon.bundle.manifest import read_manifest
 from flisak_anon.bundle.recipe.loading import load_recipe, shipped_recipes
 from flisak_anon.errors import BadInputError, CheckFailedError
@@ -97,10 +98,10 @@ def _prepare(bundle: Path | None, scratch: Path) -> tuple[Path, str]:
         model, description = scratch / "model", sample.DESCRIPTION
         sample.write_sample(model)
         recipes = map(load_recipe, shipped_recipes())
-        recipe = next(recipe for recipe in recipes if recipe.kind == "drop-in")
+        recipe = next(recipe for recipe in recipes if recipe.model_kind is DROP_IN)
     else:
         recipe = read_manifest(bundle).recipe
-        if recipe.kind == "onnx":
+        if not recipe.model_kind.uses_transformers:
             raise BadInputError(f"{bundle} does not use transformers.", "Give another bundle.")
         verify(bundle, quick=True).raise_if_failed()
         model, description = bundle.absolute(), f"{recipe.name} {recipe.version}"
