@@ -38,21 +38,21 @@ class _Part:
         self.findings = [found for found in identifiers if found.kind in kinds]
         if kind and is_whole:
             taken = merge_overlaps([*self.findings, *(Finding(*at, kind) for at in placeholders)])
-            self.findings += as_whole(text, kind, taken)
+            self.findings += [one._replace(reason="label") for one in as_whole(text, kind, taken)]
         self.model_text = self.context + self.staged.text
         self.has_names = not (is_whole and kind == PERSON and self.findings)
         self.is_read = field.read and self.has_names and _has_words(self.staged.text, kinds)
 
     def add(self, words: Words) -> None:
         shift = len(self.context)
-        for start, end, kind, score in grouping.as_findings(words):
+        for start, end, kind, score, _ in grouping.as_findings(words):
             span = self.staged.to_original(start - shift, end - shift)
-            self.findings.append(Finding(*span, kind, score))
+            self.findings.append(Finding(*span, kind, score, "model"))
 
     def result(self) -> list[Finding]:
         return [
-            Finding(*self.view.to_original(start, end), kind, score)
-            for start, end, kind, score in merge_overlaps(self.findings)
+            Finding(*self.view.to_original(start, end), *rest)
+            for start, end, *rest in merge_overlaps(self.findings)
         ]
 
 

@@ -1,7 +1,17 @@
-"""A stretch of text that should be hidden, and what happens when two of them overlap."""
+"""A span of text that a recogniser proposes to hide, and what happens when two overlap."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+Reason = Literal["checksum", "cue", "label", "model", "list"]
+"""The evidence for a finding.
+
+checksum: the value's own check digit or unmistakable shape.
+cue: words nearby, such as "PESEL" or "Mr", or the same name elsewhere in the document.
+label: the name of the field, column or header that holds the value.
+model: the model's probability.
+list: the user's own terms and patterns.
+"""
 
 
 class Finding(NamedTuple):
@@ -11,6 +21,7 @@ class Finding(NamedTuple):
     end: int
     kind: str
     score: float = 1.0
+    reason: Reason = "checksum"
 
 
 def merge_overlaps(findings: Iterable[Finding]) -> list[Finding]:

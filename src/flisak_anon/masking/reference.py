@@ -45,8 +45,8 @@ def find_as_reference(
     for field, stage, patterns, found in zip(fields, staged, identifiers, entities, strict=True):
         patterns = [pattern for pattern in patterns if pattern.kind in options.kinds]
         names = [
-            Finding(*stage.to_original(start, end), kind, score)
-            for start, end, kind, score in _names(stage.text, found, threshold)
+            Finding(*stage.to_original(start, end), kind, score, "model")
+            for start, end, kind, score, _ in _names(stage.text, found, threshold)
             if kind in options.kinds
         ]
         if field.kind and field.kind in options.kinds:
@@ -114,7 +114,7 @@ def _names(text: str, entities: list[Finding], threshold: float) -> list[Finding
     placeholders = [match.span() for match in ANY_PLACEHOLDER.finditer(text)]
     starts, ends = [span[0] for span in placeholders], [span[1] for span in placeholders]
     names = []
-    for start, end, category, score in entities:
+    for start, end, category, score, _ in entities:
         kind = PHONE if category == "nam_num_phone" else kind_of(category)
         if kind not in (PERSON, PHONE) or score <= threshold or start >= end:
             continue

@@ -25,13 +25,13 @@ def replace(
     """Mask one text, adding to the mapping."""
     spans = []
     for finding in findings:
-        start, end, kind, score = finding
+        start, end, kind, score, reason = finding
         if reference:
             name = mapping.ledger.assign(kind, " ".join(text[start:end].split()))
-            spans.append(Span(start, end, kind, name, score))
+            spans.append(Span(start, end, kind, name, score, reason))
         elif lines := list(_lines(text, start, end)):
             name = _assign(text, finding, mapping.ledger)
-            spans += [Span(*line, kind, name, score) for line in lines]
+            spans += [Span(*line, kind, name, score, reason) for line in lines]
     masked = Rewritten(text, [(span.start, span.end, span.placeholder) for span in spans])
     replaced = {at: span for (at, _), span in zip(masked.replacements, spans, strict=True)}
     originals = [
@@ -48,7 +48,7 @@ def _lines(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 
 def _assign(text: str, finding: Finding, ledger: Ledger) -> str:
-    start, end, kind, _ = finding
+    start, end, kind, *_ = finding
     value = normalise(text[start:end]).text
     value = ("" if kind == EMAIL and "\n" in value else " ").join(value.split())
     if kind != PERSON:

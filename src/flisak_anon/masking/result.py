@@ -1,7 +1,9 @@
 """What masking returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from flisak_anon.masking.findings import Reason
 from flisak_anon.masking.placeholders.mapping import Mapping
 from flisak_anon.masking.placeholders.restoring import Restored, put_back
 
@@ -15,6 +17,24 @@ class Span:
     kind: str
     placeholder: str
     score: float
+    # Left out of comparisons, so that a Span built from the first five fields still equals ours.
+    reason: Reason = field(default="model", compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class NearMiss:
+    """Characters `start` to `end` of the input stayed readable, though they may be of `kind`.
+
+    `left_because` is "threshold" if the score was just too low, and otherwise names the rule
+    that spared them, such as "patron".
+    """
+
+    start: int
+    end: int
+    kind: str
+    score: float
+    reason: Reason
+    left_because: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +45,10 @@ class MaskResult:
     spans: list[Span]
     mapping: Mapping = field(compare=False)
     _original: str = field(repr=False)
+    near_misses: Sequence[NearMiss] = field(default=(), repr=False, compare=False)
+    """What a person who checks the result should look at first, in the order of the text."""
+    left_readable: dict[str, int] = field(default_factory=dict, repr=False, compare=False)
+    """How many home addresses and birth dates were found, but not among the kinds to hide."""
 
     def restore(self, reply: str | None = None) -> Restored:
         """Put the values back: exactly for the masked text itself, as base forms in any other.

@@ -72,7 +72,10 @@ class TermLists:
 
         def located(terms: _Terms) -> list[Finding]:
             found = merge_overlaps(terms.find(view.text))
-            return [Finding(*view.to_original(start, end), CUSTOM) for start, end, *_ in found]
+            return [
+                Finding(*view.to_original(start, end), CUSTOM, 1.0, "list")
+                for start, end, *_ in found
+            ]
 
         spared = [found[:2] for found in located(self._never)]
         names = [found for found in findings if found.kind in MODEL_KINDS]

@@ -37,7 +37,7 @@ def with_placeholders(text: str, findings: Sequence[Finding]) -> Rewritten:
     counts: Counter[str] = Counter()
     known: dict[tuple[str, str], str] = {}
     edits = []
-    for start, end, kind, _ in findings:
+    for start, end, kind, *_ in findings:
         key = (kind, comparable(kind, text[start:end]))
         while key not in known:
             counts[kind] += 1
