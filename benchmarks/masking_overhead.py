@@ -17,8 +17,8 @@ import numpy as np
 from faker import Faker
 
 from flisak_anon import Anonymiser
+from flisak_anon.languages import morphology
 from flisak_anon.masking.models.classifier import Tokens
-from flisak_anon.masking.names import morphology
 
 MOST_MS_PER_1000 = 3
 MOST_GROWTH = 12

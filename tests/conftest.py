@@ -52,3 +52,15 @@ def cli(capsys):
         return Outcome(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def without_dictionary(monkeypatch):
+    """Run as on a machine that has no morfeusz2."""
+    from flisak_anon.languages.morphology import forget_words
+    from flisak_anon.languages.pl.morphology import dictionary
+
+    monkeypatch.setattr(dictionary, "_morfeusz", lambda: None)
+    forget_words()
+    yield
+    forget_words()

@@ -19,7 +19,7 @@ from flisak_anon.masking.models.classifier import Classifier, Floats, Tokens
 from flisak_anon.masking.models.reading import read_windows, tokenise
 from flisak_anon.masking.options import Options
 from flisak_anon.masking.patterns import find_identifiers
-from flisak_anon.masking.placeholders.syntax import ANY_PLACEHOLDER, with_placeholders
+from flisak_anon.masking.placeholders.syntax import PLACEHOLDER, with_placeholders
 from flisak_anon.masking.rewriting import Rewritten
 
 THRESHOLD = 0.4
@@ -111,7 +111,7 @@ def _longest_of_overlapping(entities: list[Finding]) -> list[Finding]:
 
 
 def _names(text: str, entities: list[Finding], threshold: float) -> list[Finding]:
-    placeholders = [match.span() for match in ANY_PLACEHOLDER.finditer(text)]
+    placeholders = [match.span() for match in PLACEHOLDER.finditer(text)]
     starts, ends = [span[0] for span in placeholders], [span[1] for span in placeholders]
     names = []
     for start, end, category, score, _ in entities:

@@ -9,7 +9,7 @@ from flisak_anon.masking.names.identity import Mention
 from flisak_anon.masking.names.vocabulary import is_english, sex_of_title
 from flisak_anon.masking.placeholders.ledger import Ledger
 from flisak_anon.masking.placeholders.mapping import Mapping
-from flisak_anon.masking.placeholders.syntax import ANY_PLACEHOLDER
+from flisak_anon.masking.placeholders.syntax import PLACEHOLDER
 from flisak_anon.masking.result import MaskResult, Span
 from flisak_anon.masking.rewriting import Rewritten
 from flisak_anon.masking.view import normalise
@@ -36,7 +36,7 @@ def replace(
     replaced = {at: span for (at, _), span in zip(masked.replacements, spans, strict=True)}
     originals = [
         text[span.start : span.end] if (span := replaced.get(match.start())) else match[0]
-        for match in ANY_PLACEHOLDER.finditer(masked.text)
+        for match in PLACEHOLDER.finditer(masked.text)
     ]
     mapping.ledger.remember(masked.text, originals)
     return MaskResult(masked.text, spans, mapping, text)

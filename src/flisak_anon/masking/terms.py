@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from flisak_anon.languages.morphology import lemmas
 from flisak_anon.masking.findings import Finding, merge_overlaps, outside
 from flisak_anon.masking.kinds import CUSTOM, MODEL_KINDS, PATTERN_KINDS
-from flisak_anon.masking.names.morphology import lemmas
 from flisak_anon.masking.placeholders.syntax import PLACEHOLDER, comparable
 from flisak_anon.masking.view import normalise
 

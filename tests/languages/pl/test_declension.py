@@ -1,5 +1,3 @@
-import sys
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -66,19 +64,6 @@ female surname Lis-Górska Lis-Górskiej Lis-Górskiej Lis-Górską Lis-Górską
 needs_dictionary = pytest.mark.skipif(not dictionary.has_dictionary(), reason="needs morfeusz2")
 
 
-@pytest.fixture
-def without_morfeusz(monkeypatch):
-    def forget():
-        dictionary._morfeusz.cache_clear()
-        decline.cache_clear()
-
-    monkeypatch.setitem(sys.modules, "morfeusz2", None)
-    forget()
-    assert not dictionary.has_dictionary()
-    yield
-    forget()
-
-
 def wrong_rows():
     rows = [line.split() for line in KNOWN_FORMS.strip().splitlines()]
     declined = [
@@ -92,12 +77,12 @@ def test_known_forms_with_the_dictionary():
     assert wrong_rows() == []
 
 
-@pytest.mark.usefixtures("without_morfeusz")
+@pytest.mark.usefixtures("without_dictionary")
 def test_known_forms_by_rules_alone():
     assert wrong_rows() == []
 
 
-@pytest.mark.usefixtures("without_morfeusz")
+@pytest.mark.usefixtures("without_dictionary")
 @pytest.mark.parametrize(
     ("name", "sex", "origin"),
     [
@@ -122,7 +107,7 @@ def test_the_dictionary_settles_what_the_rules_cannot():
     assert decline("Kluska", Sex.female, "surname")[Case.gen] == "Kluski"
 
 
-@pytest.mark.usefixtures("without_morfeusz")
+@pytest.mark.usefixtures("without_dictionary")
 @pytest.mark.parametrize(
     ("name", "genitive"),
     [("Smith", "Smitha"), ("Moore", "Moore'a"), ("Kennedy", "Kennedy'ego"), ("de Wit", "de Wita")],

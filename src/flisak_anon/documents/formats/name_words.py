@@ -2,7 +2,7 @@
 
 import re
 
-from flisak_anon.masking.names.morphology import look_up
+from flisak_anon.languages.morphology import look_up
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w@.+-])[a-ząćęłńóśźż]{3,}(?![\w@.+-])")

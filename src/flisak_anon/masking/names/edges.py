@@ -2,7 +2,7 @@
 
 import re
 
-from flisak_anon.masking.names.morphology import look_up
+from flisak_anon.languages.morphology import look_up
 from flisak_anon.masking.names.vocabulary import (
     CONJUNCTIONS,
     EVERYDAY_ENGLISH,

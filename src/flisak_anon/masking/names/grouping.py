@@ -2,10 +2,10 @@
 
 import re
 
+from flisak_anon.languages.morphology import look_up
 from flisak_anon.masking.findings import Finding
 from flisak_anon.masking.kinds import ADDRESS, DATE_TIME, PERSON
 from flisak_anon.masking.names.edges import APOSTROPHES, DASHES
-from flisak_anon.masking.names.morphology import look_up
 from flisak_anon.masking.names.vocabulary import PARTICLES
 from flisak_anon.masking.names.words import Words
 from flisak_anon.masking.patterns.context import ends_at

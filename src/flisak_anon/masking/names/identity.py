@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
-from flisak_anon.masking.names.endings import ALL_CASES, OBLIQUE_ENDINGS
-from flisak_anon.masking.names.morphology import LONGEST_WORD, Reading, guesses, look_up
+from flisak_anon.languages.grammar import ALL_CASES, Case, Reading, Sex, letter_of
+from flisak_anon.languages.morphology import LONGEST_WORD, guesses, look_up, morphologies_of
 from flisak_anon.masking.names.vocabulary import PARTICLES
 
 # A name, and the Polish ending that a foreign one takes after an apostrophe: Mike'a.
 _WORD = re.compile(r"([^\W_]+)(?:['’](?i:a|owi|em|u|ego|emu|m|s)\b)?")
 _MOST_WORDS = 8
 _MOST_CHOICES = 32
-_CASES = ALL_CASES.split()
+_CASES = list(Case)
 
 Identity = tuple[str, ...]  # the sex, then each word's nominative
 
@@ -40,12 +40,14 @@ def identify(mention: Mention) -> Candidates:
     words = [match[1].lower() for match in matches]
     if not 0 < len(words) <= _MOST_WORDS or max(map(len, words)) > LONGEST_WORD:
         return Candidates({("", name.casefold()): name}, True)
-    if not declined and not name.endswith(OBLIQUE_ENDINGS):
+    if not declined and not any(
+        name.endswith(m.never_nominative) for m in morphologies_of(words[-1])
+    ):
         return Candidates({(one, *words): name for one in sex or "mf"}, True)
     known = [_known_readings(word, leads=index == 0) for index, word in enumerate(words)]
     for index, match in enumerate(matches):
         if match[0] != match[1] or len(match[1]) == 1 or words[index] in PARTICLES:
-            known[index] = (Reading(words[index], "mf", ALL_CASES),)
+            known[index] = tuple(Reading(words[index], one, ALL_CASES) for one in Sex)
     readings = [own or guesses(word) for word, own in zip(words, known, strict=True)]
     agreeing = _agreeing(readings)
     if not agreeing:
@@ -80,11 +82,11 @@ def _known_readings(word: str, *, leads: bool) -> tuple[Reading, ...]:
 def _agreeing(readings: Sequence[Sequence[Reading]]) -> list[Identity]:
     identities: dict[Identity, None] = {}
     for one_sex in "mf":
-        of_sex = [[one for one in own if one_sex in one.sexes] for own in readings]
+        of_sex = [[one for one in own if one_sex == letter_of(one.sex)] for own in readings]
         if not all(of_sex):
             continue
         if all(len(own) == 1 for own in of_sex):  # the usual case, and much the quicker
-            if set(_CASES).intersection(*(own[0].cases.split() for own in of_sex)):
+            if set(_CASES).intersection(*(own[0].cases for own in of_sex)):
                 identities[(one_sex, *(own[0].lemma for own in of_sex))] = None
             continue
         for case in _CASES:

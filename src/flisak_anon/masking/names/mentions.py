@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from flisak_anon.languages.morphology import lemmas, look_up, opening
 from flisak_anon.masking.names.grouping import names_a_thing
-from flisak_anon.masking.names.morphology import lemmas, look_up, opening
 from flisak_anon.masking.names.vocabulary import (
     EVERYDAY_ENGLISH,
     EVERYDAY_POLISH,

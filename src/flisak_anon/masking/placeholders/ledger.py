@@ -10,7 +10,7 @@ from flisak_anon.masking.kinds import PERSON
 from flisak_anon.masking.names.identity import Mention
 from flisak_anon.masking.names.mentions import NameIndex
 from flisak_anon.masking.placeholders.people import People, is_well_cased
-from flisak_anon.masking.placeholders.syntax import ANY_PLACEHOLDER, comparable, placeholder
+from flisak_anon.masking.placeholders.syntax import PLACEHOLDER, comparable, placeholder
 
 _INITIAL = re.compile(r"(?<![^\W_])(?<!['’])[^\W_]")
 
@@ -34,7 +34,7 @@ class Ledger:
 
     def reserve(self, text: str) -> None:
         """Keep the placeholders that a text already holds from being given out."""
-        self.literals.update(ANY_PLACEHOLDER.findall(text))
+        self.literals.update(PLACEHOLDER.findall(text))
 
     def assign(self, kind: str, value: str) -> str:
         """Return a value's placeholder. Equal values share one."""

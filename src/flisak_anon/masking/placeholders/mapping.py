@@ -7,7 +7,7 @@ from typing import Self
 from flisak_anon.masking.kinds import PERSON
 from flisak_anon.masking.placeholders.ledger import Ledger, digest_of
 from flisak_anon.masking.placeholders.restoring import Replacement, Restored, put_back
-from flisak_anon.masking.placeholders.syntax import ANY_PLACEHOLDER, comparable
+from flisak_anon.masking.placeholders.syntax import PLACEHOLDER, comparable
 
 
 class Mapping:
@@ -62,7 +62,7 @@ class Mapping:
                     match[0], match[0] if match[0] in self.ledger.literals else None
                 ),
             )
-            for match in ANY_PLACEHOLDER.finditer(text)
+            for match in PLACEHOLDER.finditer(text)
         ]
 
     def save(self, path: str | Path) -> None:

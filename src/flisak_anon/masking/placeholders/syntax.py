@@ -1,16 +1,45 @@
-"""What a placeholder looks like."""
+"""What a placeholder looks like. Every module that reads or writes one takes it from here.
+
+A placeholder is a label in angle brackets, `<PERSON_1>`. Tags may follow the label, to give a
+person's sex, the grammatical case and the part of the name: `<PERSON_1:f:voc:first>`.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple, Self
 
+from flisak_anon.languages.grammar import SEX_LETTERS, Case, Sex, letter_of
 from flisak_anon.masking import kinds
 from flisak_anon.masking.findings import Finding
 from flisak_anon.masking.rewriting import Rewritten
 
-PLACEHOLDER = re.compile(rf"<(?:{'|'.join(kinds.ALL_KINDS)})_[0-9]++>")
-# Also those of other tools, and those that a chat model makes up.
-ANY_PLACEHOLDER = re.compile(r"<[A-Z][A-Z_]{0,40}_[0-9]++>")
+Part = Literal["first", "last"]
+_PARTS: dict[str, Part] = {"first": "first", "last": "last"}
+
+# These hold no capturing group, so that they can stand inside other patterns.
+KIND = r"[A-Z][A-Z0-9_]{0,40}"  # PERSON, or a user's own: EMPLOYEE_ID, ISO_9001
+LABEL = rf"{KIND}_[0-9]++"  # PERSON_1
+TAG = "|".join([*SEX_LETTERS, *Case, *_PARTS])
+PLACEHOLDER = re.compile(rf"<{LABEL}(?::(?:{TAG})){{0,3}}>")  # <PERSON_1>, <PERSON_1:f:gen>
+
+
+class Tags(NamedTuple):
+    """The grammar that a placeholder states. `part` is None for the whole name."""
+
+    sex: Sex | None = None
+    case: Case | None = None
+    part: Part | None = None
+
+    @classmethod
+    def read(cls, words: Iterable[str]) -> Self:
+        """Read tags in any order, also when they are spelt out: "genitive", "female"."""
+        sex = case = part = None
+        for word in map(str.lower, words):
+            sex = next((one for one in Sex if one.startswith(word)), sex)
+            case = next((one for one in Case if word.startswith(one[:3])), case)
+            part = _PARTS.get(word, part)
+        return cls(sex, case, part)
 
 
 def placeholder(kind: str, number: int) -> str:
@@ -18,14 +47,42 @@ def placeholder(kind: str, number: int) -> str:
     return f"<{kind}_{number}>"
 
 
+def with_tags(plain: str, tags: Tags) -> str:
+    """Turn <PERSON_1> into <PERSON_1:f:gen>. A tag that is not known is left out."""
+    return ":".join(filter(None, [plain[:-1], letter_of(tags.sex), tags.case, tags.part])) + ">"
+
+
+def without_tags(text: str) -> str:
+    """Return a text with the tags of all its placeholders removed."""
+    return PLACEHOLDER.sub(lambda match: f"<{label_of(match[0])}>", text)
+
+
+def label_of(written: str) -> str:
+    """Return PERSON_1 for <PERSON_1:f:gen>."""
+    return written[1:-1].partition(":")[0]
+
+
+def kind_of(written: str) -> str:
+    """Return PERSON for <PERSON_1:f:gen>."""
+    return label_of(written).rpartition("_")[0]
+
+
+def is_kind_name(name: str) -> bool:
+    """Say whether a name can stand in a placeholder: capitals, digits and underscores."""
+    return re.fullmatch(KIND, name) is not None
+
+
 def comparable(kind: str, value: str) -> str:
-    """Return what two spellings of one value have in common."""
+    """Return what two spellings of one value have in common. Stored mappings hold the result."""
+    if kind == kinds.SECRET:  # Passwords that differ in one capital are two passwords.
+        return value
     value = value.casefold()
     if kind == kinds.EMAIL:
         return "".join(value.split()).replace("%40", "@")
     if kind == kinds.PHONE and (digits := re.sub("[^0-9]+", "", value.removeprefix("%2b"))):
+        # 0048601234567, 48601234567 and 0601234567 are all 601234567.
         return re.sub(r"\A(?:00)?(?:48)?0?(?=[0-9]{9}\Z)|\A00", "", digits)
-    if kind in kinds.PATTERN_KINDS and kind != kinds.IP:
+    if kind in kinds.PATTERN_KINDS and kind not in (kinds.IP, kinds.LOGIN):
         compact = re.sub(r"[\W_]+", "", value)
         return compact.removeprefix("pl") if kind in (kinds.IBAN, kinds.NIP) else compact
     return " ".join(value.split())
@@ -37,7 +94,8 @@ def with_placeholders(text: str, findings: Sequence[Finding]) -> Rewritten:
     counts: Counter[str] = Counter()
     known: dict[tuple[str, str], str] = {}
     edits = []
-    for start, end, kind, *_ in findings:
+    for finding in findings:
+        start, end, kind = finding.start, finding.end, finding.kind
         key = (kind, comparable(kind, text[start:end]))
         while key not in known:
             counts[kind] += 1

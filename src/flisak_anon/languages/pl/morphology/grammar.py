@@ -1,37 +1,18 @@
-"""The grammatical terms in which names are asked for."""
+"""The terms in which the Polish rules and the generator ask for a name's forms."""
 
-from enum import StrEnum
 from typing import Literal
 
+from flisak_anon.languages.grammar import Case as Case
+from flisak_anon.languages.grammar import Paradigm as Paradigm
+from flisak_anon.languages.grammar import Role as Role
+from flisak_anon.languages.grammar import Sex as Sex
 
-class Case(StrEnum):
-    """The seven Polish cases, in the order of a school grammar."""
-
-    nom = "nom"
-    gen = "gen"
-    dat = "dat"
-    acc = "acc"
-    inst = "inst"
-    loc = "loc"
-    voc = "voc"
-
-
-class Sex(StrEnum):
-    """The sex that a name is declined for."""
-
-    male = "male"
-    female = "female"
-
-
-Role = Literal["first", "diminutive", "surname"]
 Origin = Literal["polish", "english", "foreign"]
 Kind = Literal["polish", "english", "foreign", "double_barrelled", "rare", "common_word"]
 Profile = Literal["extended", "0.1.0"]
 Split = Literal["train", "validation", "test"]
 # What an adjective agrees with: a masculine thing, a feminine or neuter noun, or several things.
 Agreement = Literal["m", "f", "n", "pl"]
-# A name's forms. A case whose form is not known is absent.
-Paradigm = dict[Case, str]
 
 
 def paradigm(name: str, stem: str, endings: str) -> Paradigm:

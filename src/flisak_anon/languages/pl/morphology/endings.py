@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-ALL_CASES = "nom gen dat acc inst loc voc"
+from flisak_anon.languages.grammar import SEX_LETTERS, Reading, cases_of
+
+_ALL_CASES = "nom gen dat acc inst loc voc"
 _VOWELS = "aąeęioóuy"
-OBLIQUE_ENDINGS = ("iego", "iemu", "owi", "skiej", "ckiej", "dzkiej", "skim", "ckim", "ą", "ę")
 _SOFT = {"ni": "ń", "ci": "ć", "si": "ś", "zi": "ź"}
 
 # (ending, what replaces it in the nominative, sexes, cases)
@@ -19,6 +20,7 @@ _ADJECTIVAL = (
     ("ej", "a", "f", "gen dat loc"),
     ("ą", "a", "f", "acc inst"),
 )
+# (ending, what replaces it in the nominative, cases)
 _IN_A = (
     ("ii", "ia", "gen dat loc"),
     ("y", "a", "gen dat loc"),
@@ -52,10 +54,17 @@ _IN_A_CONSONANT = (
 )
 
 
-def guess(word: str) -> Iterator[tuple[str, str, str]]:
-    """Yield (nominative, sexes, cases) for a lower-case word, the likeliest first."""
-    if not word.endswith(OBLIQUE_ENDINGS):
-        yield from _as_nominative(word)
+def guess(word: str, *, may_be_nominative: bool) -> tuple[Reading, ...]:
+    """Return the readings that a lower-case word's ending allows, the likeliest first."""
+    nominatives = _as_nominative(word) if may_be_nominative else ()
+    return tuple(
+        Reading(lemma, SEX_LETTERS[letter], cases_of(cases))
+        for lemma, sexes, cases in (*nominatives, *_as_oblique(word))
+        for letter in sexes
+    )
+
+
+def _as_oblique(word: str) -> Iterator[tuple[str, str, str]]:
     for ending, nominative, sexes, cases in _ADJECTIVAL:
         if word.endswith(ending) and len(word) > len(ending) + 2:
             yield word.removesuffix(ending) + nominative, sexes, cases
@@ -67,9 +76,9 @@ def _as_nominative(word: str) -> Iterator[tuple[str, str, str]]:
     if not word.endswith(("ska", "cka", "dzka")):
         # Foreign men's names in a vowel often stay as they are.
         stays = word.endswith(("e", "o", "u", "é")) and not word.endswith("ie")
-        yield word, "m", ALL_CASES if stays else "nom voc"
+        yield word, "m", _ALL_CASES if stays else "nom voc"
     if not word.endswith(("ski", "cki", "dzki")):
-        yield word, "f", "nom voc" if word.endswith("a") else ALL_CASES
+        yield word, "f", "nom voc" if word.endswith("a") else _ALL_CASES
 
 
 def _as_noun(word: str) -> Iterator[tuple[str, str, str]]:
