@@ -3,50 +3,46 @@
 from collections.abc import Iterator, Sequence
 
 from flisak_anon.masking.fields import Field, as_whole, context_for, implied_kind
-from flisak_anon.masking.findings import Finding, merge_overlaps, outside
+from flisak_anon.masking.findings import Finding, merge_overlaps
 from flisak_anon.masking.kinds import ADDRESS, DATE_TIME, MODEL_KINDS, PERSON
+from flisak_anon.masking.model_input import ModelInput
 from flisak_anon.masking.models.classifier import Classifier
 from flisak_anon.masking.names import edges, grouping
 from flisak_anon.masking.names.mentions import NameIndex, add_mentions
 from flisak_anon.masking.names.scoring import ScoredText, score_tokens
 from flisak_anon.masking.names.words import Words
 from flisak_anon.masking.options import Options, Tuning
-from flisak_anon.masking.patterns import find_identifiers
-from flisak_anon.masking.placeholders.syntax import PLACEHOLDER, with_placeholders
-from flisak_anon.masking.view import normalise
+from flisak_anon.masking.placeholders.syntax import PLACEHOLDER
 
 
 class _Part:
     """One field on its way: as written, as a view, and with placeholders for the model."""
 
     def __init__(self, field: Field, kinds: tuple[str, ...]) -> None:
-        self.view = normalise(field.text)
-        text = self.view.text
-        self.context = context_for(field.label)
-        shift = len(self.context)
-        identifiers = [
-            found._replace(start=max(found.start - shift, 0), end=found.end - shift)
-            for found in find_identifiers(self.context + text)
-            if found.end > shift
-        ]
-        placeholders = [match.span() for match in PLACEHOLDER.finditer(text)]
-        identifiers = list(outside(identifiers, placeholders))
+        self.shown = ModelInput(field.text, context_for(field.label))
+        self.view, self.context = self.shown.view, self.shown.context
+        text, identifiers, placeholders = (
+            self.view.text,
+            self.shown.identifiers,
+            self.shown.literals,
+        )
         kind = field.kind or implied_kind(self.context, text)
         is_whole = kind in kinds
-        # The model was trained on placeholders, so it gets them for unchosen kinds too.
-        self.staged = with_placeholders(text, identifiers)
         self.findings = [found for found in identifiers if found.kind in kinds]
         if kind and is_whole:
             taken = merge_overlaps([*self.findings, *(Finding(*at, kind) for at in placeholders)])
             self.findings += [one._replace(reason="label") for one in as_whole(text, kind, taken)]
-        self.model_text = self.context + self.staged.text
+        self.model_text = self.shown.text
         self.has_names = not (is_whole and kind == PERSON and self.findings)
-        self.is_read = field.read and self.has_names and _has_words(self.staged.text, kinds)
+        self.is_read = (
+            field.read
+            and self.has_names
+            and _has_words(self.shown.text[len(self.context) :], kinds)
+        )
 
     def add(self, words: Words) -> None:
-        shift = len(self.context)
         for start, end, kind, score, _ in grouping.as_findings(words):
-            span = self.staged.to_original(start - shift, end - shift)
+            span = self.shown.to_view(start, end)
             self.findings.append(Finding(*span, kind, score, "model"))
 
     def result(self) -> list[Finding]:
