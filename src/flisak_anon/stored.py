@@ -3,13 +3,22 @@
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from flisak_anon.atomic import write_atomically
 from flisak_anon.errors import BadInputError
 
 LARGEST_FILE_BYTES = 16 * 2**20
 _PROBLEMS_SHOWN = 8
+
+
+def added_key(default: Any, **constraints: Any) -> Any:
+    """Declare a key that a released format has gained. It is not written while it has its default.
+
+    A file that does not use the key thus keeps its bytes and its hash, and earlier releases,
+    which refuse unknown keys, still open it.
+    """
+    return Field(default, exclude_if=lambda value: value == default, **constraints)
 
 
 class Strict(BaseModel):

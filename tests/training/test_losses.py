@@ -27,3 +27,14 @@ def test_an_exit_layer_counts_as_much_as_the_top():
     output = SimpleNamespace(logits=UNDECIDED, hidden_states=[None, BATCH["teacher_logits"]])
     loss = tagging_loss(lambda hidden: hidden, 1)(lambda **_: output, BATCH)
     assert loss.item() == pytest.approx((math.log(2) - math.log(0.9)) / 2)
+
+
+@pytest.mark.parametrize(("label", "probability"), [(0, 0.5 + 0.3), (1, 0.2)])
+def test_a_kind_that_a_source_does_not_label_is_not_taught_as_absent(label, probability):
+    output = SimpleNamespace(logits=torch.tensor([[[0.5, 0.2, 0.3]]]).log())
+    batch = BATCH | {
+        "labels": torch.tensor([[label]]),
+        "outside_labels": torch.tensor([[True, False, True]]),
+    }
+    loss = tagging_loss(None, None)(lambda **_: output, batch)
+    assert loss.item() == pytest.approx(-math.log(probability))

@@ -6,9 +6,12 @@ import pytest
 
 from flisak_anon.bundle.hashing import file_sha256
 from flisak_anon.bundle.recipe import load_recipe
+from flisak_anon.bundle.recipe.data import Reading
+from flisak_anon.bundle.recipe.training import TrainingSource
+from flisak_anon.corpora.reading import read_documents
 from flisak_anon.errors import BadInputError
 from flisak_anon.training.corpus import build_corpus
-from flisak_anon.training.replay import hold_out, read_documents
+from flisak_anon.training.sampling import hold_out
 from tests.training.small_runs import small
 
 
@@ -41,10 +44,13 @@ def test_thinning_keeps_every_sentence_with_a_person(real_text):
 def test_document_marks_are_followed_where_a_file_has_them(tmp_path):
     file = tmp_path / "marked.iob"
     file.write_text("-DOCSTART FILE a\nRaz\tO\n\nDwa\tO\n\n-DOCSTART FILE b\nTrzy\tO\n")
-    documents = read_documents(file, "pl")
-    assert [[text.text for text in each] for each in documents] == [["Raz", "Dwa"], ["Trzy"]]
+    documents = read_documents(file, Reading())
+    assert [[text.text for text in each.sentences] for each in documents] == [
+        ["Raz", "Dwa"],
+        ["Trzy"],
+    ]
     with pytest.raises(BadInputError, match="cannot be held out of 2 documents"):
-        hold_out(documents, 0.1, Random(0))
+        hold_out(documents, TrainingSource(path="marked.iob", held_out=0.1), Random(0))
 
 
 def test_a_test_split_is_refused_under_any_name(real_text):

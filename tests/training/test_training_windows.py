@@ -1,7 +1,7 @@
 import pytest
 from tokenizers import Tokenizer
 
-from flisak_anon.corpora.labelled import LabelledSpan, LabelledText
+from flisak_anon.corpora.labelled import UNSURE, LabelledSpan, LabelledText
 from flisak_anon.errors import BadInputError
 from flisak_anon.training.windows import NO_LABEL, Tags, after_pattern_stage, cut_windows
 
@@ -45,3 +45,23 @@ def test_a_category_that_a_kpwr_model_lacks_is_refused():
     text = labelled("Ewa, Polna 3", nam_liv_person="Ewa", address="Polna 3")
     with pytest.raises(BadInputError, match="needs the label B-address"):
         Tags(["O", "B-nam_liv_person", "I-nam_liv_person"], [text])
+
+
+def test_a_users_labels_and_the_generators_meet_in_a_model_with_either(tokenizer):
+    text = labelled("a b c", PERSON="a", nam_liv_person="c")
+    kpwr = ["O", "B-nam_adj_person", "I-nam_adj_person", "B-nam_liv_person", "I-nam_liv_person"]
+    for labels, person in ((["O", "B-PERSON", "I-PERSON"], 1), (kpwr, 3)):
+        (window,) = cut_windows([text], tokenizer, Tags(labels, [text]), 64, 8)
+        assert window.labels.tolist() == [NO_LABEL, person, 0, person, NO_LABEL]
+
+
+def test_an_unsure_span_teaches_nothing(tokenizer):
+    text = labelled("a b c", **{UNSURE: "b"})
+    (window,) = cut_windows([text], tokenizer, Tags(LABELS, [text]), 64, 8)
+    assert window.labels.tolist() == [NO_LABEL, 0, NO_LABEL, 0, NO_LABEL]
+
+
+def test_a_model_is_shown_what_its_own_mode_will_show_it():
+    text = labelled("NIP 526-025-02-74, Ewa", nam_liv_person="Ewa")
+    assert after_pattern_stage(text) == labelled("NIP <NIP_1>, Ewa", nam_liv_person="Ewa")
+    assert after_pattern_stage(text, "reference") == text

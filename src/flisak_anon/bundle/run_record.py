@@ -54,7 +54,7 @@ class Validation(Strict):
 
     step: int
     loss: float
-    synthetic: Scores
+    synthetic: Scores | None
     real: Scores | None
     eligible: bool
 

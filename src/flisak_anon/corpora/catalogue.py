@@ -1,10 +1,12 @@
-"""Public data files: found under FLISAK_DATA or downloaded, and known by their hash."""
+"""A recipe's data files: found under FLISAK_DATA or downloaded, and known by their hash."""
 
+import hashlib
 import os
 import shutil
+from collections.abc import Iterator
 from dataclasses import dataclass
 from http.client import HTTPException, IncompleteRead
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from urllib.error import URLError
 from urllib.request import urlopen
 
@@ -16,23 +18,62 @@ from flisak_anon.bundle.run_record import DataUsed
 from flisak_anon.errors import BadInputError, RemoteError
 from flisak_anon.hub.calls import hub_call
 from flisak_anon.progress import say
-from flisak_anon.resources import cache_folder
+from flisak_anon.resources import cache_folder, shipped
 
 _TIMEOUT_SECONDS = 60
 
 
 @dataclass(frozen=True)
 class FoundSource:
-    """A data file, and the edition that it turned out to be."""
+    """A source's files, and the edition that they turned out to be."""
 
-    path: Path
+    paths: tuple[Path, ...]
     used: DataUsed
+
+    @property
+    def path(self) -> Path:
+        """The file of a source that has only one."""
+        return self.paths[0]
 
 
 def find_source(recipe: Recipe, name: str, *, download: bool = True) -> FoundSource:
     """Return a recipe's data source from FLISAK_DATA, else from the cache, else from its owner."""
     source = recipe.data[name]
-    if folder := os.environ.get("FLISAK_DATA"):
+    if not source.files:
+        return _find_file(name, source, download)
+    paths = tuple(_find_file(name, one, download).path for one in _single_files(source))
+    # One hash for the record: that of the files' hashes, which were just checked.
+    sha256 = hashlib.sha256("".join(source.files.values()).encode()).hexdigest()
+    edition = f"{len(paths)} files"
+    return FoundSource(
+        paths, DataUsed(source=name, title=source.title, edition=edition, sha256=sha256)
+    )
+
+
+def find_own_file(recipe: Recipe, path: str) -> FoundSource:
+    """Return a file that a recipe names by its path, which starts at the recipe's own folder."""
+    file = recipe.folder / Path(path).expanduser()
+    if not file.is_file():
+        raise BadInputError(
+            f"The recipe {recipe.name} names {path}, and there is no file {file}.",
+            "Correct the path, which starts at the folder that the recipe is in.",
+        )
+    # The record is published, so it holds the file's name and not the folders above it.
+    used = DataUsed(source=file.name, title=file.name, edition="local", sha256=file_sha256(file))
+    return FoundSource((file,), used)
+
+
+def _single_files(source: DataSource) -> Iterator[DataSource]:
+    for path, sha256 in source.files.items():
+        name = PurePosixPath(path).name
+        edition = Edition(name=name, path=path, sha256=sha256)
+        url = source.url and f"{source.url.rstrip('/')}/{name}"
+        yield source.model_copy(update={"editions": (edition,), "files": {}, "url": url})
+
+
+def _find_file(name: str, source: DataSource, download: bool) -> FoundSource:
+    folder = shipped("release") / "data" if source.shipped else os.environ.get("FLISAK_DATA")
+    if folder:
         for edition in source.editions:
             if (path := Path(folder, edition.path)).is_file():
                 here = [other for other in source.editions if other.path == edition.path]
@@ -57,7 +98,7 @@ def _identify(name: str, source: DataSource, path: Path, editions: list[Edition]
             f"Delete it, or list its hash under `editions`. {_where_to_get(source)}",
         )
     used = DataUsed(source=name, title=source.title, edition=accepted[0].name, sha256=sha256)
-    return FoundSource(path, used)
+    return FoundSource((path,), used)
 
 
 def _download(source: DataSource, target: Path) -> None:

@@ -1,15 +1,19 @@
 """IOB files: KPWr's, in four columns or two; CoNLL's; and Universal NER's numbered rows."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from flisak_anon.corpora.labelled import LabelledSpan, LabelledText
+from flisak_anon.corpora.labelled import Document, LabelledSpan, LabelledText
 from flisak_anon.corpora.spacing import find_tokens, sentence_gap, token_starts
 from flisak_anon.errors import BadInputError
 
-_TAG = re.compile(r"O|[BI]-\S+")
+# KPWr's mean document, which stands in where a file has no document marks.
+SENTENCES_IN_A_RUN = 15
+
+_TAG = re.compile(r"O|[BI]-\S+")  # "O", "B-PER", "I-nam_liv_person"
+# Universal NER's comments: "# newdoc id = email-12", "# text = Thanks, Jo."
 _COMMENT = re.compile(r"#\s*(newdoc id|newdoc|text)\s*(?:=\s*(.*))?")
 
 
@@ -68,6 +72,17 @@ def parse_sentences(lines: Sequence[str], path: Path) -> Iterator[Sentence]:
         yield sentence
 
 
+def as_documents(sentences: Iterable[Sentence], language: str | None) -> list[Document]:
+    """Group sentences by their document marks, or into runs if there are none."""
+    groups: list[tuple[str | None, list[LabelledText]]] = []
+    for sentence in sentences:
+        is_full_run = groups and groups[-1][0] is None and len(groups[-1][1]) == SENTENCES_IN_A_RUN
+        if sentence.document is not None or is_full_run or not groups:
+            groups.append((sentence.document, []))
+        groups[-1][1].append(sentence.labelled(language))
+    return [Document(mark or "", tuple(texts), mark is not None) for mark, texts in groups]
+
+
 def join_sentences(sentences: Sequence[LabelledText]) -> LabelledText:
     """Return consecutive sentences as one running text."""
     pieces: list[str] = []
@@ -80,7 +95,7 @@ def join_sentences(sentences: Sequence[LabelledText]) -> LabelledText:
         ]
         pieces += [sentence.text, sentence_gap(sentence.text)]
         offset += len(sentence.text) + 1
-    return LabelledText("".join(pieces[:-1]), tuple(spans), sentences[0].language)
+    return replace(sentences[0], text="".join(pieces[:-1]), spans=tuple(spans))
 
 
 def _token_and_tag(line: str) -> tuple[str, str] | None:

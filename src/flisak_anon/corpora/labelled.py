@@ -5,6 +5,10 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+LARGEST_CORPUS_BYTES = 256 * 2**20
+# The label of a span that may or may not be an entity, such as a Twitter handle.
+UNSURE = "unsure"
+
 
 @dataclass(frozen=True, slots=True)
 class LabelledSpan:
@@ -18,12 +22,16 @@ class LabelledSpan:
 
 @dataclass(frozen=True, slots=True)
 class LabelledText:
-    """One document, with its spans in order and none overlapping."""
+    """One document, with its spans in order and none overlapping.
+
+    Nobody looked for `unlabelled_kinds` in it, so a word outside all spans may be one of them.
+    """
 
     text: str
     spans: tuple[LabelledSpan, ...]
     language: str | None = None
     format: str = "prose"
+    unlabelled_kinds: frozenset[str] = frozenset()
 
     def json_line(self) -> str:
         """Return the document as a row of the generator's JSON Lines."""
@@ -33,6 +41,18 @@ class LabelledText:
         ]
         row = {"text": self.text, "spans": spans, "language": self.language, "format": self.format}
         return json.dumps(row, ensure_ascii=False) + "\n"
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """The sentences or paragraphs that are kept together when a corpus is divided.
+
+    Where a file marks no documents, a run of sentences stands in, and `is_marked` is false.
+    """
+
+    identifier: str
+    sentences: tuple[LabelledText, ...]
+    is_marked: bool = True
 
 
 @dataclass(frozen=True, slots=True)

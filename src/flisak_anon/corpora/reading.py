@@ -1,18 +1,29 @@
-"""Reading labelled sets: IOB files, and the generator's JSON Lines."""
+"""Reading a corpus file of any format as documents, and this project's own JSON Lines."""
 
-import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from flisak_anon.corpora.iob import join_sentences, parse_sentences
-from flisak_anon.corpora.labelled import Corpus, LabelledSpan, LabelledText
+from flisak_anon.bundle.hashing import file_sha256
+from flisak_anon.bundle.recipe.data import Reading
+from flisak_anon.corpora.iob import as_documents, join_sentences, parse_sentences
+from flisak_anon.corpora.iob_dialects import DIALECTS
+from flisak_anon.corpora.labelled import (
+    LARGEST_CORPUS_BYTES,
+    UNSURE,
+    Corpus,
+    Document,
+    LabelledSpan,
+    LabelledText,
+)
+from flisak_anon.corpora.nkjp import read_nkjp
+from flisak_anon.corpora.unlabelled import read_unlabelled
 from flisak_anon.errors import BadInputError
+from flisak_anon.masking.kinds import MODEL_KINDS
 from flisak_anon.stored import read_text
-
-LARGEST_CORPUS_BYTES = 256 * 2**20
 
 
 class _Span(BaseModel):
@@ -58,46 +69,87 @@ def read_corpus(
 
     An IOB file without document marks gives one text a sentence.
     """
-    lines = _read_lines(path)
-    if next((line for line in lines if line.strip()), "").lstrip().startswith('{"') or (
-        path.suffix.lower() in (".jsonl", ".ndjson", ".json")
-    ):
-        if documents is not None:
-            raise BadInputError(f"{path} has no document ids.", "Leave the document filter out.")
-        texts = tuple(_json_texts(lines, path, language))
-    else:
-        texts = tuple(
-            join_sentences(sentences)
-            for identifier, sentences in _documents(lines, path, language)
-            if identifier.startswith(documents or "")
-        )
-    if not texts:
-        which = f"document whose id starts with {documents}" if documents else "text"
-        raise BadInputError(f"{path} holds no {which}.", "Check the file, and any document filter.")
-    return Corpus(name or path.stem, texts, hashlib.sha256(path.read_bytes()).hexdigest())
+    read = read_documents(path, Reading(language=language))
+    texts = as_texts(with_prefix(read, documents, path))
+    return Corpus(name or path.stem, texts, file_sha256(path))
 
 
 def read_sentences(path: Path, *, language: str | None = None) -> list[LabelledText]:
     """Read an IOB file as one text a sentence, in the file's order."""
-    return [sentence.labelled(language) for sentence in parse_sentences(_read_lines(path), path)]
+    documents = read_documents(path, Reading(language=language))
+    return [sentence for document in documents for sentence in document.sentences]
 
 
-def _read_lines(path: Path) -> list[str]:
+def read_documents(path: Path, reading: Reading) -> list[Document]:
+    """Read a file of any format, giving its labels the meanings that `reading` lists."""
+    if not reading.is_labelled:
+        documents = read_unlabelled(path, reading)
+    elif reading.format == "nkjp":
+        documents = as_documents(read_nkjp(path), reading.language)
+    else:
+        documents = _read_labelled(path, reading)
+    if not documents:
+        raise BadInputError(f"{path} holds no text.", "Check the file.")
+    if not reading.labels:
+        return documents
+    meanings = {label: _meaning(label, given) for label, given in reading.labels.items()}
+    return [
+        replace(each, sentences=tuple(_relabel(text, meanings) for text in each.sentences))
+        for each in documents
+    ]
+
+
+def with_prefix(documents: list[Document], prefix: str | None, path: Path) -> list[Document]:
+    """Return the documents whose id starts with `prefix`, of which there must be one."""
+    if prefix is None:
+        return documents
+    if not any(document.identifier for document in documents):
+        raise BadInputError(f"{path} has no document ids.", "Leave the document filter out.")
+    if kept := [document for document in documents if document.identifier.startswith(prefix)]:
+        return kept
+    raise BadInputError(
+        f"{path} holds no document whose id starts with {prefix}.",
+        "Check the file, and any document filter.",
+    )
+
+
+def as_texts(documents: Iterable[Document]) -> tuple[LabelledText, ...]:
+    """Return each document as running text, but each sentence alone where none was marked."""
+    return tuple(
+        text
+        for each in documents
+        for text in ([join_sentences(each.sentences)] if each.is_marked else each.sentences)
+    )
+
+
+def _read_labelled(path: Path, reading: Reading) -> list[Document]:
     # Not splitlines(), which also breaks at U+2028 and the like inside a row.
-    return read_text(path, LARGEST_CORPUS_BYTES).split("\n")
+    lines = read_text(path, LARGEST_CORPUS_BYTES).split("\n")
+    if reading.format in DIALECTS:
+        return as_documents(DIALECTS[reading.format](lines, path), reading.language)
+    first_line = next((line for line in lines if line.strip()), "").lstrip()
+    if first_line.startswith('{"') or path.suffix.lower() in (".jsonl", ".ndjson", ".json"):
+        return [Document("", (text,)) for text in _json_texts(lines, path, reading.language)]
+    return as_documents(parse_sentences(lines, path), reading.language)
 
 
-def _documents(
-    lines: Sequence[str], path: Path, language: str | None
-) -> list[tuple[str, list[LabelledText]]]:
-    documents: list[tuple[str, list[LabelledText]]] = []
-    is_marked = False
-    for sentence in parse_sentences(lines, path):
-        is_marked = is_marked or sentence.document is not None
-        if sentence.document is not None or not is_marked:
-            documents.append((sentence.document or "", []))
-        documents[-1][1].append(sentence.labelled(language))
-    return documents
+def _meaning(label: str, given: str) -> str | None:
+    meanings = {**{kind.lower(): kind for kind in MODEL_KINDS}, UNSURE: UNSURE, "none": None}
+    if given.lower() not in meanings:
+        raise BadInputError(
+            f"`labels` says that {label} means {given}, which is not a kind.",
+            f"Choose from {', '.join(MODEL_KINDS)}, none and {UNSURE}.",
+        )
+    return meanings[given.lower()]
+
+
+def _relabel(text: LabelledText, meanings: Mapping[str, str | None]) -> LabelledText:
+    spans = (
+        replace(span, label=label)
+        for span in text.spans
+        if (label := meanings.get(span.label, span.label))
+    )
+    return replace(text, spans=tuple(spans))
 
 
 def _json_texts(lines: Sequence[str], path: Path, language: str | None) -> Iterator[LabelledText]:

@@ -11,6 +11,8 @@ _OPENING = frozenset("([{„“«‘#$")
 _APOSTROPHES = frozenset("'’")
 _HYPHENATED_ENDING = re.compile(r"[aeiuy]|ie|em|om|ów|owi|ami|ach|go|tych|tego")
 _ENGLISH_CLITIC = re.compile(r"['’](s|m|d|re|ve|ll)|n['’]t", re.IGNORECASE)
+# A French or Italian word that has lost its vowel to the next one: "l'", "qu'", "dell'".
+_ELISION = re.compile(r"([cdjlmnst]|un|[a-z]*(qu|ll))['’]", re.IGNORECASE)
 # KPWr splits the person and mood endings off a verb: "mogli by śmy".
 _POLISH_CLITIC = re.compile(r"by|e?m|e?ś|śmy|ście")
 _TAKES_CLITIC = re.compile(r".*(ł[aoy]?|li|by)|[Pp]owin(ien|na|ni|ny)")
@@ -36,7 +38,7 @@ def token_starts(tokens: Sequence[str], in_entity: Sequence[bool]) -> tuple[str,
             # An ending is never joined to an entity, whose span would then stop inside a word.
             is_free = bool(index) and not in_entity[index - 1] and not in_entity[index]
             left = _closes(token) or (is_free and _is_verb_ending(before, token))
-            right = token in _OPENING
+            right = token in _OPENING or bool(_ELISION.fullmatch(token))
         if not (left or joins_next):
             pieces.append(" ")
             length += 1

@@ -68,7 +68,9 @@ def _scores(
     validations: Sequence[Validation], metric: str, scale: int
 ) -> dict[str, list[tuple[int, float]]]:
     return {
-        "generated mail": [(v.step, getattr(v.synthetic, metric) * scale) for v in validations],
+        "generated mail": [
+            (v.step, getattr(v.synthetic, metric) * scale) for v in validations if v.synthetic
+        ],
         "real text": [(v.step, getattr(v.real, metric) * scale) for v in validations if v.real],
     }
 

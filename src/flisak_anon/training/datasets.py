@@ -6,7 +6,7 @@ from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.recipe.data import DataSet, GeneratedMail
 from flisak_anon.corpora.catalogue import find_source
 from flisak_anon.corpora.labelled import Corpus, LabelledText, rows_sha256
-from flisak_anon.corpora.reading import read_corpus
+from flisak_anon.corpora.parts import read_set
 
 
 def source_path(recipe: Recipe, name: str, *, download: bool = True) -> Path:
@@ -19,13 +19,7 @@ def load_set(recipe: Recipe, data_set: DataSet, *, download: bool = True) -> Cor
     if data_set.generated:
         texts = generate_mail(recipe, data_set.generated, download=download)
         return Corpus(data_set.name, texts, rows_sha256(texts))
-    source = str(data_set.source)
-    return read_corpus(
-        source_path(recipe, source, download=download),
-        name=data_set.name,
-        documents=data_set.documents,
-        language=recipe.data[source].language,
-    )
+    return read_set(recipe, data_set, download=download)
 
 
 def name_list_paths(

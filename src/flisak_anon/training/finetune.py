@@ -79,7 +79,11 @@ def _train(
     require_fewer_layers(model, settings.exit_layer, "exit_layer")
     trainable.require_room_for(settings.window)
     tags, tokenizer = Tags(trainable.labels, corpus.texts), trainable.plain_tokenizer()
-    windows = list(cut_windows(corpus.texts, tokenizer, tags, settings.window, settings.overlap))
+    windows = list(
+        cut_windows(
+            corpus.texts, tokenizer, tags, settings.window, settings.overlap, recipe.evaluation.mode
+        )
+    )
     tokens = sum(len(window.input_ids) for window in windows)
     if machine.is_first_process():
         run.start(inputs)

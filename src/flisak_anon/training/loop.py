@@ -82,6 +82,8 @@ def collate(windows: Sequence[Window], padding: int) -> Batch:
         "attention_mask": padded([[1] * len(window.input_ids) for window in windows], 0),
         "labels": padded([window.labels for window in windows], NO_LABEL),
     }
+    if windows[0].outside_labels is not None:
+        batch["outside_labels"] = torch.stack([torch.tensor(w.outside_labels) for w in windows])
     if windows[0].teacher_logits is not None:
         batch["teacher_logits"] = padded([window.teacher_logits for window in windows], 0).float()
     return batch

@@ -1,7 +1,9 @@
 """What fine-tuning and distillation minimise."""
 
+import math
 from typing import Any
 
+import torch
 from torch.nn import functional
 
 from flisak_anon.training.loop import Batch, Loss
@@ -43,6 +45,18 @@ def distillation_loss(gold_weight: float, temperature: float) -> Loss:
 
 
 def _cross_entropy(logits: Any, batch: Batch) -> Any:
-    return functional.cross_entropy(
-        logits.flatten(0, 1).float(), batch["labels"].flatten(), ignore_index=NO_LABEL
+    """Return the mean loss of the labelled tokens.
+
+    Where a source does not label every kind, a token outside its spans may have any label of the
+    other kinds too, so the probabilities of all those labels count as right.
+    """
+    scores = functional.log_softmax(logits.float(), dim=-1)
+    if "outside_labels" in batch:
+        allowed = batch["outside_labels"][:, None, :]
+        merged = scores.masked_fill(~allowed, -math.inf).logsumexp(dim=-1, keepdim=True)
+        # No token is labelled with an unlabelled kind, so only the column of O is read of these.
+        scores = torch.where(allowed, merged, scores)
+    total = functional.nll_loss(
+        scores.flatten(0, 1), batch["labels"].flatten(), ignore_index=NO_LABEL, reduction="sum"
     )
+    return total / (batch["labels"] != NO_LABEL).sum().clamp(min=1)

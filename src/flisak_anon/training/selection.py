@@ -15,11 +15,14 @@ def is_eligible(rule: Selection, real: Scores | None, base: Scores | None) -> bo
 
 
 def best(rule: Selection, validations: Sequence[Validation]) -> Validation | None:
-    """Return the eligible checkpoint that leaks least; ties go to F1, then to the earlier step."""
+    """Return the best eligible checkpoint. By default that is the one that leaks least."""
 
-    def rank(validation: Validation) -> tuple[float, int, float, int]:
-        scores = (rule.rank_on == "real" and validation.real) or validation.synthetic
-        return scores.leak_rate, scores.texts_with_leak, -scores.f1, validation.step
+    def rank(validation: Validation) -> tuple[float, ...]:
+        preferred = validation.real if rule.rank_on == "real" else validation.synthetic
+        scores = preferred or validation.real or validation.synthetic
+        assert scores is not None  # a recipe without any validation text is refused
+        by_leak = (scores.leak_rate, scores.texts_with_leak, -scores.f1, validation.step)
+        return (-scores.f1, *by_leak) if rule.rank_first_by == "f1" else by_leak
 
     return min((each for each in validations if each.eligible), key=rank, default=None)
 

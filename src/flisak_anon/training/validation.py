@@ -95,10 +95,11 @@ class Validator:
     def _validate(self, step: int, loss: float) -> None:
         held_out, base = self._corpus.real_validation, self.standings.base_scores
         real = self._score(held_out) if held_out else None
+        mail = self._corpus.synthetic_validation
         validation = Validation(
             step=step,
             loss=loss,
-            synthetic=self._score(self._corpus.synthetic_validation),
+            synthetic=self._score(mail) if mail else None,
             real=real,
             eligible=selection.is_eligible(self._rule, real, base),
         )

@@ -18,8 +18,8 @@ Table = dict[str, Any]
 
 
 def contradictions(recipe: Table) -> list[str]:
-    """Return all that is inconsistent in a recipe whose keys are each valid."""
-    return [*_of_kind(recipe), *_of_names(recipe), *_of_sources(recipe), *_of_test_data(recipe)]
+    """Return what is inconsistent, data aside, in a recipe whose keys are each valid."""
+    return [*_of_kind(recipe), *_of_names(recipe)]
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
@@ -74,45 +74,3 @@ def _of_names(recipe: Table) -> Iterator[str]:
     for gate in recipe["gates"]:
         if gate["set"] not in sets:
             yield f"the gate {gate['name']} names the set {gate['set']}, which is not evaluated"
-
-
-def _of_sources(recipe: Table) -> Iterator[str]:
-    named = _training_sources(recipe)
-    for data_set in recipe["evaluation"]["sets"]:
-        named += [data_set["source"]] if data_set["source"] else _name_lists(data_set["generated"])
-    for name in dict.fromkeys(named):
-        if name not in recipe["data"]:
-            yield f"the data source {name} is used, but is not in `data`"
-    for name, source in recipe["data"].items():
-        if not all(layout.is_safe_path(edition["path"]) for edition in source["editions"]):
-            yield f"the data source {name} has a path that leaves the data folder"
-
-
-def _of_test_data(recipe: Table) -> Iterator[str]:
-    data = recipe["data"]
-    # By path and by hash too, since giving a test file another name does not make it safe.
-    test_files = set().union(
-        *(_marks(source) for source in data.values() if source["use"] == "test")
-    )
-    for name in _training_sources(recipe):
-        if name in data and _marks(data[name]) & test_files:
-            yield f"{name} is test data, and can never be trained or validated on"
-    for data_set in recipe["evaluation"]["sets"]:
-        if data_set["generated"] and data_set["generated"]["split"] == "train":
-            yield f"the set {data_set['name']} would evaluate on the train split"
-
-
-def _marks(source: Table) -> set[str]:
-    return {edition[key] for edition in source["editions"] for key in ("path", "sha256")} - {None}
-
-
-def _training_sources(recipe: Table) -> list[str]:
-    training = recipe["training"]
-    if training is None:
-        return []
-    replayed = [training["replay"]["source"]] if training["replay"] else []
-    return replayed + _name_lists(training["mail"]) + _name_lists(training["validation_mail"])
-
-
-def _name_lists(mail: Table) -> list[str]:
-    return list((mail["names"] or {}).values())

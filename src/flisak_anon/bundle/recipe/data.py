@@ -1,13 +1,35 @@
-"""The data that a recipe names: public files, and generated mail."""
+"""The data that a recipe names: public files, its owner's files, and generated mail."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, StringConstraints, model_validator
 
-from flisak_anon.stored import Strict
+from flisak_anon.stored import Strict, added_key
 
 Sha256 = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
 CommitId = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{40}$")]
+
+Part = Literal["training", "validation", "test"]
+# docs/training.md describes each format.
+LabelledFormat = Literal["labelled", "numbered-iob", "unbroken-iob", "tweets", "nkjp"]
+UnlabelledFormat = Literal["text", "sentences", "records", "tei", "vowelled-arabic"]
+
+
+class Reading(Strict):
+    """How a file is read. The default format is IOB or JSON Lines, whichever the file is."""
+
+    format: LabelledFormat | UnlabelledFormat = added_key("labelled")
+    language: str | None = None
+    # The key or column that holds the text, in the format `records`.
+    text_key: str = added_key("text")
+    # The file's own labels, each with the kind that it means, "none" or "unsure". Usual labels,
+    # such as PER and nam_liv_person, need no entry.
+    labels: dict[str, str] = added_key({})
+
+    @property
+    def is_labelled(self) -> bool:
+        """Whether the format holds labels."""
+        return self.format in get_args(LabelledFormat)
 
 
 class Edition(Strict):
@@ -27,15 +49,44 @@ class HubFile(Strict):
     file: str
 
 
-class DataSource(Strict):
-    """A public file. What `hub` or `url` serves is the first edition."""
+class Cut(Strict):
+    """The shares that are set aside, of the documents whose id starts with `documents`."""
+
+    documents: str = ""
+    validation: float = Field(0, ge=0, lt=1)
+    test: float = Field(0, ge=0, lt=1)
+
+
+class DataSource(Reading):
+    """A public corpus: one file in any of its `editions`, or all of several `files`.
+
+    `hub` or `url` serves the first edition. With `files`, `url` is the folder that holds them.
+    """
 
     title: str
-    use: Literal["training", "test"]
-    editions: tuple[Edition, ...] = Field(min_length=1)
+    # The part that a document belongs to, unless one of `cuts` sets it aside.
+    use: Part
+    editions: tuple[Edition, ...] = ()
     hub: HubFile | None = None
     url: str | None = None
-    language: str | None = None
+    # Each file's place under `FLISAK_DATA`, with its hash.
+    files: dict[str, Sha256] = added_key({})
+    # The file is in this repository's release/data folder.
+    shipped: bool = added_key(False)
+    cuts: tuple[Cut, ...] = added_key(())
+    # The entry of release/credits.toml that gives its authors and its licence.
+    credit: str | None = added_key(None)
+
+    @model_validator(mode="after")
+    def _names_its_files(self) -> Self:
+        if bool(self.editions) == bool(self.files):
+            raise ValueError("give either `editions` or `files`")
+        return self
+
+    @property
+    def hashes(self) -> list[tuple[str, str | None]]:
+        """The path and the hash of every file that may belong to this source."""
+        return [*((each.path, each.sha256) for each in self.editions), *self.files.items()]
 
 
 class NameLists(Strict):
@@ -60,16 +111,21 @@ class GeneratedMail(Strict):
 
 
 class DataSet(Strict):
-    """A set of labelled texts: a data source, or generated mail."""
+    """A set of labelled texts: a data source, a file beside the recipe, or generated mail."""
 
     name: str
     source: str | None = None
     generated: GeneratedMail | None = None
     # Keeps the documents whose id starts so.
     documents: str | None = None
+    path: str | None = added_key(None)
+    # Which part of a source with `cuts` is meant.
+    part: Literal["validation", "test"] = added_key("test")
+    # Keeps a fixed sample of about this size.
+    characters: int | None = added_key(None, gt=0)
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> Self:
-        if (self.source is None) == (self.generated is None):
-            raise ValueError("give either `source` or `generated`")
+        if sum(origin is not None for origin in (self.source, self.path, self.generated)) != 1:
+            raise ValueError("give one of `source`, `path` and `generated`")
         return self

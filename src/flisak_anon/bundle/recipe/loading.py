@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from flisak_anon.bundle.recipe.consistency import did_you_mean
+from flisak_anon.bundle.recipe.data import DataSource
 from flisak_anon.bundle.recipe.model import Recipe
 from flisak_anon.errors import BadInputError
 from flisak_anon.resources import shipped
@@ -37,7 +38,7 @@ def load_recipe(name_or_path: str | Path) -> Recipe:
             for credit in content["credits"]
         ]
     try:
-        return Recipe.parse(content, str(path))
+        return Recipe.parse(content, str(path)).in_folder(path.absolute().parent)
     except BadInputError as error:
         hints = "".join(f"{hint}\n" for hint in _spelling_hints(content))
         raise BadInputError(error.cause, hints + error.remedy) from None
@@ -52,7 +53,7 @@ def with_changes(
         "repository": repository or recipe.repository,
     }
     try:
-        return Recipe.model_validate(content)
+        return Recipe.model_validate(content).in_folder(recipe.folder)
     except ValidationError as error:
         key = str(error.errors()[0]["loc"][0])
         example = {"version": "three numbers, such as 0.2.0", "repository": "owner/name"}[key]
@@ -74,6 +75,12 @@ def _spelling_hints(content: dict[str, Any]) -> Iterator[str]:
                 yield f"`{key}` belongs elsewhere; a key is part of the last [table] above it."
             elif hint := did_you_mean(key, keys):
                 yield f"`{key}`:{hint}"
+
+
+def data_catalogue() -> dict[str, DataSource]:
+    """Return every data source of release/data.toml, by name."""
+    path = shipped("release") / "data.toml"
+    return {name: DataSource.parse(table, str(path)) for name, table in _read_toml(path).items()}
 
 
 def _look_up(catalogue: str, name: object) -> Any:

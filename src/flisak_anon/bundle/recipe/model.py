@@ -1,14 +1,16 @@
 """The recipe: what to release."""
 
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, Field, PrivateAttr, StringConstraints, model_validator
 
 from flisak_anon.bundle.kinds import KINDS, ModelKind
 from flisak_anon.bundle.layout import is_safe_path
 from flisak_anon.bundle.recipe.compression import CompressionSettings
 from flisak_anon.bundle.recipe.consistency import contradictions
 from flisak_anon.bundle.recipe.data import CommitId, DataSource, Sha256
+from flisak_anon.bundle.recipe.data_rules import data_contradictions
 from flisak_anon.bundle.recipe.evaluation import EvaluationSettings, Gate
 from flisak_anon.bundle.recipe.training import TrainingSettings
 from flisak_anon.errors import BadInputError
@@ -93,11 +95,29 @@ class Recipe(Strict):
     gates: tuple[Gate, ...] = ()
     credits: tuple[Credit, ...] = ()
 
+    # Not a key, since a recipe is published and the place of its file is nobody's business.
+    _folder: Path = PrivateAttr(Path())
+
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
-        if found := contradictions(self.model_dump()):
+        if found := contradictions(self.model_dump()) + data_contradictions(self):
             raise ValueError("; ".join(found))
         return self
+
+    def __eq__(self, other: object) -> bool:
+        """Compare the keys alone: a manifest's copy of a recipe is still that recipe."""
+        return isinstance(other, Recipe) and self.__dict__ == other.__dict__
+
+    @property
+    def folder(self) -> Path:
+        """Where the recipe's relative paths start: its file's folder, or else the working one."""
+        return self._folder
+
+    def in_folder(self, folder: Path) -> Self:
+        """Return the recipe with its relative paths starting at `folder`."""
+        moved = self.model_copy()
+        moved._folder = folder
+        return moved
 
     @property
     def model_kind(self) -> ModelKind:

@@ -51,12 +51,14 @@ class Distillation:
         require_exportable(self.teacher.config)
         require_fewer_layers(self.teacher, settings.layers, "compression.layers")
         # Trimmed before training, or the student would meet splits that it was never taught.
-        whole = loaded.plain_tokenizer()
-        texts = [after_pattern_stage(text).text for text in corpus.texts]
+        whole, mode = loaded.plain_tokenizer(), teacher.recipe.evaluation.mode
+        texts = [after_pattern_stage(text, mode).text for text in corpus.texts]
         counts = count_pieces(whole, texts, map(_words, settings.word_lists))
         self.trimmed = trim(whole, counts, settings.vocabulary)
         tags, cut = Tags(loaded.labels, corpus.texts), teacher.record.settings
-        windows = cut_windows(corpus.texts, self.trimmed.tokenizer, tags, cut.window, cut.overlap)
+        windows = cut_windows(
+            corpus.texts, self.trimmed.tokenizer, tags, cut.window, cut.overlap, mode
+        )
         self.windows = _sample(list(windows), settings.corpus_share)
 
     def student(self, seed: int) -> tuple[Any, Lesson]:

@@ -1,0 +1,133 @@
+"""A recipe's training sources, read and checked once, from which each epoch is drawn afresh."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from random import Random
+
+from flisak_anon.bundle.recipe import Recipe
+from flisak_anon.bundle.recipe.data import DataSet, DataSource, GeneratedMail
+from flisak_anon.bundle.recipe.loading import data_catalogue
+from flisak_anon.bundle.recipe.training import TrainingSource
+from flisak_anon.bundle.run_record import DataUsed
+from flisak_anon.corpora.catalogue import FoundSource, find_own_file, find_source
+from flisak_anon.corpora.labelled import Document, LabelledText
+from flisak_anon.corpora.parts import read_part
+from flisak_anon.corpora.reading import read_documents
+from flisak_anon.errors import BadInputError
+from flisak_anon.masking.kinds import MODEL_KINDS
+from flisak_anon.masking.labels import kind_of
+from flisak_anon.training import sampling
+from flisak_anon.training.datasets import generate_mail, load_set, name_list_paths
+from flisak_anon.training.generator.names import NameFiles, NamePool
+
+
+@dataclass(frozen=True)
+class Epoch:
+    """One epoch's texts, by where they came from."""
+
+    mails: tuple[LabelledText, ...]
+    as_written: tuple[LabelledText, ...]
+    with_other_names: tuple[LabelledText, ...]
+
+    @property
+    def texts(self) -> tuple[LabelledText, ...]:
+        """All of them."""
+        return *self.mails, *self.as_written, *self.with_other_names
+
+
+class Mixture:
+    """The same recipe and files always give the same epochs and the same validation text."""
+
+    def __init__(
+        self,
+        recipe: Recipe,
+        sources: Sequence[TrainingSource],
+        mail: GeneratedMail | None,
+        validation: Sequence[DataSet],
+        seed: int,
+    ) -> None:
+        """Find and check every file, so that nothing fails after the long work has begun."""
+        self._recipe, self._mail, self._seed = recipe, mail, seed
+        found = [_find(recipe, source) for source in sources]
+        lists = [find_source(recipe, name) for _, name in (mail and mail.names) or ()]
+        self.data: tuple[DataUsed, ...] = tuple(dict.fromkeys(f.used for f in (*found, *lists)))
+        _refuse_test_data(recipe, [*found, *lists])
+        self.sources = tuple(sources)
+        self.documents = [_read(recipe, *pair) for pair in zip(sources, found, strict=True)]
+        self.validation = {each.name: load_set(recipe, each).texts for each in validation}
+        for source, documents in zip(sources, self.documents, strict=True):
+            if held_out := sampling.hold_out(documents, source, Random(seed))[1]:
+                self.validation[source.name] = tuple(held_out)
+
+    def epoch(self, number: int = 0) -> Epoch:
+        """Draw an epoch. Each number gives other mail, other names and other noise."""
+        mail = self._mail and self._mail.model_copy(update={"seed": self._mail.seed + number})
+        as_written: list[LabelledText] = []
+        renamed: list[LabelledText] = []
+        for source, documents in zip(self.sources, self.documents, strict=True):
+            # A generator of its own, so that adding a source changes no other's held-out part.
+            rng = Random(self._seed)
+            kept, _ = sampling.hold_out(documents, source, rng)
+            if number:
+                rng.seed(f"{self._seed}/{source.name}/{number}")
+            unlabelled = _unlabelled_kinds(source, documents)
+            as_written += _marked(sampling.as_written(kept, source, rng), unlabelled)
+            if source.swapped_copies:
+                swapped = sampling.with_other_names(kept, source, self._names, rng)
+                renamed += _marked(swapped, unlabelled)
+        mails = generate_mail(self._recipe, mail) if mail else ()
+        return Epoch(mails, tuple(as_written), tuple(renamed))
+
+    @cached_property
+    def _names(self) -> NamePool:
+        if self._mail is None:
+            return NamePool("train", None, "extended")
+        lists = name_list_paths(self._recipe, self._mail)
+        return NamePool("train", NameFiles(**lists) if lists else None, self._mail.profile)
+
+
+def _find(recipe: Recipe, source: TrainingSource) -> FoundSource:
+    return find_own_file(recipe, source.path) if source.path else find_source(recipe, source.name)
+
+
+def _read(recipe: Recipe, source: TrainingSource, found: FoundSource) -> list[Document]:
+    if source.path:
+        return read_documents(found.path, source)
+    return read_part(recipe.data[source.name], found, "training")
+
+
+def _unlabelled_kinds(source: TrainingSource, documents: Sequence[Document]) -> frozenset[str]:
+    if source.kinds is None:
+        labels = {
+            span.label for each in documents for text in each.sentences for span in text.spans
+        }
+        return frozenset(MODEL_KINDS) - set(map(kind_of, labels))
+    if unknown := sorted(set(source.kinds) - set(MODEL_KINDS)):
+        raise BadInputError(
+            f"The `kinds` of {source.name} has {unknown[0]}.",
+            f"Choose from {', '.join(MODEL_KINDS)}.",
+        )
+    return frozenset(MODEL_KINDS) - set(source.kinds)
+
+
+def _marked(texts: Iterator[LabelledText], unlabelled: frozenset[str]) -> Iterator[LabelledText]:
+    for text in texts:
+        spans = tuple(span for span in text.spans if kind_of(span.label) not in unlabelled)
+        yield replace(text, spans=spans, unlabelled_kinds=unlabelled)
+
+
+def _refuse_test_data(recipe: Recipe, sources: Sequence[FoundSource]) -> None:
+    # By hash, so that a test split is known under any name that a recipe gives it.
+    test_splits: dict[str | None, DataSource] = {
+        sha256: source
+        for source in (*recipe.data.values(), *data_catalogue().values())
+        if source.use != "training"
+        for _, sha256 in source.hashes
+    }
+    for found in sources:
+        if source := test_splits.get(found.used.sha256):
+            raise BadInputError(
+                f"{found.path} is a {source.use} split: {source.title}.",
+                "Train on other data; test splits are for final figures only.",
+            )
