@@ -59,8 +59,13 @@ def without_dictionary(monkeypatch):
     """Run as on a machine that has no morfeusz2."""
     from flisak_anon.languages.morphology import forget_words
     from flisak_anon.languages.pl.morphology import dictionary
+    from flisak_anon.masking.names.identity import parse
+
+    def forget():
+        forget_words()
+        parse.cache_clear()
 
     monkeypatch.setattr(dictionary, "_morfeusz", lambda: None)
-    forget_words()
+    forget()
     yield
-    forget_words()
+    forget()

@@ -119,7 +119,7 @@ def together(anonymiser, *fields):
 
 def test_fields_share_numbers_and_names():
     fields = [Field("/x/Qorz", read=False), Field("Xavi Qorz"), Field("Ola", read=False)]
-    assert together(knowing("Xavi Qorz", "Ola"), *fields) == ["/x/<PERSON_1>", "<PERSON_2>", "Ola"]
+    assert together(knowing("Xavi Qorz", "Ola"), *fields) == ["/x/<PERSON_1>", "<PERSON_1>", "Ola"]
 
 
 @pytest.mark.parametrize(

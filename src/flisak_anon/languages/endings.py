@@ -22,7 +22,11 @@ class Morphology:
     def __init__(self, table: dict[str, Any]) -> None:
         self.alphabet = re.compile(f"[{table['alphabet']}]")
         self.never_nominative = tuple(table.get("never_nominative", "").split())
-        self._women = frozenset(table.get("women", "").split())
+        self._first_names = {
+            name: SEX_LETTERS[letter]
+            for letter, names in table.get("first_names", {}).items()
+            for name in names.split()
+        }
         self._rows: dict[str, dict[tuple[str, Sex], set[Case]]] = {}
         for letter, sex in SEX_LETTERS.items():
             for row in table.get(letter, ()):
@@ -47,9 +51,10 @@ class Morphology:
 
     def listed_readings(self, word: str) -> tuple[Reading, ...]:
         """Return the readings that a dictionary or a list of names gives."""
-        if word in self._women:
-            return (Reading(word, Sex.female, frozenset([Case.nom]), first_name=True),)
-        return ()
+        listed = [one for one in self.guess(word) if self._first_names.get(one.lemma) is one.sex]
+        # Александра is herself before she is a form of Александр.
+        listed = [one for one in listed if one.lemma == word] or listed
+        return tuple(one._replace(first_name=True) for one in listed)
 
     def guess(self, word: str) -> tuple[Reading, ...]:
         """Return the readings that a word's ending allows."""

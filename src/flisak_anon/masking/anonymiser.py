@@ -15,7 +15,7 @@ from flisak_anon.masking.models.classifier import Classifier
 from flisak_anon.masking.models.loading import load_classifier, locate
 from flisak_anon.masking.options import Mode, Options, Tuning
 from flisak_anon.masking.placeholders.mapping import Mapping
-from flisak_anon.masking.replacing import replace
+from flisak_anon.masking.replacing import replace_document
 from flisak_anon.masking.result import MaskResult
 from flisak_anon.masking.terms import TermLists
 
@@ -107,14 +107,12 @@ class Anonymiser:
         # The model has read everything by now, so a failure cannot leave a mapping half changed.
         results = []
         for fields, own, findings in zip(documents, distinct, found, strict=True):
-            mapping = carried or Mapping()
-            final = {}
-            for field, in_field in zip(own, findings, strict=True):
-                mapping.ledger.reserve(field.text)
-                final[field] = self._lists.apply(field.text, in_field)
-            results.append(
-                [replace(one.text, final[one], mapping, reference=is_reference) for one in fields]
-            )
+            final = {
+                field: self._lists.apply(field.text, in_field)
+                for field, in_field in zip(own, findings, strict=True)
+            }
+            texts = [(one.text, final[one]) for one in fields]
+            results.append(replace_document(texts, carried or Mapping(), reference=is_reference))
         return results
 
     def _find_as_reference(self, documents: list[list[Field]]) -> Iterator[list[list[Finding]]]:

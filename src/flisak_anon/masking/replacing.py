@@ -1,58 +1,127 @@
 """The last step: findings become numbered placeholders."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cache
 
+from flisak_anon.errors import BadInputError
+from flisak_anon.languages.government import governed
+from flisak_anon.languages.morphology import is_english
 from flisak_anon.masking.findings import Finding
 from flisak_anon.masking.kinds import EMAIL, PERSON
 from flisak_anon.masking.names.identity import Mention
-from flisak_anon.masking.names.vocabulary import is_english, sex_of_title
+from flisak_anon.masking.placeholders.inflection import Inflection
 from flisak_anon.masking.placeholders.ledger import Ledger
 from flisak_anon.masking.placeholders.mapping import Mapping
-from flisak_anon.masking.placeholders.syntax import PLACEHOLDER
+from flisak_anon.masking.placeholders.syntax import PLACEHOLDER, with_tags, without_tags
 from flisak_anon.masking.result import MaskResult, Span
 from flisak_anon.masking.rewriting import Rewritten
 from flisak_anon.masking.view import normalise
 
-_REACH = 80
+_SURROUNDINGS = 80  # The characters on each side of a name that show its language.
 _BREAKS = r"\n\r\v\f\x85\u2028\u2029"
+# A line's share of a value, without quote marks: "Jan" and "Nowak" in "Jan\n> Nowak".
 _ON_ONE_LINE = re.compile(rf"[^\s>](?:[^{_BREAKS}]*\S)?")
 
 
-def replace(
-    text: str, findings: Sequence[Finding], mapping: Mapping, *, reference: bool
-) -> MaskResult:
-    """Mask one text, adding to the mapping."""
-    spans = []
-    for finding in findings:
-        start, end, kind, score, reason = finding
-        if reference:
-            name = mapping.ledger.assign(kind, " ".join(text[start:end].split()))
-            spans.append(Span(start, end, kind, name, score, reason))
-        elif lines := list(_lines(text, start, end)):
-            name = _assign(text, finding, mapping.ledger)
-            spans += [Span(*line, kind, name, score, reason) for line in lines]
-    masked = Rewritten(text, [(span.start, span.end, span.placeholder) for span in spans])
-    replaced = {at: span for (at, _), span in zip(masked.replacements, spans, strict=True)}
-    originals = [
-        text[span.start : span.end] if (span := replaced.get(match.start())) else match[0]
-        for match in PLACEHOLDER.finditer(masked.text)
+def replace_document(
+    fields: Sequence[tuple[str, Sequence[Finding]]],
+    mapping: Mapping,
+    *,
+    reference: bool = False,
+    grammar: bool = False,
+) -> list[MaskResult]:
+    """Mask the texts of one document under one numbering, adding to the mapping.
+
+    With `grammar`, a person's placeholder states the sex and the case of the name it replaces.
+    """
+    if reference and grammar:
+        raise BadInputError(
+            "Reference mode numbers names by their spelling, and knows no grammar.",
+            "Leave out the grammar option, or use the default mode.",
+        )
+    ledger = mapping.ledger
+    look_alikes = {text for text in dict(fields) if ledger.reserve(text)}
+    if reference:
+        spans = [_as_reference(text, findings, ledger) for text, findings in fields]
+    else:
+        spans = _numbered(fields, ledger, grammar=grammar)
+    return [
+        _result(text, own, mapping, has_look_alike=text in look_alikes)
+        for (text, _), own in zip(fields, spans, strict=True)
     ]
-    mapping.ledger.remember(masked.text, originals)
+
+
+def _as_reference(text: str, findings: Sequence[Finding], ledger: Ledger) -> list[Span]:
+    spans = []
+    for found in findings:
+        placeholder = ledger.assign(found.kind, " ".join(text[found.start : found.end].split()))
+        spans.append(_span(found, found.start, found.end, placeholder))
+    return spans
+
+
+def _numbered(
+    fields: Sequence[tuple[str, Sequence[Finding]]], ledger: Ledger, *, grammar: bool
+) -> list[list[Span]]:
+    # All the people are met first, since a surname may come before the full name that explains it.
+    mentions = {
+        (index, found.start): _mention(text, found)
+        for index, (text, findings) in enumerate(fields)
+        for found in findings
+        if found.kind == PERSON and _ON_ONE_LINE.search(text, found.start, found.end)
+    }
+    people = ledger.group(mentions.values())
+    inflection = cache(Inflection)
+    spans: list[list[Span]] = [[] for _ in fields]
+    for index, (text, findings) in enumerate(fields):
+        for found in findings:
+            # A wrapped value is cut at its line breaks, which stay, as do the quote marks.
+            lines = [line.span() for line in _ON_ONE_LINE.finditer(text, found.start, found.end)]
+            if not lines:
+                continue
+            if found.kind == PERSON:
+                mention = mentions[index, found.start]
+                plain = written = ledger.assign_person(people[mention])
+                if grammar:
+                    written = with_tags(plain, inflection(people[mention]).tags(mention))
+            else:
+                plain = written = ledger.assign(found.kind, _value(text, found))
+            if len(lines) > ledger.wrapped.get(plain, 1):
+                ledger.wrapped[plain] = len(lines)
+            spans[index] += [_span(found, start, end, written) for start, end in lines]
+    return spans
+
+
+def _span(found: Finding, start: int, end: int, placeholder: str) -> Span:
+    return Span(start, end, found.kind, placeholder, found.score, found.reason)
+
+
+def _value(text: str, found: Finding) -> str:
+    value = normalise(text[found.start : found.end]).text
+    return ("" if found.kind == EMAIL and "\n" in value else " ").join(value.split())
+
+
+def _mention(text: str, found: Finding) -> Mention:
+    start, end = found.start, found.end
+    sex, cases = governed(text, start, end)
+    if is_english(
+        f"{text[max(0, start - _SURROUNDINGS) : start]} {text[end : end + _SURROUNDINGS]}"
+    ):
+        return Mention(_value(text, found), sex, declined=False)
+    return Mention(_value(text, found), sex, cases=cases)
+
+
+def _result(text: str, spans: list[Span], mapping: Mapping, *, has_look_alike: bool) -> MaskResult:
+    """Write the masked text, and remember what each placeholder in it stands for."""
+    masked = Rewritten(text, [(span.start, span.end, span.placeholder) for span in spans])
+    # A text that only looks masked is remembered too, so that restoring leaves it alone.
+    if mapping.ledger.exact and (spans or has_look_alike):
+        replaced = {at: span for (at, _), span in zip(masked.replacements, spans, strict=True)}
+        originals = [
+            text[span.start : span.end] if (span := replaced.get(match.start())) else match[0]
+            for match in PLACEHOLDER.finditer(masked.text)
+        ]
+        # A file name or an address has no room for tags, and comes back to us without them.
+        for written in dict.fromkeys([masked.text, without_tags(masked.text)]):
+            mapping.ledger.originals.remember(written, originals)
     return MaskResult(masked.text, spans, mapping, text)
-
-
-def _lines(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """Cut a wrapped value at its line breaks, which stay, and so do the quote marks after them."""
-    return (match.span() for match in _ON_ONE_LINE.finditer(text, start, end))
-
-
-def _assign(text: str, finding: Finding, ledger: Ledger) -> str:
-    start, end, kind, *_ = finding
-    value = normalise(text[start:end]).text
-    value = ("" if kind == EMAIL and "\n" in value else " ").join(value.split())
-    if kind != PERSON:
-        return ledger.assign(kind, value)
-    sex = sex_of_title(text[max(0, start - 24) : start])
-    surroundings = f"{text[max(0, start - _REACH) : start]} {text[end : end + _REACH]}"
-    return ledger.assign_person(Mention(value, sex, declined=not is_english(surroundings)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from flisak_anon.masking.findings import Reason
 from flisak_anon.masking.placeholders.mapping import Mapping
-from flisak_anon.masking.placeholders.restoring import Restored, put_back
+from flisak_anon.masking.placeholders.restoring import Restored
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,11 +50,12 @@ class MaskResult:
     left_readable: dict[str, int] = field(default_factory=dict, repr=False, compare=False)
     """How many home addresses and birth dates were found, but not among the kinds to hide."""
 
-    def restore(self, reply: str | None = None) -> Restored:
+    def restore(self, reply: str | None = None, *, inflect: bool = False) -> Restored:
         """Put the values back: exactly for the masked text itself, as base forms in any other.
 
+        With `inflect`, a name takes the case that its tag, a preposition or a title asks for.
         The result is a str whose `unknown` lists the placeholders that stand for nothing.
         """
         if reply is None or reply == self.text:
             return Restored(self._original)
-        return put_back(reply, self.mapping.base_forms(reply))
+        return self.mapping.restore_reply(reply, inflect=inflect)

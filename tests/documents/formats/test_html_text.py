@@ -22,7 +22,7 @@ PERSON = "&lt;PERSON_1&gt;"
         ("<P>Jan\r\n   Kowalski</P>\r\n", f"<P>{PERSON}</P>\r\n"),
         ("jan<span>&#64;</span>example.com", "&lt;EMAIL_1&gt;<span></span>"),
         ("<img alt='Jan Kowalski' width=10>", f'<img alt="{PERSON}" width="10">'),
-        ("<a title=Jan Kowalski>Jan Kowalski</a>", f'<a title="&lt;PERSON_2&gt;">{PERSON}</a>'),
+        ("<a title=Jan Kowalski>Jan Kowalski</a>", f'<a title="&lt;PERSON_1&gt;">{PERSON}</a>'),
         ("<input name=nazwisko value=Mróz>", f'<input name="nazwisko" value="{PERSON}">'),
         ('<i data-phone="101234567">', '<i data-phone="&lt;PHONE_1&gt;">'),
         ('<a href="tel:101-234">', '<a href="tel:%3CPHONE_1%3E">'),

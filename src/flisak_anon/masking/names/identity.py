@@ -1,112 +1,230 @@
-"""Who a written name may be, in whatever case it stands."""
+"""Who a written name may be, in whatever case and order it stands."""
 
 import re
-from collections.abc import Sequence
-from itertools import islice, product
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import groupby, islice, product
 from typing import NamedTuple
 
-from flisak_anon.languages.grammar import ALL_CASES, Case, Reading, Sex, letter_of
-from flisak_anon.languages.morphology import LONGEST_WORD, guesses, look_up, morphologies_of
-from flisak_anon.masking.names.vocabulary import PARTICLES
+from flisak_anon.languages import morphology
+from flisak_anon.languages.grammar import ALL_CASES, Case, Cases, Reading, Sex, cases_of
 
-# A name, and the Polish ending that a foreign one takes after an apostrophe: Mike'a.
-_WORD = re.compile(r"([^\W_]+)(?:['’](?i:a|owi|em|u|ego|emu|m|s)\b)?")
+# A word, and what follows an apostrophe in it: the ending of "Mike'a", or the rest of "O'Dowd".
+_WORD = re.compile(r"([^\W_]+)(?:['’]([^\W_]+))?")
+# What joins the barrels of one surname: "Turek-Zabłocka", "Turek – Zabłocka".
+_BETWEEN_BARRELS = re.compile(r" ?[-‐‑–—] ?")
 _MOST_WORDS = 8
-_MOST_CHOICES = 32
-_CASES = list(Case)
-
-Identity = tuple[str, ...]  # the sex, then each word's nominative
+_MOST_COMBINATIONS = 32
+_NOMINATIVE = frozenset([Case.nom])
+_UNDECLINED = frozenset([Case.nom, Case.voc])
 
 
 class Mention(NamedTuple):
-    """A name as written, the sex that its title suggests, and whether it may be declined."""
+    """A name as written, with what its context says: the sex, and the cases it may stand in."""
 
     name: str
-    sex: str = ""
+    sex: Sex | None = None
     declined: bool = True
+    """False in English text."""
+    cases: Cases = ALL_CASES
 
 
-class Candidates(NamedTuple):
-    """Each identity with the name in the nominative, likeliest first."""
+class Identity(NamedTuple):
+    """A sex, and the lemma of each word with the first names ahead of the surname."""
 
-    base_forms: dict[Identity, str]
+    sex: Sex | None
+    lemmas: tuple[str, ...]
+
+
+class Word(NamedTuple):
+    """A word of a name. `text` is in lower case and lacks any ending after an apostrophe."""
+
+    start: int
+    end: int
+    text: str
+    unit: int
+    """Barrels and particles share a unit: "van der Heide" is one, "Jan Nowak" two."""
+    is_first_name: bool = False
+    is_fixed: bool = False
+    """Initials, particles and numbers have one form."""
+    ending_cases: Cases | None = None
+    """The cases that an ending after an apostrophe shows."""
+
+
+@dataclass(frozen=True, repr=False)
+class ParsedName:
+    """A mention's words, first names first, and the cases it stands in for each identity."""
+
+    text: str
+    words: tuple[Word, ...]
+    identities: dict[Identity, Cases]
+    """The likeliest comes first."""
     is_nominative: bool
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether this is a surname or a first name alone."""
+        units = {word.unit for word in self.words}
+        return len(units) == 1 and not all(word.is_fixed for word in self.words)
 
-def identify(mention: Mention) -> Candidates:
-    """Return the readings under which all of a name's words agree in sex and case."""
-    name, sex, declined = mention
-    matches = list(islice(_WORD.finditer(name), _MOST_WORDS + 1))
-    words = [match[1].lower() for match in matches]
-    if not 0 < len(words) <= _MOST_WORDS or max(map(len, words)) > LONGEST_WORD:
-        return Candidates({("", name.casefold()): name}, True)
-    if not declined and not any(
-        name.endswith(m.never_nominative) for m in morphologies_of(words[-1])
-    ):
-        return Candidates({(one, *words): name for one in sex or "mf"}, True)
-    known = [_known_readings(word, leads=index == 0) for index, word in enumerate(words)]
-    for index, match in enumerate(matches):
-        if match[0] != match[1] or len(match[1]) == 1 or words[index] in PARTICLES:
-            known[index] = tuple(Reading(words[index], one, ALL_CASES) for one in Sex)
-    readings = [own or guesses(word) for word, own in zip(words, known, strict=True)]
-    agreeing = _agreeing(readings)
-    if not agreeing:
-        readings = [
-            (*own, *look_up(word).readings, *guesses(word))
-            for word, own in zip(words, known, strict=True)
-        ]
-        agreeing = _agreeing(readings)
-    agreeing = [one for one in agreeing if one[0] == sex] or agreeing or [("", *words)]
-    as_written = [identity for identity in agreeing if list(identity[1:]) == words]
+
+@lru_cache(maxsize=4096)
+def parse(mention: Mention) -> ParsedName:
+    """Find the readings under which all of a name's words agree in sex and case."""
+    words = _words(mention.name)
+    if not words:
+        whole = Identity(None, (mention.name.casefold(),))
+        return ParsedName(mention.name, (), {whole: _NOMINATIVE}, is_nominative=True)
+    spelt = tuple(word.text for word in words)
+    if not mention.declined and not _is_plainly_declined(spelt[-1]):
+        sexes = [mention.sex] if mention.sex else _sexes_of_first_name(words[0])
+        identities = {Identity(sex, spelt): _NOMINATIVE for sex in sexes}
+        return ParsedName(mention.name, words, identities, is_nominative=True)
+
+    identities, is_listed = _agreeing_identities(words, mention)
+    as_written = {one: cases for one, cases in identities.items() if one.lemmas == spelt}
     # "Aleksandra" is herself before she is a form of Aleksander: in doubt, two people stay two.
-    if as_written and (all(known) or (len(words) == 1 and words[0].endswith("a"))):
-        agreeing = as_written
-    surname_first = (
-        len(words) == 2 and not look_up(words[0]).first_name and look_up(words[1]).first_name
+    is_a_woman = len(words) == 1 and any(
+        one.sex is Sex.female and cases <= _UNDECLINED for one, cases in as_written.items()
     )
-    base_forms = {
-        (one[0], one[2], one[1]) if surname_first else one: _spell(name, matches, one[1:])
-        for one in dict.fromkeys([*as_written, *agreeing])
+    if as_written and (is_listed or is_a_woman):
+        identities = as_written
+    is_nominative = len(identities) == len(as_written)
+    return ParsedName(mention.name, words, as_written | identities, is_nominative)
+
+
+def every_identity(mention: Mention) -> dict[Identity, Cases]:
+    """Return the unlikely identities too, for matching with a person who is known to be there."""
+    name = parse(mention)
+    if not mention.declined or not name.words:
+        return name.identities
+    found = _agreeing([_all_readings(word) for word in name.words])
+    return _in_context(found, mention) | name.identities
+
+
+def _words(name: str) -> tuple[Word, ...]:
+    matches = list(islice(_WORD.finditer(name), _MOST_WORDS + 1))
+    too_long = any(len(match[0]) > morphology.LONGEST_WORD for match in matches)
+    if too_long or not 0 < len(matches) <= _MOST_WORDS:
+        return ()
+    units = [list(unit) for _, unit in groupby(_split(name, matches), lambda word: word.unit)]
+    first_names, surname = _first_names_and_surname(name, units)
+    return (
+        *(word._replace(is_first_name=True) for unit in first_names for word in unit),
+        *(word for unit in surname for word in unit),
+    )
+
+
+def _split(name: str, matches: Sequence[re.Match[str]]) -> Iterator[Word]:
+    unit, position, leads_on = 0, 0, True
+    for match in matches:
+        unit += not (leads_on or _BETWEEN_BARRELS.fullmatch(name, position, match.start()))
+        ending_cases = _after_apostrophe().get((match[2] or "").lower())
+        text = match[1 if ending_cases else 0]
+        # The "Al" of Al Gore is a first name.
+        may_lead = match is not matches[-1] and (text.islower() or position > 0)
+        leads_on = may_lead and morphology.is_particle(text)
+        is_fixed = leads_on or len(text) == 1 or not text[-1].isalpha()
+        yield Word(*match.span(), text.lower(), unit, False, is_fixed, ending_cases)
+        position = match.end()
+
+
+@cache
+def _after_apostrophe() -> dict[str, Cases]:
+    return {
+        ending: cases_of(cases)
+        for table in morphology.tables().values()
+        for ending, cases in table.get("after_apostrophe", {}).items()
     }
-    return Candidates(base_forms, bool(as_written) and agreeing == as_written)
 
 
-def _known_readings(word: str, *, leads: bool) -> tuple[Reading, ...]:
-    entry = look_up(word)
+def _first_names_and_surname(
+    name: str, units: list[list[Word]]
+) -> tuple[list[list[Word]], list[list[Word]]]:
+    if len(units) == 1:
+        return (units, []) if all(map(_is_first_name, units[0])) else ([], units)
+    comma = name.find(",")
+    if units[0][0].start < comma < units[-1][0].start:  # "Nowicka, Joanna"
+        cut = sum(unit[0].start < comma for unit in units)
+        return units[cut:], units[:cut]
+    may_be_first = [_is_first_name(unit[0]) or len(unit[-1].text) == 1 for unit in units]
+    # "Nowicka Joanna", "Nowicka J.", "Иванов Иван Петрович"
+    if not may_be_first[0] and (all(may_be_first[1:]) or _is_first_name(units[1][0])):
+        return units[1:], units[:1]
+    cut = 1
+    while cut < len(units) - 1 and may_be_first[cut]:
+        cut += 1
+    return units[:cut], units[cut:]
+
+
+def _is_first_name(word: Word) -> bool:
+    return any(reading.first_name for reading in morphology.listed_readings(word.text))
+
+
+def _is_plainly_declined(word: str) -> bool:
+    return any(word.endswith(pack.never_nominative) for pack in morphology.morphologies_of(word))
+
+
+def _sexes_of_first_name(word: Word) -> list[Sex]:
+    readings = _listed_readings(word) if word.is_first_name else ()
+    return [
+        sex for sex in Sex if any(one.sex is sex and one.lemma == word.text for one in readings)
+    ] or list(Sex)
+
+
+def _listed_readings(word: Word) -> tuple[Reading, ...]:
+    if word.is_fixed or word.ending_cases:
+        return tuple(Reading(word.text, sex, word.ending_cases or ALL_CASES) for sex in Sex)
+    readings = morphology.listed_readings(word.text)
     # Nearly any form of a first name is somebody's surname too.
-    if leads and entry.first_name:
-        return tuple(reading for reading in entry.readings if reading.first_name)
-    return entry.readings
+    return tuple(one for one in readings if one.first_name or not word.is_first_name)
 
 
-def _agreeing(readings: Sequence[Sequence[Reading]]) -> list[Identity]:
-    identities: dict[Identity, None] = {}
-    for one_sex in "mf":
-        of_sex = [[one for one in own if one_sex == letter_of(one.sex)] for own in readings]
-        if not all(of_sex):
-            continue
-        if all(len(own) == 1 for own in of_sex):  # the usual case, and much the quicker
-            if set(_CASES).intersection(*(own[0].cases for own in of_sex)):
-                identities[(one_sex, *(own[0].lemma for own in of_sex))] = None
-            continue
-        for case in _CASES:
-            choices = [[one.lemma for one in own if case in one.cases] for own in of_sex]
-            for lemmas in islice(product(*choices), _MOST_CHOICES):
-                identities[(one_sex, *lemmas)] = None
-    return list(identities)
+def _all_readings(word: Word) -> tuple[Reading, ...]:
+    if word.is_fixed or word.ending_cases:
+        return _listed_readings(word)
+    return (*morphology.listed_readings(word.text), *morphology.guesses(word.text))
 
 
-def _spell(name: str, matches: Sequence[re.Match[str]], lemmas: Sequence[str]) -> str:
-    pieces, copied = [], 0
-    for match, lemma in zip(matches, lemmas, strict=True):
-        written = match[1]
-        if written.lower() != lemma:
-            cased = "".join(map(_in_case_of, written.ljust(len(lemma), written[-1]), lemma))
-            written = cased[0].upper() + cased[1:]
-        pieces += [name[copied : match.start()], written]
-        copied = match.end()
-    return "".join([*pieces, name[copied:]])
+def _agreeing_identities(
+    words: Sequence[Word], mention: Mention
+) -> tuple[dict[Identity, Cases], bool]:
+    """Return the identities, and whether lists alone gave them. Endings are read only if needed."""
+    listed = [_listed_readings(word) for word in words]
+    # Trust every word that is listed, then only the first names, then none.
+    for trusts in (lambda _: True, lambda word: word.is_first_name, lambda _: False):
+        readings = [
+            own if own and trusts(word) else _all_readings(word)
+            for word, own in zip(words, listed, strict=True)
+        ]
+        found = _agreeing(readings)
+        # After "pani", Adam is a surname.
+        contradicts_title = len(words) == 1 and all(one.sex is not mention.sex for one in found)
+        if found and not (mention.sex and contradicts_title):
+            return _in_context(found, mention), readings == listed
+    spelt = tuple(word.text for word in words)
+    return found or {Identity(sex, spelt): _NOMINATIVE for sex in Sex}, False
 
 
-def _in_case_of(model: str, letter: str) -> str:
-    return letter.upper() if model.isupper() else letter
+def _agreeing(readings: Sequence[Sequence[Reading]]) -> dict[Identity, Cases]:
+    identities: dict[Identity, Cases] = {}
+    for sex in Sex:
+        partial: list[tuple[tuple[str, ...], Cases]] = [((), ALL_CASES)]
+        for own in readings:
+            partial = [
+                ((*lemmas, reading.lemma), shared)
+                for (lemmas, cases), reading in product(partial, own)
+                if reading.sex is sex and (shared := cases & reading.cases)
+            ][:_MOST_COMBINATIONS]
+        for lemmas, cases in partial:
+            identity = Identity(sex, lemmas)
+            identities[identity] = identities.get(identity, cases) | cases
+    return identities
+
+
+def _in_context(found: dict[Identity, Cases], mention: Mention) -> dict[Identity, Cases]:
+    """Keep what the title and the preposition allow. People err, so they never rule out all."""
+    found = {one: cases for one, cases in found.items() if one.sex is mention.sex} or found
+    governed = {one: shared for one, cases in found.items() if (shared := cases & mention.cases)}
+    return governed or found

@@ -1,118 +1,107 @@
-"""The book-keeping behind a mapping: giving out placeholders, and noting what each replaced."""
+"""The book-keeping behind a mapping: giving out placeholders, and noting what each stands for."""
 
-import hashlib
-import re
 from collections import Counter
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterable
 
 from flisak_anon.masking.kinds import PERSON
 from flisak_anon.masking.names.identity import Mention
 from flisak_anon.masking.names.mentions import NameIndex
-from flisak_anon.masking.placeholders.people import People, is_well_cased
+from flisak_anon.masking.placeholders.inflection import Inflection
+from flisak_anon.masking.placeholders.originals import Originals
+from flisak_anon.masking.placeholders.people import People, Person
+from flisak_anon.masking.placeholders.respelling import find_placeholders
 from flisak_anon.masking.placeholders.syntax import PLACEHOLDER, comparable, placeholder
-
-_INITIAL = re.compile(r"(?<![^\W_])(?<!['’])[^\W_]")
 
 
 class Ledger:
     """No step here takes longer as it grows, so one ledger can serve a whole mailbox."""
 
     def __init__(self, *, exact: bool = True) -> None:
-        self._exact = exact
-        self.base_forms: dict[str, str] = {}
-        self.spellings: dict[tuple[str, str, str], str] = {}  # by kind, comparable value and sex
+        self.exact = exact
+        self.values: dict[str, str] = {}
+        """Each placeholder's value. For a person, ask `base_form`, which keeps it up to date."""
+        self.kinds: set[str] = set()
+        self.spellings: dict[tuple[str, str], str] = {}
+        """The placeholder of each kind and comparable value."""
         self.literals: set[str] = set()
-        self.originals: dict[str, list[Sequence[str]]] = {}  # by the masked text's hash
+        """What looked like a placeholder in the input."""
+        self.wrapped: dict[str, int] = {}
+        """For a value that was wrapped, the most lines that it ran over."""
+        self.joined: dict[str, str] = {}
+        """For a placeholder that is no longer given out, the one that is given in its place."""
+        self.people = People()
+        self.originals = Originals()
         self._counts: Counter[str] = Counter()
-        self._people = People()
-        self._initials: set[str] = set()
-        self._waiting: dict[str, tuple[str, Mention]] = {}
-        self.names: list[tuple[str, str, str, bool]] = []  # each placeholder and mention, in turn
+        self._mentioned_again: set[str] = set()
         self._index = NameIndex()
-        self._names_placed = self._names_indexed = 0
+        self._names_indexed = 0
 
-    def reserve(self, text: str) -> None:
-        """Keep the placeholders that a text already holds from being given out."""
-        self.literals.update(PLACEHOLDER.findall(text))
+    def reserve(self, text: str) -> bool:
+        """Note the placeholders that a text already holds, and say whether it has any.
+
+        An intact one is never given out. A respelt one, such as a column called PHONE_1, is
+        never restored.
+        """
+        found = list(find_placeholders(text, self.kinds))
+        for start, end, plain, _, is_sure in found:
+            if is_sure:
+                written = text[start:end]
+                self.literals.add(plain if PLACEHOLDER.fullmatch(written) else written)
+        return bool(found)
 
     def assign(self, kind: str, value: str) -> str:
         """Return a value's placeholder. Equal values share one."""
-        key = (kind, comparable(kind, value), "")
+        key = (kind, comparable(kind, value))
         if key not in self.spellings:
-            self.spellings[key] = name = self._next(kind)
-            self.base_forms[name] = value
-        return self.spellings[key]
+            self.spellings[key] = self._give_out(kind, value)
+        return self.joined.get(self.spellings[key], self.spellings[key])
 
-    def assign_person(self, mention: Mention) -> str:
-        """Return a person's placeholder, which their name has in every grammatical case."""
-        key = (PERSON, comparable(PERSON, mention.name), mention.sex)
-        known = self.spellings.get(key)
-        if known and not _is_better_written(mention.name, self.base_forms[known]):
-            return known
-        self._meet_loaded_people()
-        initials = _initials(mention.name)
-        if initials in self._initials:
-            self._place_waiting(initials)
-            name, base = self._people.place(mention, lambda: known or self._next(PERSON))
-        else:
-            # Nobody here can be the same person, so the grammar can wait until it is needed.
-            name, base = self._next(PERSON), mention.name
-            self._initials.add(initials)
-            self._waiting[initials] = (name, mention)
-        self.spellings[key], self.base_forms[name] = name, base
-        self.names.append((name, *mention))
-        self._names_placed += 1
-        return name
+    def group(self, mentions: Iterable[Mention]) -> dict[Mention, Person]:
+        """Return the person of each mention in one document."""
+        return self.people.group(mentions, self._joined_person)
 
-    def settle_base_forms(self) -> None:
-        """Put every name in `base_forms` in the nominative."""
-        for initials in list(self._waiting):
-            self._place_waiting(initials)
+    def assign_person(self, person: Person) -> str:
+        """Return a person's placeholder. The first call gives it out."""
+        if not person.placeholder:
+            first = next(iter(person.mentions))
+            # Reference mode numbers a name by its spelling alone, and may have met this one.
+            known = self.spellings.get((PERSON, comparable(PERSON, first.name)))
+            is_free = known and known not in self.people.numbered
+            person.placeholder = known if known and is_free else self._give_out(PERSON, first.name)
+            self.people.numbered[person.placeholder] = person
+        self._mentioned_again.add(person.placeholder)
+        return self.joined.get(person.placeholder, person.placeholder)
 
-    def remember(self, masked: str, values: Sequence[str]) -> None:
-        """Record what each placeholder of a masked text replaced."""
-        if self._exact and values:
-            self.originals.setdefault(digest_of(masked), []).append(values)
+    def join(self, keep: str, other: str) -> None:
+        """Give out `keep` wherever `other`, or anything joined to it, would be given out."""
+        keep, other = self.joined.get(keep, keep), self.joined.get(other, other)
+        if keep != other:
+            moved = [one for one, target in self.joined.items() if target == other]
+            self.joined.update(dict.fromkeys([*moved, other], keep))
+
+    def base_form(self, plain: str) -> str | None:
+        """Return what a placeholder stands for. A name is worked out only when it is asked for."""
+        if plain in self._mentioned_again:
+            self.values[plain] = Inflection(self.people.numbered[plain]).base_form
+            self._mentioned_again.discard(plain)
+        return self.values.get(plain)
 
     def name_index(self) -> NameIndex:
         """Return the words of everybody's name."""
-        for _, written, *_ in self.names[self._names_indexed :]:
-            self._index.add(written)
-        self._names_indexed = len(self.names)
+        for name in self.people.names[self._names_indexed :]:
+            self._index.add(name)
+        self._names_indexed = len(self.people.names)
         return self._index
 
-    def _place_waiting(self, initials: str) -> None:
-        if initials in self._waiting:
-            name, mention = self._waiting.pop(initials)
-            self.base_forms[name] = self._people.place(mention, partial(str, name))[1]
+    def _joined_person(self, person: Person) -> Person:
+        return self.people.numbered.get(self.joined.get(person.placeholder, ""), person)
 
-    def _meet_loaded_people(self) -> None:
-        # Not on loading, since restoring needs no dictionary.
-        for name, written, sex, declined in self.names[self._names_placed :]:
-            self._people.place(Mention(written, sex, declined), partial(str, name))
-            self._initials.add(_initials(written))
-        self._names_placed = len(self.names)
-
-    def _next(self, kind: str) -> str:
+    def _give_out(self, kind: str, value: str) -> str:
         # Counting up, not on from the highest, so that a huge number in the text changes nothing.
         while True:
             self._counts[kind] += 1
-            name = placeholder(kind, self._counts[kind])
-            if name not in self.literals and name not in self.base_forms:
-                return name
-
-
-def _initials(name: str) -> str:
-    return "".join(sorted(_INITIAL.findall(name.casefold())))
-
-
-def _is_better_written(name: str, base: str) -> bool:
-    return (
-        name != base and name.lower() == base.lower() and is_well_cased(name) > is_well_cased(base)
-    )
-
-
-def digest_of(text: str) -> str:
-    """Return the hash by which a masked text is recognised."""
-    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
+            new = placeholder(kind, self._counts[kind])
+            if new not in self.literals and new not in self.values:
+                self.values[new] = value
+                self.kinds.add(kind)
+                return new
