@@ -66,7 +66,8 @@ def single_names(split: str, count: int) -> Iterator[Trial]:
             if form := person.full(case):
                 restored = from_nominative.restore(f"<PERSON_1:{case}>", inflect=True)
                 yield "unseen case", form, restored
-                yield "base form", nominative, masked(form, [(0, len(form))])[1].restore("<PERSON_1>")
+                _, from_form = masked(form, [(0, len(form))])
+                yield "base form", nominative, from_form.restore("<PERSON_1>")
 
 
 def main() -> None:
@@ -82,7 +83,9 @@ def main() -> None:
             equal[measure] += written == restored
             if options.errors and written != restored:
                 print(f"{measure}: {written} -> {restored}")
-    shares = {one: {"names": names[one], "equal": round(equal[one] / names[one], 4)} for one in names}
+    shares = {
+        one: {"names": names[one], "equal": round(equal[one] / names[one], 4)} for one in names
+    }
     print(json.dumps({"split": options.split, "morfeusz2": has_dictionary(), **shares}, indent=2))
 
 

@@ -37,9 +37,14 @@ def _morphologies() -> tuple[Morphology, ...]:
     return tuple(found)
 
 
-def morphologies_of(word: str) -> list[Morphology]:
+def morphologies_of(word: str) -> tuple[Morphology, ...]:
     """Return the morphologies that could read a lower-case word. Cyrillic has two."""
-    return [morphology for morphology in _morphologies() if morphology.alphabet.search(word)]
+    return _morphologies_with(word[-1:])  # A case ending is in the alphabet of its language.
+
+
+@lru_cache(maxsize=1024)
+def _morphologies_with(letter: str) -> tuple[Morphology, ...]:
+    return tuple(morphology for morphology in _morphologies() if morphology.alphabet.match(letter))
 
 
 @cache
@@ -75,6 +80,7 @@ def has_dictionary() -> bool:
     return any(morphology.has_dictionary() for morphology in _morphologies())
 
 
+@lru_cache(maxsize=_WORDS_CACHED // 8)
 def listed_readings(word: str) -> tuple[Reading, ...]:
     """Return the readings of a lower-case word in the packs' dictionaries and lists of names."""
     return tuple(one for pack in morphologies_of(word) for one in pack.listed_readings(word))
@@ -138,7 +144,7 @@ def is_english(text: str) -> bool:
 
 def forget_words() -> None:
     """Empty the caches of recently seen words."""
-    for cached in (_look_up, _lemmas, guesses):
+    for cached in (_look_up, _lemmas, guesses, listed_readings):
         cached.cache_clear()
     for morphology in _morphologies():
         morphology.forget_words()

@@ -15,7 +15,7 @@ _WORD = re.compile(r"([^\W_]+)(?:['’]([^\W_]+))?")
 # What joins the barrels of one surname: "Turek-Zabłocka", "Turek – Zabłocka".
 _BETWEEN_BARRELS = re.compile(r" ?[-‐‑–—] ?")
 _MOST_WORDS = 8
-_MOST_COMBINATIONS = 32
+_MOST_COMBINATIONS = 64
 _NOMINATIVE = frozenset([Case.nom])
 _UNDECLINED = frozenset([Case.nom, Case.voc])
 
@@ -177,8 +177,13 @@ def _listed_readings(word: Word) -> tuple[Reading, ...]:
     if word.is_fixed or word.ending_cases:
         return tuple(Reading(word.text, sex, word.ending_cases or ALL_CASES) for sex in Sex)
     readings = morphology.listed_readings(word.text)
-    # Nearly any form of a first name is somebody's surname too.
-    return tuple(one for one in readings if one.first_name or not word.is_first_name)
+    if word.is_first_name:  # Nearly any form of a first name is somebody's surname too.
+        return tuple(one for one in readings if one.first_name)
+    # A surname keeps its nominative after a vocative: "Panie Janie Nowak".
+    return tuple(
+        one._replace(cases=one.cases | _UNDECLINED) if Case.nom in one.cases else one
+        for one in readings
+    )
 
 
 def _all_readings(word: Word) -> tuple[Reading, ...]:
@@ -208,18 +213,17 @@ def _agreeing_identities(
 
 
 def _agreeing(readings: Sequence[Sequence[Reading]]) -> dict[Identity, Cases]:
+    """Combine one reading of each word, in every way that shares a sex and a case."""
+    partial = [(Identity(one.sex, (one.lemma,)), one.cases) for one in readings[0]]
+    for own in readings[1:]:
+        partial = [
+            (Identity(sex, (*lemmas, reading.lemma)), shared)
+            for ((sex, lemmas), cases), reading in product(partial, own)
+            if reading.sex is sex and (shared := cases & reading.cases)
+        ][:_MOST_COMBINATIONS]
     identities: dict[Identity, Cases] = {}
-    for sex in Sex:
-        partial: list[tuple[tuple[str, ...], Cases]] = [((), ALL_CASES)]
-        for own in readings:
-            partial = [
-                ((*lemmas, reading.lemma), shared)
-                for (lemmas, cases), reading in product(partial, own)
-                if reading.sex is sex and (shared := cases & reading.cases)
-            ][:_MOST_COMBINATIONS]
-        for lemmas, cases in partial:
-            identity = Identity(sex, lemmas)
-            identities[identity] = identities.get(identity, cases) | cases
+    for identity, cases in partial:
+        identities[identity] = identities.get(identity, cases) | cases
     return identities
 
 

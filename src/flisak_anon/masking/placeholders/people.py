@@ -1,17 +1,21 @@
 """Which mentions are one person, in whatever case the name stands and however much of it."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, islice
 
 from flisak_anon.languages.grammar import Sex
-from flisak_anon.languages.morphology import unaccented
+from flisak_anon.languages.morphology import opening, unaccented
 from flisak_anon.masking.kinds import PERSON
 from flisak_anon.masking.names.identity import Identity, Mention, Word, every_identity, parse
 from flisak_anon.masking.placeholders.syntax import comparable
 
 # A bare name is compared with no more people than this, which keeps the time linear.
 _MOST_NAMESAKES = 6
+_WORD = re.compile(r"[^\W_]+")
+_MOST_WORDS = 8
 
 
 @dataclass(eq=False, repr=False)
@@ -50,13 +54,17 @@ class _PartIndex:
 
     def __init__(self, people: Iterable[Person] = ()) -> None:
         self.waiting = list(people)
-        self._people: dict[Identity, dict[Person, None]] = {}
+        self._people: dict[Identity, dict[Person, Identity]] = {}
 
     def fitting(self, bare: Mention) -> list[Person]:
         while self.waiting:
             person = self.waiting.pop()
-            for part in _bare_names(person):
-                self._people.setdefault(part, {})[person] = None
+            words = person.words
+            for identity in person.identities:
+                for part, _ in parts_of(identity, words):
+                    self._people.setdefault(part, {})[person] = identity
+        if not self._people:
+            return []
         # "Aleksandra" is a form of Aleksander only where nobody is called Aleksandra.
         return self._with(parse(bare).identities) or self._with(every_identity(bare))
 
@@ -64,20 +72,23 @@ class _PartIndex:
         found = {
             person: None
             for part in parts
-            for person in islice(self._people.get(part, ()), _MOST_NAMESAKES)
-            # Later mentions may have ruled out the identity that put the person here.
-            if part in _bare_names(person)
+            for person, identity in islice(self._people.get(part, {}).items(), _MOST_NAMESAKES)
+            if identity in person.identities or _still_fits(person, part)
         }
         return list(found)
 
 
-def _bare_names(person: Person) -> set[Identity]:
+def _still_fits(person: Person, part: Identity) -> bool:
+    """Check again, when later mentions have ruled out the identity that indexed a person."""
     words = person.words
-    return {part for identity in person.identities for part, _ in parts_of(identity, words)}
+    return any(part == own for one in person.identities for own, _ in parts_of(one, words))
 
 
 class People:
-    """Everybody in a mapping. Each mention narrows who a person is, so no chain links two."""
+    """Everybody in a mapping. Each mention narrows who a person is, so no chain links two.
+
+    Parsing is the slow step, so a name waits for it until another name opens with the same letters.
+    """
 
     def __init__(self) -> None:
         self.numbered: dict[str, Person] = {}
@@ -86,15 +97,22 @@ class People:
         self._by_spelling: dict[tuple[str, Sex | None], Person] = {}
         self._by_identity: dict[Identity, Person] = {}
         self._by_part = _PartIndex()
-        self._unparsed: list[Person] = []
+        self._unparsed: dict[str, list[Person]] = {}
+        """By opening letters. Those of parsed names stay here, with an empty list."""
+        self._stored: list[Person] = []
 
     def add_stored(self, person: Person) -> None:
-        """Add a person from a stored mapping. Parsing waits, since restoring seldom needs it."""
+        """Add a person from a stored mapping. Indexing waits, since restoring does not need it."""
         self.numbered[person.placeholder] = person
-        self._unparsed.append(person)
+        self.names += [mention.name for mention in person.mentions]
+        self._stored.append(person)
+
+    def _add_unparsed(self, person: Person) -> Person:
         for mention in person.mentions:
             self._by_spelling.setdefault(_spelling(mention), person)
-            self.names.append(mention.name)
+            for letters in _openings(mention):
+                self._unparsed.setdefault(letters, []).append(person)
+        return person
 
     def group(
         self, mentions: Iterable[Mention], joined: Callable[[Person], Person]
@@ -103,11 +121,35 @@ class People:
 
         `joined` gives the person whom a reviewer has declared somebody to be.
         """
-        distinct = list(dict.fromkeys(mentions))
-        if distinct:
-            self._parse_stored()
-        people = {one: self._place(one) for one in distinct if not parse(one).is_bare}
-        bare = [one for one in distinct if one not in people]
+        openings = {mention: _openings(mention) for mention in dict.fromkeys(mentions)}
+        if openings:
+            for person in self._stored:
+                self._add_unparsed(person)
+            self._stored = []
+        counts = Counter(letters for own in openings.values() for letters in own)
+        strangers = {
+            mention: self._add_unparsed(Person(mentions={mention: None}))
+            for mention, own in openings.items()
+            if all(counts[letters] == 1 and letters not in self._unparsed for letters in own)
+        }
+        self.names += [mention.name for mention in strangers]
+        others = [mention for mention in openings if mention not in strangers]
+        for mention in others:
+            self._parse_waiting(openings[mention])
+        return strangers | self._group_parsed(others, joined)
+
+    def _parse_waiting(self, openings: Iterable[str]) -> None:
+        for letters in openings:
+            for person in self._unparsed.get(letters, ()):
+                if not person.identities:
+                    self._learn(person, person.mentions)
+            self._unparsed[letters] = []
+
+    def _group_parsed(
+        self, mentions: list[Mention], joined: Callable[[Person], Person]
+    ) -> dict[Mention, Person]:
+        people = {one: self._place(one) for one in mentions if not parse(one).is_bare}
+        bare = [one for one in mentions if one not in people]
         present = _PartIndex(dict.fromkeys(people.values()))
         # Every bare name is judged before any gets a number of its own, so order does not matter.
         for mention in bare:
@@ -121,10 +163,11 @@ class People:
     ) -> Person | None:
         """Return the only person whom a bare name fits: in the document, or else in the mapping."""
         fitting = present.fitting(bare)
-        if not fitting:
+        if not fitting and self.numbered:
             fitting = self._by_part.fitting(bare)
             fitting = [person for person in fitting if bare in person.parts] or fitting
-        fitting = _without_initialled_doubles(fitting)
+        if len(fitting) > 1:
+            fitting = _without_initialled_doubles(fitting)
         if len({joined(person) for person in fitting}) != 1:
             return None
         has_own_number = _spelling(bare) in self._by_spelling or len(self._owners(bare)) == 1
@@ -160,10 +203,13 @@ class People:
             if len({word.unit for word in person.words}) > 1:
                 self._by_part.waiting.append(person)
 
-    def _parse_stored(self) -> None:
-        for person in self._unparsed:
-            self._learn(person, person.mentions)
-        self._unparsed = []
+
+def _openings(mention: Mention) -> list[str]:
+    """Return the first two letters of each word, which all forms of the word share."""
+    words = _WORD.findall(mention.name.casefold())[:_MOST_WORDS] or [""]
+    # The shortest names may lose their vowel, as Lew does in Lwa.
+    shortened = [word[0] + word[-1] for word in words if 2 < len(word) < 5 and word[-2] == "e"]
+    return list(dict.fromkeys(opening(word[:2]) for word in [*words, *shortened]))
 
 
 def _spelling(mention: Mention) -> tuple[str, Sex | None]:
@@ -172,11 +218,14 @@ def _spelling(mention: Mention) -> tuple[str, Sex | None]:
 
 def _without_initialled_doubles(people: list[Person]) -> list[Person]:
     """Beside Jan Kowalski, "J. Kowalski" is no second person whom "Kowalski" might mean."""
+    ends = {person: (person.words[0], person.words[-1]) for person in people}
 
     def abbreviates(short: Person, full: Person) -> bool:
-        pairs = [(short.words[end], full.words[end]) for end in (0, -1)]
+        pairs = list(zip(ends[short], ends[full], strict=True))
         return any(len(a.text) == 1 < len(b.text) for a, b in pairs) and all(
             a.text[0] == b.text[0] for a, b in pairs
         )
 
-    return [one for one in people if not any(abbreviates(one, other) for other in people)]
+    initialled = [one for one in people if any(len(word.text) == 1 for word in ends[one])]
+    doubles = [one for one in initialled if any(abbreviates(one, other) for other in people)]
+    return [one for one in people if one not in doubles]

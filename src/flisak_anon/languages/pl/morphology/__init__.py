@@ -41,9 +41,9 @@ class PolishMorphology(Morphology):
     def listed_readings(self, word: str) -> tuple[Reading, ...]:
         """Return the dictionary's readings, and the tables' for a first name that it lacks."""
         entry = look_up(word)
-        if entry.first_name:
-            return entry.readings
-        return (*_tabled_forms().get(word, ()), *entry.readings)
+        tabled = () if entry.first_name else _tabled_forms().get(word, ())
+        # Leonardzie is likelier to be Leonard, whom the tables list, than Leonardo.
+        return tuple(sorted((*tabled, *entry.readings), key=_rarity))
 
     def guess(self, word: str) -> tuple[Reading, ...]:
         """Return the readings that a word's ending allows, the likeliest first."""
@@ -74,6 +74,11 @@ class PolishMorphology(Morphology):
 MORPHOLOGY_CLASS = PolishMorphology
 
 
+def _rarity(reading: Reading) -> tuple[bool, bool]:
+    is_tabled = reading.first_name and (reading.lemma, reading.sex) in _tabled_first_names()
+    return not is_tabled, reading.sex is Sex.female
+
+
 @cache
 def _tabled_first_names() -> dict[tuple[str, Sex], tuple[Role, Origin]]:
     """Return the role and origin of each first name in `data/`. A Polish use comes first."""
@@ -85,6 +90,9 @@ def _tabled_first_names() -> dict[tuple[str, Sex], tuple[Role, Origin]]:
                 names.setdefault((name.lower(), sex), ("first", origin))
             for name in (one for several in pet_names.values() for one in several):
                 names.setdefault((name.lower(), sex), ("diminutive", origin))
+        for origin in sections("first_names"):
+            for name in table("first_names", origin)[sex]:
+                names.setdefault((name.lower(), sex), ("first", origin))
         for nation in sections("foreign"):
             for name in table("foreign", nation).get(sex, ()):
                 names.setdefault((name.lower(), sex), ("first", "foreign"))
