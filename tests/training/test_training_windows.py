@@ -33,7 +33,7 @@ def test_every_subword_is_tagged_and_other_label_sets_go_by_kind(tokenizer):
 
 @pytest.mark.parametrize("count", [1, 14, 15, 24, 25, 100])
 def test_windows_overlap_and_cover_every_token(tokenizer, count):
-    text = labelled(" ".join("abcdefg"[n % 7] for n in range(count)))
+    text = labelled(" ".join("a,b,c,d"[n % 7] for n in range(count)))
     windows = list(cut_windows([text], tokenizer, Tags(LABELS, []), 16, 4))
     inner = [window.input_ids[1:-1].tolist() for window in windows]
     assert max(len(window.input_ids) for window in windows) <= 16
