@@ -6,8 +6,8 @@ import pytest
 
 from flisak_anon.errors import BadInputError
 from flisak_anon.languages.pl.morphology.declension import decline
-from flisak_anon.languages.pl.morphology.spelling import is_spelt_in_polish
-from flisak_anon.languages.pl.morphology.tables import table
+from flisak_anon.languages.pl.morphology.dictionary import table
+from flisak_anon.languages.pl.morphology.grammar import is_spelt_in_polish
 from flisak_anon.training.generator.names import Case, Kind, NameFiles, NamePool, Sex, is_held_out
 from flisak_anon.training.generator.names.sources import FOREIGN_NATIONS, national_names
 

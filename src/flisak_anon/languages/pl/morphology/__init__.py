@@ -12,10 +12,9 @@ from flisak_anon.languages.grammar import Case, Entry, Paradigm, Reading, Role, 
 from flisak_anon.languages.morphology import is_everyday_name, look_up
 from flisak_anon.languages.pl.morphology import dictionary, endings
 from flisak_anon.languages.pl.morphology.declension import decline
-from flisak_anon.languages.pl.morphology.grammar import Origin
+from flisak_anon.languages.pl.morphology.dictionary import sections, table
+from flisak_anon.languages.pl.morphology.grammar import Origin, is_spelt_in_polish
 from flisak_anon.languages.pl.morphology.rules import decline_by_rule
-from flisak_anon.languages.pl.morphology.spelling import is_spelt_in_polish
-from flisak_anon.languages.pl.morphology.tables import sections, table
 
 
 class PolishMorphology(Morphology):

@@ -2,8 +2,15 @@
 
 import re
 
-from flisak_anon.languages.pl.morphology.grammar import Case, Paradigm, Role, paradigm
-from flisak_anon.languages.pl.morphology.spelling import VOWELS, is_spelt_in_polish, syllables
+from flisak_anon.languages.pl.morphology.grammar import (
+    VOWELS,
+    Case,
+    Paradigm,
+    Role,
+    is_spelt_in_polish,
+    paradigm,
+    syllables,
+)
 
 # The end of the stem, and what it becomes in the dative and locative. The first match applies.
 _DATIVES = {

@@ -1,14 +1,16 @@
-"""Words as SGJP, the grammatical dictionary of Polish in morfeusz2, knows them.
+"""Words as they are listed: in SGJP, the dictionary of morfeusz2, and in the tables in `data/`.
 
 The process holds one instance of morfeusz2. It has no wheel for Linux on ARM, and there every
-function here answers as it does for a word that the dictionary lacks.
+word is treated as one that the dictionary lacks.
 """
 
 import re
 import sys
 import threading
+import tomllib
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from importlib.resources import files
 from typing import Any, NamedTuple
 
 from flisak_anon.languages.grammar import Case, Entry, Reading, Role, Sex
@@ -116,3 +118,15 @@ def _singulars(tag: str) -> Iterator[tuple[Sex, Case]]:
         for gender in features[2]:
             if gender in _SEXES:
                 yield from ((_SEXES[gender], Case(case)) for case in features[1])
+
+
+@cache
+def sections(file: str) -> dict[str, dict[str, str]]:
+    """Return a file in `data/`."""
+    return tomllib.loads((files(__package__) / "data" / f"{file}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def table(file: str, section: str) -> dict[str, tuple[str, ...]]:
+    """Return a section of a file in `data/`, each value split into its words."""
+    return {key: tuple(words.split()) for key, words in sections(file)[section].items()}

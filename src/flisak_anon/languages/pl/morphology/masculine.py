@@ -4,14 +4,16 @@ import re
 
 from flisak_anon.languages.pl.morphology.a_stems import decline_a_stem
 from flisak_anon.languages.pl.morphology.grammar import (
+    VOWELS,
     Case,
     Origin,
     Paradigm,
     Role,
+    is_spelt_in_polish,
     paradigm,
+    syllables,
     unchanging,
 )
-from flisak_anon.languages.pl.morphology.spelling import VOWELS, is_spelt_in_polish, syllables
 
 _SOFT = {"ś": "si", "ć": "ci", "ń": "ni", "ź": "zi"}
 # The end of a hard stem, and what it becomes in the locative. The first match applies.

@@ -4,10 +4,8 @@ import re
 from functools import cache
 
 from flisak_anon.languages.pl.morphology.declension import decline
-from flisak_anon.languages.pl.morphology.dictionary import listed_readings
-from flisak_anon.languages.pl.morphology.grammar import Case, Role, Sex
-from flisak_anon.languages.pl.morphology.spelling import VOWELS
-from flisak_anon.languages.pl.morphology.tables import table
+from flisak_anon.languages.pl.morphology.dictionary import listed_readings, table
+from flisak_anon.languages.pl.morphology.grammar import VOWELS, Case, Role, Sex
 
 Readings = frozenset[tuple[Sex, Case]]
 _ALL_CASES = " ".join(Case)

@@ -3,18 +3,20 @@
 import re
 
 from flisak_anon.languages.pl.morphology.a_stems import decline_a_stem
+from flisak_anon.languages.pl.morphology.dictionary import table
 from flisak_anon.languages.pl.morphology.grammar import (
+    VOWELS,
     Case,
     Origin,
     Paradigm,
     Role,
     Sex,
+    is_spelt_in_polish,
     paradigm,
+    syllables,
     unchanging,
 )
 from flisak_anon.languages.pl.morphology.masculine import decline_masculine, decline_stem
-from flisak_anon.languages.pl.morphology.spelling import VOWELS, is_spelt_in_polish, syllables
-from flisak_anon.languages.pl.morphology.tables import table
 
 _ADJECTIVE = re.compile(f"([^{VOWELS}]sk|[{VOWELS}].+(sk|ck|dzk|ow|[oe]v)|[ai]ck|dzk|czn|[ltż]n)a$")
 # Kluska and Sarna are nouns, Płaska and Górna adjectives, and only a dictionary can tell.

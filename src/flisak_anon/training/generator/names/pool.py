@@ -7,8 +7,8 @@ from random import Random
 
 from flisak_anon.errors import BadInputError
 from flisak_anon.languages.pl.morphology.declension import is_covered
+from flisak_anon.languages.pl.morphology.dictionary import table
 from flisak_anon.languages.pl.morphology.grammar import Kind, Origin, Profile, Role, Sex, Split
-from flisak_anon.languages.pl.morphology.tables import table
 from flisak_anon.training.generator.names import sources
 from flisak_anon.training.generator.names.held_out import belongs_to
 from flisak_anon.training.generator.names.person import Person

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib import import_module
 
+from flisak_anon.languages.pl.morphology.dictionary import table
 from flisak_anon.languages.pl.morphology.grammar import Role, Sex
-from flisak_anon.languages.pl.morphology.tables import table
 
 # A nation is a Faker locale, or a section of data/foreign.toml where Faker has no Latin script.
 # The weights lean to those whom Polish offices write to most.
