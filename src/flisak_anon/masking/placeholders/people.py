@@ -167,7 +167,7 @@ class People:
             fitting = self._by_part.fitting(bare)
             fitting = [person for person in fitting if bare in person.parts] or fitting
         if len(fitting) > 1:
-            fitting = _without_initialled_doubles(fitting)
+            fitting = _without_doubles(fitting)
         if len({joined(person) for person in fitting}) != 1:
             return None
         has_own_number = _spelling(bare) in self._by_spelling or len(self._owners(bare)) == 1
@@ -216,16 +216,28 @@ def _spelling(mention: Mention) -> tuple[str, Sex | None]:
     return comparable(PERSON, mention.name), mention.sex
 
 
-def _without_initialled_doubles(people: list[Person]) -> list[Person]:
-    """Beside Jan Kowalski, "J. Kowalski" is no second person whom "Kowalski" might mean."""
-    ends = {person: (person.words[0], person.words[-1]) for person in people}
+def _without_doubles(people: list[Person]) -> list[Person]:
+    """Drop those who only shorten another's name, and so are no second bearer of it.
 
-    def abbreviates(short: Person, full: Person) -> bool:
-        pairs = list(zip(ends[short], ends[full], strict=True))
-        return any(len(a.text) == 1 < len(b.text) for a, b in pairs) and all(
-            a.text[0] == b.text[0] for a, b in pairs
+    Beside Jan Maria Bąk, such are "J. Bąk", "Jan Bąk" and "jan.bak".
+    """
+    people = people[: 2 * _MOST_NAMESAKES]
+    ends = {
+        person: [{one.lemmas[end] for one in person.identities} for end in (0, -1)]
+        for person in people
+    }
+    # What the first and the last word may be shortened to: themselves, unaccented or an initial.
+    shortened = {
+        person: [{form for one in end for form in (one, unaccented(one), one[0])} for end in own]
+        for person, own in ends.items()
+    }
+
+    def shortens(short: Person, full: Person) -> bool:
+        return all(map(set.intersection, ends[short], shortened[full]))
+
+    def is_double(short: Person, full: Person) -> bool:
+        return shortens(short, full) and (
+            not shortens(full, short) or len(short.words) < len(full.words)
         )
 
-    initialled = [one for one in people if any(len(word.text) == 1 for word in ends[one])]
-    doubles = [one for one in initialled if any(abbreviates(one, other) for other in people)]
-    return [one for one in people if one not in doubles]
+    return [one for one in people if not any(is_double(one, other) for other in people)]
