@@ -1,11 +1,12 @@
 """What `mask` and `restore` share: their options for files, and how a run ends."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from flisak_anon.documents.settings import Format
+from flisak_anon.documents.settings import ANY_ENCODING, Format
 from flisak_anon.errors import BadInputError
 from flisak_anon.progress import say
 
@@ -35,45 +36,45 @@ FormatOption = Annotated[
     typer.Option(
         "--format",
         case_sensitive=False,
-        help="Default: by extension, and text for standard input.",
+        help="Default: by content and extension, and text for standard input.",
     ),
 ]
 Encoding = Annotated[
-    str,
+    str | None,
     typer.Option(
-        metavar="NAME", help="Of text files, and of mail that declares none: cp1250, say."
+        metavar="NAME",
+        help="Of text files, and of mail that declares none. Default: each one's is recognised.",
     ),
 ]
+Overwrite = Annotated[
+    bool,
+    typer.Option("--overwrite", help="In an output folder, replace files that others wrote."),
+]
 Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Print no summary.")]
+
+
+def encoding_setting(flag: str | None) -> str:
+    """Return `Settings.encoding` for an --encoding. One that is named is never second-guessed."""
+    return ANY_ENCODING if flag is None else "utf-8" if flag == ANY_ENCODING else flag
 
 
 def inputs_and_output(paths: list[Path] | None, out: str | None) -> tuple[list[Path], Path | None]:
     """Return the inputs, none for standard input, and the output, None for standard output."""
     inputs = [] if paths == [Path("-")] else list(paths or [])
-    for number, path in enumerate(inputs, 1):
-        if not path.exists():
-            raise BadInputError(
-                f"Input {number} of {len(inputs)} does not exist.", "Check the path."
-            )
     if out is None or out == "-":
-        if len(inputs) > 1 or any(path.is_dir() for path in inputs):
-            raise BadInputError(
-                "A folder or several files cannot go to standard output.", "Pass --out FOLDER."
-            )
         return inputs, None
-    if out.endswith(("/", "\\")):
+    if out.endswith(("/", "\\")) and all(path.exists() for path in inputs):
         Path(out).mkdir(parents=True, exist_ok=True)
-    if not inputs and Path(out).is_dir():
-        raise BadInputError("Standard input has no name to put in a folder.", "Pass --out FILE.")
     return inputs, Path(out)
 
 
-def finish(summary: "Summary", verb: str, *, quiet: bool) -> None:
+def finish(summary: "Summary", verb: str, *, quiet: bool, is_batch: bool) -> None:
     """Report what went wrong and what was done. A file that failed makes the exit status 2."""
     for problem in (*summary.messages_left_out, *summary.failures):
-        line = f"{problem.name}: {problem.cause} {problem.remedy}".removeprefix(": ")
-        say("".join(c if c.isprintable() else " " for c in line))
-    lines = summary.lines(verb)
+        _say_line(f"{problem.name}: {problem.cause} {problem.remedy}".removeprefix(": "))
+    for name in summary.stale_outputs:
+        _say_line(f"{name}: This run did not write the file there. It may be stale and hide less.")
+    lines = (summary if is_batch else replace(summary, files=0)).lines(verb)
     if not quiet:
         say("\n".join(lines))
     elif summary.unknown_placeholders:
@@ -83,3 +84,7 @@ def finish(summary: "Summary", verb: str, *, quiet: bool) -> None:
             f"{len(summary.failures):,} of the files gave no output.",
             "They are listed above, under their masked names. Put them right and run this again.",
         )
+
+
+def _say_line(line: str) -> None:
+    say("".join(character if character.isprintable() else " " for character in line))

@@ -1,7 +1,6 @@
 """`flisak-anon mask`."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -13,8 +12,6 @@ from flisak_anon.cli import document_options as shared
 from flisak_anon.errors import BadInputError
 
 if TYPE_CHECKING:
-    from flisak_anon.documents.settings import Settings
-    from flisak_anon.documents.summary import Summary
     from flisak_anon.masking.anonymiser import Anonymiser
 
 
@@ -31,7 +28,7 @@ def mask(
     paths: shared.Paths = None,
     out: shared.Out = None,
     format_: shared.FormatOption = None,
-    encoding: shared.Encoding = "utf-8-sig",
+    encoding: shared.Encoding = None,
     mapping: Annotated[
         Path | None,
         _option("FILE", "Keep the originals here, for `restore`. An existing one is carried on."),
@@ -39,6 +36,10 @@ def mask(
     review: Annotated[
         Path | None, _option("FILE", "Write an HTML page for checking. It holds the originals.")
     ] = None,
+    spans: Annotated[
+        Path | None, _option("FILE", "Write where each value was hidden, and why, as JSON Lines.")
+    ] = None,
+    overwrite: shared.Overwrite = False,
     kinds: Annotated[
         list[str] | None,
         _option("KIND,...", "What to hide: person,email, say, or default,location for more."),
@@ -76,16 +77,17 @@ def mask(
     ] = None,
     quiet: shared.Quiet = False,
 ) -> None:
-    """Hide personal data in text, mail, mailboxes, HTML, JSON and CSV.
+    """Hide personal data in text, mail, Word, Excel, PowerPoint, PDF, HTML, XML, JSON and CSV.
 
     Check the result before you share it: no model finds every name.
     """
-    from flisak_anon.documents.destinations import is_folder_run
+    from flisak_anon.documents.batch.api import mask_to
+    from flisak_anon.documents.batch.destinations import Destinations
     from flisak_anon.documents.settings import Settings
 
     settings = Settings(
         format=format_,
-        encoding=encoding,
+        encoding=shared.encoding_setting(encoding),
         columns=_split(column),
         keep_attachments=keep_attachments,
         skip_bad_messages=skip_bad_messages,
@@ -102,58 +104,17 @@ def mask(
         threads=threads,
         batch_size=batch_size,
     )
-    if output and inputs and (scheduler or is_folder_run(inputs, output)):
-        from flisak_anon.documents import Cluster, mask_paths
+    cluster = None
+    if scheduler:
+        from flisak_anon.documents.batch.cluster import Cluster
 
-        cluster = Cluster(scheduler, load) if scheduler else None
-        summary = mask_paths(
-            inputs,
-            output,
-            load(),
-            settings,
-            mapping_file=mapping,
-            review_file=review,
-            cluster=cluster,
-        )
-    elif scheduler:
-        raise BadInputError("A cluster works on files.", "Name the inputs, and pass --out.")
-    else:
-        summary = _mask_one(inputs[0] if inputs else None, output, settings, load, mapping, review)
-    shared.finish(summary, "Hidden", quiet=quiet)
-
-
-def _mask_one(
-    source: Path | None,
-    target: Path | None,
-    settings: "Settings",
-    load: Callable[[], "Anonymiser"],
-    mapping_file: Path | None,
-    review_file: Path | None,
-) -> "Summary":
-    from flisak_anon.documents.destinations import check_destinations
-    from flisak_anon.documents.editors import Masker
-    from flisak_anon.documents.single_stream import rewrite_one
-    from flisak_anon.masking.placeholders.mapping import Mapping
-
-    check_destinations([source] if source else [], target, mapping_file, review_file)
-    mapping = page = None
-    if mapping_file:
-        mapping = Mapping.load(mapping_file) if mapping_file.exists() else Mapping()
-    with ExitStack() as stack:
-        if review_file:
-            from flisak_anon.documents.review import review_page
-
-            page = stack.enter_context(review_page())
-        masker = Masker(load, mapping, page.add if page else None)
-
-        def save() -> None:
-            if mapping is not None and mapping_file:
-                mapping.save(mapping_file)
-            if page and review_file:
-                page.write(review_file, masker.summary)
-
-        rewrite_one(source, target, settings, masker, before_output=save)
-    return masker.summary
+        if not inputs or not output:
+            raise BadInputError("A cluster works on files.", "Name the inputs, and pass --out.")
+        cluster = Cluster(scheduler, load)
+    destinations = Destinations(output, mapping, review, spans, overwrite)
+    is_batch = destinations.is_folder_for(inputs)
+    summary = mask_to(inputs, destinations, load, settings, cluster=cluster, raises=not is_batch)
+    shared.finish(summary, "Hidden", quiet=quiet, is_batch=is_batch)
 
 
 def _loader(model: str | None, **choices: Any) -> Callable[[], "Anonymiser"]:

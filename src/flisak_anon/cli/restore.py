@@ -15,25 +15,26 @@ def restore(
     paths: shared.Paths = None,
     out: shared.Out = None,
     format_: shared.FormatOption = None,
-    encoding: shared.Encoding = "utf-8-sig",
+    encoding: shared.Encoding = None,
+    inflect: Annotated[
+        bool,
+        typer.Option(
+            "--inflect",
+            help="Put names in the case that a tag such as <PERSON_1:gen>, a preposition or a "
+            "title asks for.",
+        ),
+    ] = False,
+    overwrite: shared.Overwrite = False,
     quiet: shared.Quiet = False,
 ) -> None:
     """Put the originals back into masked files, or into a reply that uses their placeholders."""
-    from flisak_anon.documents.destinations import check_destinations, is_folder_run
-    from flisak_anon.documents.editors import Restorer
+    from flisak_anon.documents.batch.api import restore_to
+    from flisak_anon.documents.batch.destinations import Destinations
     from flisak_anon.documents.settings import Settings
-    from flisak_anon.documents.single_stream import rewrite_one
-    from flisak_anon.masking.placeholders.mapping import Mapping
 
-    settings = Settings(format=format_, encoding=encoding)
+    settings = Settings(format=format_, encoding=shared.encoding_setting(encoding), inflect=inflect)
     inputs, output = shared.inputs_and_output(paths, out)
-    if output and is_folder_run(inputs, output):
-        from flisak_anon.documents.batch.api import restore_paths
-
-        summary = restore_paths(inputs, output, mapping, settings)
-    else:
-        check_destinations(inputs, output, mapping)
-        editor = Restorer(Mapping.load(mapping))
-        rewrite_one(inputs[0] if inputs else None, output, settings, editor)
-        summary = editor.summary
-    shared.finish(summary, "Restored", quiet=quiet)
+    destinations = Destinations(output, mapping, overwrite=overwrite)
+    is_batch = destinations.is_folder_for(inputs)
+    summary = restore_to(inputs, destinations, settings, raises=not is_batch)
+    shared.finish(summary, "Restored", quiet=quiet, is_batch=is_batch)

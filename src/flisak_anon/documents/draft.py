@@ -7,12 +7,20 @@ restores all the passages together, and the function writes the source back with
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import BinaryIO
 
 from flisak_anon.documents import limits
+from flisak_anon.documents.escapes import Edit, Escapes, apply_edits
 from flisak_anon.documents.settings import Settings
-from flisak_anon.documents.views import Edit, Escapes, View, apply_edits
+from flisak_anon.errors import BadInputError
+from flisak_anon.masking.rewriting import Rewritten
 
 Render = Callable[[], str]
+"""Returns a piece of text with its edits."""
+Write = Callable[[BinaryIO], object]
+"""Writes a file with its edits, to a stream that can seek."""
+ReadRecord = Callable[["Draft"], Render]
+"""Adds one record of a streamed file to a draft."""
 
 
 @dataclass(slots=True, repr=False)
@@ -30,7 +38,7 @@ class Passage:
 
 
 class Draft:
-    """The passages of one message or document, or of one stretch of a streamed one."""
+    """The passages of one message or document, or of one chunk of a streamed one."""
 
     def __init__(self, settings: Settings, *, restoring: bool = False, title: str = "") -> None:
         self.title = title
@@ -44,6 +52,7 @@ class Draft:
         self.attachments_removed = 0
         self.attachments_kept = 0
         self._embedding = 0
+        self._unpacked_bytes = 0
 
     def add(
         self, text: str, *, label: str = "", kind: str | None = None, read: bool = True
@@ -66,14 +75,14 @@ class Draft:
         read: bool | Callable[[str], bool] = True,
     ) -> Render:
         """Add text spelt with `escapes`; `write` spells what is put in. The rest stays as it is."""
-        view = View(source, escapes.find(source) if escapes else ())
+        view = Rewritten(source, escapes.find(source) if escapes else ())
         text = escapes.recase(view.text) if escapes and not self.restoring else view.text
         if callable(read):
             read = not self.restoring and read(text)
         passage = self.add(text, label=label, kind=kind, read=read)
         return lambda: apply_edits(
             source,
-            (Edit(*view.in_source(start, end), write(new)) for start, end, new in passage.edits),
+            (Edit(*view.to_original(start, end), write(new)) for start, end, new in passage.edits),
         )
 
     def keeps_attachment(self) -> bool:
@@ -84,20 +93,36 @@ class Draft:
         self.attachments_removed += not self.settings.keep_attachments
         return self.settings.keep_attachments
 
-    def mark(self) -> tuple[int, int, int]:
-        """Return a point that `go_back_to` accepts."""
-        return len(self.passages), self.attachments_removed, self.attachments_kept
+    def unpack(self, size: int) -> None:
+        """Count `size` bytes that are about to be decompressed, and refuse too many."""
+        self._unpacked_bytes += size
+        if self._unpacked_bytes > limits.UNPACKED_BYTES:
+            raise limits.too_large("Unpacked, the document", limits.UNPACKED_BYTES)
 
-    def go_back_to(self, mark: tuple[int, int, int]) -> None:
-        """Forget what was added by a reader that then failed."""
-        count, self.attachments_removed, self.attachments_kept = mark
-        del self.passages[count:]
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Swallow a reader's refusal and forget what it added, unless a limit was passed."""
+        before = len(self.passages), self.attachments_removed, self.attachments_kept, self.place
+        try:
+            yield
+        except limits.PastLimitError:
+            raise
+        except BadInputError:
+            count, self.attachments_removed, self.attachments_kept, self.place = before
+            del self.passages[count:]
+
+    @property
+    def is_embedded(self) -> bool:
+        """Whether the reader is in a file or value that lies inside another."""
+        return self._embedding > 0
 
     @contextmanager
     def embedded(self) -> Iterator[None]:
         """Enter one format inside another, such as HTML in a JSON string."""
         if self._embedding == limits.EMBEDDING:
-            raise limits.past_limit("A value", limits.EMBEDDING, "levels of one format in another")
+            raise limits.past_limit(
+                "The document", limits.EMBEDDING, "levels of one format in another"
+            )
         self._embedding += 1
         try:
             yield

@@ -6,24 +6,25 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from flisak_anon.documents.draft import Draft
+from flisak_anon.documents.escapes import Edit
 from flisak_anon.documents.summary import Summary
-from flisak_anon.documents.views import Edit
 from flisak_anon.masking.fields import Field
 from flisak_anon.masking.placeholders.mapping import Mapping
 
 if TYPE_CHECKING:
     from flisak_anon.masking.anonymiser import Anonymiser
-    from flisak_anon.masking.result import MaskResult
+    from flisak_anon.masking.result import MaskResult, NearMiss, Span
 
 
 class Reviewed(NamedTuple):
-    """An original passage, with the start, end, placeholder and score of each span."""
+    """An original passage, with what was hidden in it and what nearly was."""
 
     title: str
     place: str
     label: str
     text: str
-    spans: list[tuple[int, int, str, float]]
+    spans: Sequence["Span"]
+    near_misses: Sequence["NearMiss"] = ()
 
 
 class Editor(Protocol):
@@ -32,14 +33,14 @@ class Editor(Protocol):
     restoring: bool
     summary: Summary
 
-    def begin_document(self) -> None:
-        """Say that the next drafts are the stretches of another document."""
+    def begin_document(self, masked_path: str | None = None) -> None:
+        """Say that the next drafts are the chunks of another document, masked at this path."""
 
     def look_ahead(self, text: str) -> None:
         """Show a part of the document before its turn."""
 
     def edit(self, draft: Draft) -> None:
-        """Edit the next stretch of the document."""
+        """Edit the next chunk of the document."""
 
     def edit_messages(self, drafts: Sequence[Draft]) -> None:
         """Edit drafts that are each a document."""
@@ -67,17 +68,17 @@ class Masker:
     def _anonymiser(self) -> "Anonymiser":
         return self._given() if callable(self._given) else self._given
 
-    def begin_document(self) -> None:
+    def begin_document(self, masked_path: str | None = None) -> None:
         """Start the numbering again."""
         self._mapping = Mapping(exact=False) if self._shared is None else self._shared
 
     def look_ahead(self, text: str) -> None:
-        """Give out none of the placeholders that a later stretch already holds."""
+        """Give out none of the placeholders that a later chunk already holds."""
         self._mapping.ledger.reserve(text)
 
     def edit(self, draft: Draft) -> None:
-        """Mask the next stretch of the document."""
-        self._record(draft, self._anonymiser.mask_together(_fields(draft), mapping=self._mapping))
+        """Mask the next chunk of the document."""
+        self.apply(draft, self._anonymiser.mask_together(_fields(draft), mapping=self._mapping))
 
     def edit_messages(self, drafts: Sequence[Draft]) -> None:
         """Mask messages, in one call to the model if their numberings are independent."""
@@ -87,21 +88,26 @@ class Masker:
             return
         masked = self._anonymiser.mask_documents([_fields(draft) for draft in drafts])
         for draft, results in zip(drafts, masked, strict=True):
-            self._record(draft, results)
+            self.apply(draft, results)
 
-    def _record(self, draft: Draft, results: Sequence["MaskResult"]) -> None:
-        _count_attachments(self.summary, draft)
+    def apply(self, draft: Draft, results: Sequence["MaskResult"]) -> None:
+        """Give each passage the edits of its result. Nothing has been written yet.
+
+        This is the step between finding and writing: a subclass may correct the results here.
+        """
+        self.summary.attachments_removed += draft.attachments_removed
+        self.summary.attachments_kept += draft.attachments_kept
         for passage, result in zip(draft.passages, results, strict=True):
             if not passage.is_output:
                 continue
-            if result.spans:
-                passage.edits = [Edit(s.start, s.end, s.placeholder) for s in result.spans]
-                self.summary.replaced.update(span.kind for span in result.spans)
+            if spans := result.spans:
+                passage.edits = [Edit(span.start, span.end, span.placeholder) for span in spans]
+                self.summary.replaced.update(span.kind for span in spans)
+            if result.left_readable:
+                self.summary.left_readable.update(result.left_readable)
             if self._review:
-                spans = [(s.start, s.end, s.placeholder, s.score) for s in result.spans]
-                self._review(
-                    Reviewed(draft.title, passage.place, passage.label, passage.text, spans)
-                )
+                where = draft.title, passage.place, passage.label
+                self._review(Reviewed(*where, passage.text, spans, result.near_misses))
 
 
 class Restorer:
@@ -109,19 +115,20 @@ class Restorer:
 
     restoring = True
 
-    def __init__(self, mapping: Mapping) -> None:
+    def __init__(self, mapping: Mapping, *, inflect: bool = False) -> None:
         self.summary = Summary()
         self._mapping = mapping
+        self._inflect = inflect
         self._seen: Counter[str] = Counter()
 
-    def begin_document(self) -> None:
+    def begin_document(self, masked_path: str | None = None) -> None:
         """Do nothing: one mapping serves every document."""
 
     def look_ahead(self, text: str) -> None:
         """Do nothing: restoring gives out no placeholders."""
 
     def edit(self, draft: Draft) -> None:
-        """Restore the next stretch of the document."""
+        """Restore the next chunk of the document."""
         # Cells that were masked alike get their own forms back in turn; a whole text, its latest.
         seen = None if draft.is_plain_text else self._seen
         for passage in draft.passages:
@@ -143,8 +150,3 @@ class Restorer:
 
 def _fields(draft: Draft) -> list[Field]:
     return [Field(p.text, p.label, p.kind, read=p.read) for p in draft.passages]
-
-
-def _count_attachments(summary: Summary, draft: Draft) -> None:
-    summary.attachments_removed += draft.attachments_removed
-    summary.attachments_kept += draft.attachments_kept

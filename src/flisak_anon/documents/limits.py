@@ -15,7 +15,11 @@ CONTENT_HEADER_CHARACTERS = 8 * 1024
 # A text, HTML or JSON file, or one record of CSV or JSON Lines: whatever is held whole.
 DOCUMENT_BYTES = 32 * MIB
 JSON_NESTING = 200
-# HTML in a JSON string in a CSV cell, and so on.
+# A Word, Excel, PowerPoint or PDF file as it is stored.
+BINARY_BYTES = 150 * MIB
+# What a document and all the documents inside it may unpack to, together.
+UNPACKED_BYTES = 512 * MIB
+# HTML in a JSON string in a CSV cell, or a sheet in a Word file in a mail, and so on.
 EMBEDDING = 12
 
 

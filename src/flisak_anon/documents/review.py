@@ -45,14 +45,15 @@ class ReviewPage:
         place = " · ".join(filter(None, [passage.place, passage.label]))
         pieces.append(f'<div class="passage"><span class="place">{escape(place)}</span><p>')
         text, position = passage.text, 0
-        for start, end, placeholder, score in passage.spans:
+        for span in passage.spans:
+            start, end, placeholder, score = span.start, span.end, span.placeholder, span.score
             shown = f"{escape(text[start:end])}<b>{escape(placeholder)}</b>"
-            attributes = ""
+            attributes = f' title="{span.reason}, {score:.2f}"'
             if score < DOUBTFUL_BELOW:
                 before = escape(text[max(0, start - _CONTEXT_CHARACTERS) : start])
                 after = escape(text[end : end + _CONTEXT_CHARACTERS])
                 context = f'{before}<mark class="doubtful">{shown}</mark>{after}'
-                attributes = f' class="doubtful" id="d{self._doubt(score, heading, context)}"'
+                attributes += f' class="doubtful" id="d{self._doubt(score, heading, context)}"'
             pieces += [escape(text[position:start]), f"<mark{attributes}>{shown}</mark>"]
             position = end
         pieces += [escape(text[position:]), "</p></div>\n"]

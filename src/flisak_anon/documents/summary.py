@@ -27,6 +27,10 @@ class Summary:
     unknown_placeholders: set[str] = field(default_factory=set)
     failures: list[Failure] = field(default_factory=list)
     messages_left_out: list[Failure] = field(default_factory=list)
+    left_readable: Counter[str] = field(default_factory=Counter)
+    """Home addresses and birth dates that were found, but were not among the kinds to hide."""
+    stale_outputs: list[str] = field(default_factory=list)
+    """Files in the output folder that this run could not write anew, so they may hide less."""
 
     def add(self, other: "Summary") -> None:
         """Take in the counts of another file or piece."""
@@ -39,6 +43,8 @@ class Summary:
         self.unknown_placeholders |= other.unknown_placeholders
         self.failures += other.failures
         self.messages_left_out += other.messages_left_out
+        self.left_readable += other.left_readable
+        self.stale_outputs += other.stale_outputs
 
     def lines(self, verb: str = "Hidden") -> list[str]:
         """Return the closing summary."""
@@ -55,10 +61,21 @@ class Summary:
             )
         if self.attachments_removed or self.attachments_kept:
             lines.append(
-                f"Attachments that cannot be read: {self.attachments_removed:,} removed, "
+                f"Attachments and pictures that cannot be read: {self.attachments_removed:,} removed, "
                 f"{self.attachments_kept:,} kept unmasked"
             )
+        if left := +self.left_readable:
+            counts = (f"{left[kind]:,} {_nouns(kind)[left[kind] > 1]}" for kind in sorted(left))
+            lines.append(f"Left readable: {', '.join(counts)}. Pass --kinds strict to hide them.")
         if self.unknown_placeholders:
             unknown = ", ".join(sorted(self.unknown_placeholders))
             lines.append(f"Not in the mapping, so left as they are: {unknown}")
         return lines
+
+
+def _nouns(kind: str) -> tuple[str, str]:
+    nouns = {
+        "ADDRESS": ("home address", "home addresses"),
+        "DATE_TIME": ("birth date", "birth dates"),
+    }
+    return nouns.get(kind, (kind, kind))

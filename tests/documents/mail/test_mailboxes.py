@@ -7,7 +7,7 @@ import pytest
 from flisak_anon import Mapping
 from flisak_anon.documents import Settings, mask_bytes, restore_bytes
 from flisak_anon.documents.editors import Masker
-from flisak_anon.documents.streams import rewrite
+from flisak_anon.documents.rewriting import rewrite
 from flisak_anon.errors import BadInputError
 from tests.documents.support import ANONYMISER, mailbox_of, masked
 
@@ -77,11 +77,12 @@ def test_output_begins_long_before_the_input_ends(format_, content):
     source = io.BytesIO(content)
 
     class Stop(io.BytesIO):
-        def write(self, _):
-            raise InterruptedError
+        def write(self, content):
+            if content:
+                raise InterruptedError
 
         writelines = write
 
     with pytest.raises(InterruptedError):
-        rewrite(source, Stop(), format_, Settings(), Masker(ANONYMISER))
+        rewrite(source, Stop(), Settings(format=format_), Masker(ANONYMISER))
     assert source.tell() < len(content) / 3

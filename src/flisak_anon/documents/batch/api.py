@@ -1,28 +1,36 @@
-"""Masking and restoring files and folders."""
+"""Masking and restoring files, folders and pipes. The commands and the Python API both end here."""
 
-from collections.abc import Iterator, Sequence
+import secrets
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from functools import partial
+from functools import cache, partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from flisak_anon import __version__
-from flisak_anon.documents.batch.cluster import Cluster, connected, run_on_cluster
-from flisak_anon.documents.batch.jobs import Job, Outcome, run_job
-from flisak_anon.documents.batch.journal import Journal, digest
-from flisak_anon.documents.batch.plan import plan_file, plan_folder, stamp
-from flisak_anon.documents.batch.run import Checkpoints, Runner, run_plan
-from flisak_anon.documents.destinations import check_destinations, is_folder_run
+from flisak_anon.documents.batch.destinations import Destinations
+from flisak_anon.documents.batch.listing import is_in_maildir, size_and_time
+from flisak_anon.documents.batch.naming import edited_name
+from flisak_anon.documents.batch.staging import (
+    FileToRewrite,
+    StagedOutput,
+    is_pipe,
+    spooled,
+    stage,
+)
+from flisak_anon.documents.batch.writing import OutputWriter, PlannedFile, PlannedOutputs
 from flisak_anon.documents.editors import Editor, Masker, Restorer
-from flisak_anon.documents.review import review_page
+from flisak_anon.documents.rewriting import Advance
 from flisak_anon.documents.settings import Settings
-from flisak_anon.documents.streams import Advance
 from flisak_anon.documents.summary import Summary
 from flisak_anon.errors import BadInputError
 from flisak_anon.masking.placeholders.mapping import Mapping
 
 if TYPE_CHECKING:
+    from flisak_anon.documents.batch.cluster import Cluster
     from flisak_anon.masking.anonymiser import Anonymiser
 
 AnyPath = str | PathLike[str]
@@ -37,55 +45,19 @@ def mask_paths(
     *,
     mapping_file: AnyPath | None = None,
     review_file: AnyPath | None = None,
-    cluster: Cluster | None = None,
+    cluster: "Cluster | None" = None,
+    spans_file: AnyPath | None = None,
+    overwrite: bool = False,
 ) -> Summary:
     """Mirror files and folders, masked, under the folder `out`; or mask one file to the file `out`.
 
-    A bad file gives no output and is listed in the summary's `failures`. With `mapping_file`, one
+    A bad file gives no output and is listed in the summary's `failures`. So is one whose output
+    would replace a file that the batch did not write, unless `overwrite`. With `mapping_file`, one
     numbering runs through all the files, carrying on from that file if it exists.
     """
-    sources, out = _paths(paths), Path(out)
-    saved, review = (Path(path) if path else None for path in (mapping_file, review_file))
-    check_destinations(sources, out, saved, review)
-    if cluster and saved:
-        raise BadInputError(
-            "A mapping needs one numbering for the whole batch, which workers cannot share.",
-            "Leave out --mapping or --scheduler.",
-        )
-    is_new_mapping = saved is not None and not saved.exists()
-    mapping = None if saved is None else Mapping() if is_new_mapping else Mapping.load(saved)
-
-    with ExitStack() as stack:
-        page = stack.enter_context(review_page()) if review else None
-        runner: Runner = partial(_run_here, Masker(anonymiser, mapping, page.add if page else None))
-        if cluster:
-            client = stack.enter_context(connected(cluster))
-            runner = partial(run_on_cluster, client, cluster, review=page.add if page else None)
-        names, journal = Masker(anonymiser, mapping), None
-        if is_folder_run(sources, out):
-            journal = Journal(out)
-            if is_new_mapping:  # What an earlier mapping numbered, this one could not restore.
-                journal.forget_choices()
-            plan = plan_folder(
-                sources,
-                out,
-                names,
-                journal,
-                choices=_choices(anonymiser, settings, saved),
-                redo=page is not None,  # The page needs every original.
-                ignored=[path for path in (saved, review) if path],
-            )
-        else:
-            plan = plan_file(sources[0], out, Masker(anonymiser))
-        save = partial(mapping.save, saved) if mapping is not None and saved else None
-        before_file = (lambda task: page.begin_file(task.name)) if page else None
-        summary = run_plan(
-            plan, settings, runner, Checkpoints(journal, save), "Masking", before_file
-        )
-        summary.replaced += names.summary.replaced
-        if page and review:
-            page.write(review, summary)
-    return summary
+    reports = (Path(path) if path else None for path in (mapping_file, review_file, spans_file))
+    destinations = Destinations(Path(out), *reports, overwrite=overwrite)
+    return mask_to(_paths(paths), destinations, lambda: anonymiser, settings, cluster=cluster)
 
 
 def restore_paths(
@@ -93,42 +65,179 @@ def restore_paths(
     out: AnyPath,
     mapping_file: AnyPath,
     settings: Settings = _DEFAULTS,
+    *,
+    overwrite: bool = False,
 ) -> Summary:
     """Restore files and folders, with their names, as `mask_paths` masks them."""
-    sources, out = _paths(paths), Path(out)
-    check_destinations(sources, out, Path(mapping_file))
-    editor = Restorer(Mapping.load(Path(mapping_file)))
-    if is_folder_run(sources, out):
-        plan = plan_folder(sources, out, editor, None, ignored=[Path(mapping_file)])
-    else:
-        plan = plan_file(sources[0], out, editor)
-    return run_plan(
-        plan, settings, partial(_run_here, editor), Checkpoints(None, None), "Restoring"
-    )
+    destinations = Destinations(Path(out), Path(mapping_file), overwrite=overwrite)
+    return restore_to(_paths(paths), destinations, settings)
+
+
+def mask_to(
+    sources: Sequence[Path],
+    to: Destinations,
+    load: Callable[[], "Anonymiser"],
+    settings: Settings,
+    *,
+    cluster: "Cluster | None" = None,
+    raises: bool = False,
+) -> Summary:
+    """Mask `sources`, or standard input if there are none. `raises` is `OutputWriter`'s.
+
+    `load` is called when there is something to mask, so that bad input need not wait for a model.
+    """
+    to.check(sources)
+    if cluster and to.mapping:
+        raise BadInputError(
+            "A mapping needs one numbering for the whole batch, which workers cannot share.",
+            "Leave out --mapping or --scheduler.",
+        )
+    load, summary = cache(load), Summary()
+    with ExitStack() as stack:
+        # Before the lock, since the other end of the pipe may be a run that needs it.
+        piped = _read_pipe(sources, stack)
+        mapping, is_new = _open_mapping(to.mapping, stack)
+        report = None
+        if to.review or to.spans:
+            from flisak_anon.documents.batch.reports import reports
+
+            report = stack.enter_context(reports(to.review, to.spans, summary))
+        review = report.add if report else None
+        stager = partial(_stage_here, Masker(load, mapping, review))
+        writer = OutputWriter(settings, stager, overwrite=to.overwrite, raises=raises)
+        if report:
+            writer.before_file = report.begin_file
+        if mapping is not None and to.mapping:
+            writer.save_mapping = partial(mapping.save, to.mapping)
+        if cluster:
+            from flisak_anon.documents.batch.cluster import connected, stage_on_cluster
+
+            client = stack.enter_context(connected(cluster))
+            writer.stager = partial(stage_on_cluster, client, cluster, review=review)
+        if to.is_folder_for(sources):
+            names = Masker(load, mapping)
+            choices = (*_choices(load(), settings), to.mapping and to.mapping.resolve())
+            plan = _plan_folder(sources, to, names, writer, stack, choices, is_new_mapping=is_new)
+            summary.replaced += names.summary.replaced
+        else:
+            plan = _plan_file(piped or sources[0], to.out, None if raises else Masker(load))
+        summary.add(writer.write(plan))
+        # These names were masked under the other options, so they are masked again.
+        stale = (path.relative_to(plan.folders[0]) for path in plan.stale if path.is_file())
+        summary.stale_outputs += [
+            "/".join(edited_name(part, Masker(load)) for part in path.parts) for path in stale
+        ]
+    return summary
+
+
+def restore_to(
+    sources: Sequence[Path], to: Destinations, settings: Settings, *, raises: bool = False
+) -> Summary:
+    """Restore `sources`, or standard input if there are none, from `to.mapping`."""
+    assert to.mapping is not None
+    to.check(sources)
+    with ExitStack() as stack:
+        # Before the mapping, since the other end of the pipe may be the run that writes it.
+        piped = _read_pipe(sources, stack)
+        editor = Restorer(Mapping.load(to.mapping), inflect=settings.inflect)
+        stager = partial(_stage_here, editor)
+        writer = OutputWriter(
+            settings, stager, restoring=True, overwrite=to.overwrite, raises=raises
+        )
+        if to.is_folder_for(sources):
+            plan = _plan_folder(sources, to, editor, writer, stack, ())
+        else:
+            plan = _plan_file(piped or sources[0], to.out, None if raises else editor)
+        return writer.write(plan)
 
 
 def _paths(paths: AnyPath | Sequence[AnyPath]) -> list[Path]:
     sources = [Path(paths)] if isinstance(paths, str | PathLike) else list(map(Path, paths))
     if not sources:
         raise BadInputError("There is no input.", "Name a file or a folder.")
-    for number, path in enumerate(sources, 1):
-        if not path.exists():
-            raise BadInputError(
-                f"Input {number} of {len(sources)} does not exist.", "Check the path."
-            )
     return sources
 
 
-def _run_here(editor: Editor, jobs: Sequence[Job], advance: Advance) -> Iterator[Outcome]:
-    return (run_job(job, editor, advance) for job in jobs)
+def _read_pipe(sources: Sequence[Path], stack: ExitStack) -> BinaryIO | None:
+    if len(sources) > 1 or (sources and not is_pipe(sources[0])):
+        return None
+    return stack.enter_context(spooled(sources[0] if sources else None))
 
 
-def _choices(anonymiser: "Anonymiser", settings: Settings, mapping_file: Path | None) -> str:
+def _open_mapping(path: Path | None, stack: ExitStack) -> tuple[Mapping | None, bool]:
+    """Lock and read the mapping. Return it, and whether it is new."""
+    if path is None:
+        return None, False
+    from flisak_anon.documents.batch.locks import locked
+
+    stack.enter_context(locked(path, "the mapping"))
+    return (Mapping.load(path), False) if path.exists() else (Mapping(), True)
+
+
+def _plan_file(
+    source: Path | BinaryIO, target: Path | None, names: Editor | None
+) -> PlannedOutputs:
+    """Plan one output that the user has named. `names` edits its name for a list of failures."""
+    if target is None and sys.stdout is None:
+        raise BadInputError("Standard output is closed.", "Pass --out FILE.")
+    name, in_maildir, folders = "", False, []
+    if isinstance(source, Path):
+        name = edited_name(source.name, names) if names else ""
+        source = source.absolute()
+        in_maildir = is_in_maildir(source)
+    if target and not is_pipe(target):
+        target = target.resolve()
+        folders = [target.parent]
+    # Beside the output, since only a rename within one file system is atomic.
+    beside = folders[0] if folders else Path(tempfile.gettempdir())
+    staging = beside / f".{secrets.token_hex(6)}.partial"
+    return PlannedOutputs(staging, [PlannedFile(source, target, name, in_maildir)], folders)
+
+
+def _plan_folder(
+    sources: Sequence[Path],
+    to: Destinations,
+    names: Editor,
+    writer: OutputWriter,
+    stack: ExitStack,
+    choices: tuple[object, ...],
+    *,
+    is_new_mapping: bool = False,
+) -> PlannedOutputs:
+    """Lock the output folder, give `writer` its journal, and plan the batch."""
+    from flisak_anon.documents.batch.journal import Journal, digest
+    from flisak_anon.documents.batch.planning import plan_folder
+
+    assert to.out is not None
+    writer.journal = journal = Journal(to.out)
+    stack.enter_context(journal.opened())
+    if is_new_mapping:  # What an earlier mapping numbered, this one could not restore.
+        journal.forget_choices()
+    redo = bool(to.review or to.spans)  # A report needs every original.
+    return plan_folder(
+        sources,
+        to.out,
+        names,
+        journal,
+        choices=digest(*choices),
+        redo=redo,
+        ignored=to.side_files(),
+    )
+
+
+def _stage_here(
+    editor: Editor, files: Sequence[FileToRewrite], advance: Advance
+) -> Iterator[StagedOutput]:
+    return (stage(file, editor, advance) for file in files)
+
+
+def _choices(anonymiser: "Anonymiser", settings: Settings) -> tuple[object, ...]:
+    """Return all that bears on an output, besides its input and the mapping."""
     folder = anonymiser.model_folder
     files = sorted(path for path in folder.rglob("*") if path.is_file()) if folder else []
-    model = [(path.name, stamp(path)) for path in files]
+    model = [(path.name, size_and_time(path)) for path in files]
     options = {
         name: sorted(value) if isinstance(value, set | frozenset) else value
         for name, value in vars(anonymiser.options).items()
     }
-    return digest(__version__, model, options, settings, mapping_file and mapping_file.resolve())
+    return __version__, model, options, settings

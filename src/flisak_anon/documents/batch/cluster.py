@@ -1,4 +1,4 @@
-"""A batch's jobs on a Dask cluster that shares the batch's storage."""
+"""A batch's files on a Dask cluster that shares the batch's storage."""
 
 import pickle
 import threading
@@ -8,12 +8,13 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from flisak_anon.documents.batch.jobs import Job, Outcome, run_job
+from flisak_anon.documents.batch.staging import FileToRewrite, MailboxPiece, StagedOutput, stage
 from flisak_anon.documents.editors import Masker, Reviewed
-from flisak_anon.documents.settings import Format
-from flisak_anon.documents.streams import Advance
+from flisak_anon.documents.registry import Format, format_of_file
+from flisak_anon.documents.rewriting import Advance
 from flisak_anon.errors import BadInputError, RemoteError
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 _PIECE_MESSAGES = 256
 _PIECE_BYTES = 32 * 2**20
-_JOBS_AHEAD = 2_000
+_FILES_AHEAD = 2_000
 _SECONDS_TO_CONNECT = 15
 _SECONDS_FOR_A_WORKER = 120
 
@@ -71,89 +72,94 @@ def connected(cluster: Cluster) -> Iterator[Any]:
         yield client
 
 
-def run_on_cluster(
+def stage_on_cluster(
     client: Any,
     cluster: Cluster,
-    jobs: Iterable[Job],
+    files: Iterable[FileToRewrite],
     advance: Advance,
     *,
     review: Callable[[Reviewed], None] | None,
-) -> Iterator[Outcome]:
-    """Yield the outcome of each job, in order. Dask does a lost worker's jobs again."""
+) -> Iterator[StagedOutput]:
+    """Yield the output of each file, in order. Dask does a lost worker's files again."""
     loader = pickle.dumps(cluster.load)
-    running: deque[list[tuple[Job, Any]]] = deque()
-    for job in jobs:
-        pieces = _pieces(job)
+    running: deque[list[tuple[FileToRewrite, Any]]] = deque()
+    for file in files:
+        pieces = _pieces(file)
         running.append(
             [(p, client.submit(_work, loader, p, bool(review), pure=False)) for p in pieces]
         )
-        if len(running) > _JOBS_AHEAD:
+        if len(running) > _FILES_AHEAD:
             yield _gathered(running.popleft(), advance, review)
     while running:
         yield _gathered(running.popleft(), advance, review)
 
 
-def _pieces(job: Job) -> list[Job]:
-    if job.format != Format.MBOX:
-        return [job]
+def _pieces(file: FileToRewrite) -> list[FileToRewrite]:
+    """Cut a mailbox into pieces for several workers. Any other file stays whole."""
     from flisak_anon.documents.mail.mailboxes import in_groups
     from flisak_anon.documents.mail.mbox import split_mailbox
 
+    if not isinstance(file.source, Path):
+        raise BadInputError("A cluster works on files.", "Name the inputs, and pass --out.")
     starts, number = [(0, 1)], 1
     try:
-        with job.source.open("rb") as source:
+        with file.source.open("rb") as source:
+            if format_of_file(source, file.source.name, file.settings.format).name != Format.MBOX:
+                return [file]
             for group in in_groups(split_mailbox(source)):
                 offset, (start, first) = group[0].offset, starts[-1]
                 is_full = number - first >= _PIECE_MESSAGES or offset - start >= _PIECE_BYTES
-                if is_full and offset < job.size:
+                if is_full and offset < file.size:
                     starts.append((offset, number))
                 number += len(group)
     except (BadInputError, OSError):
-        return [job]  # The worker will meet the same fault, and report it.
-    ends = [*(start for start, _ in starts[1:]), job.size]
+        return [file]  # The worker will meet the same fault, and report it.
+    ends = [*(start for start, _ in starts[1:]), file.size]
     return [
-        replace(job, start=start, size=end - start, first_message=first)
+        replace(file, size=end - start, piece=MailboxPiece(start, end - start, first))
         for (start, first), end in zip(starts, ends, strict=True)
     ]
 
 
 def _gathered(
-    pieces: list[tuple[Job, Any]], advance: Advance, review: Callable[[Reviewed], None] | None
-) -> Outcome:
+    pieces: list[tuple[FileToRewrite, Any]],
+    advance: Advance,
+    review: Callable[[Reviewed], None] | None,
+) -> StagedOutput:
     from distributed import KilledWorker
 
-    whole = Outcome()
+    whole = StagedOutput()
     for piece, future in pieces:
         try:
-            outcome: Outcome = future.result()
+            output: StagedOutput = future.result()
         except KilledWorker:
             remedy = "Give the workers more memory, or mask this file without --scheduler."
-            outcome = Outcome(error=BadInputError("Every worker that took it on died.", remedy))
+            output = StagedOutput(error=BadInputError("Every worker that took it on died.", remedy))
         except (CancelledError, ConnectionError):
             raise RemoteError(
                 "The cluster was lost.", "Run the command again: what is done will be skipped."
             ) from None
-        whole.staged += outcome.staged
-        whole.summary.add(outcome.summary)
+        whole.paths += output.paths
+        whole.summary.add(output.summary)
         if review:
-            for passage in outcome.reviewed:
+            for passage in output.reviewed:
                 review(passage)
-        whole.error = whole.error or outcome.error
+        whole.error = whole.error or output.error
         advance(piece.size)
     return whole
 
 
-def _work(loader: bytes, job: Job, review: bool) -> Outcome:
-    if not job.staging.is_dir():
+def _work(loader: bytes, file: FileToRewrite, review: bool) -> StagedOutput:
+    if not file.staging.is_dir():
         raise BadInputError(
             "A worker cannot see the output folder.",
             "Put the inputs and --out on storage that has the same path on every worker.",
         )
     reviewed: list[Reviewed] = []
     with _WORKER_LOCK:
-        outcome = run_job(job, Masker(_loaded(loader), review=reviewed.append if review else None))
-    outcome.reviewed = reviewed
-    return outcome
+        output = stage(file, Masker(_loaded(loader), review=reviewed.append if review else None))
+    output.reviewed = reviewed
+    return output
 
 
 @lru_cache(maxsize=1)

@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 _MAILDIR_FOLDERS = ("cur", "new", "tmp")
 # Indexes and settings that file managers and mail programs keep beside the mail, and make again.
 _CLUTTER = re.compile(
-    r"\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|.*\.msf|table_of_contents"
+    r"\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|.*\.msf|table_of_contents|\..*\.lock"
     r"|dovecot[.-].*|courier(?:imap|pop).*|maildirfolder|maildirsize|subscriptions"
 )
 
@@ -49,6 +50,14 @@ def is_in_maildir(path: Path) -> bool:
     return folder.name in _MAILDIR_FOLDERS and all(
         (folder.parent / name).is_dir() for name in _MAILDIR_FOLDERS[:2]
     )
+
+
+def size_and_time(path: Path) -> tuple[int, int] | None:
+    """Return what changes when a file does, or None if it cannot be reached."""
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_size, status.st_mtime_ns
+    return None
 
 
 def _with_content(path: Path, key: tuple[str, ...], ignored: Collection[Path]) -> Iterator[Item]:

@@ -11,6 +11,7 @@ from flisak_anon.documents.batch.listing import Item
 from flisak_anon.documents.draft import Draft
 from flisak_anon.documents.editors import Editor
 from flisak_anon.documents.formats.compact_text import read_file_name
+from flisak_anon.documents.registry import output_name
 from flisak_anon.documents.settings import Settings
 
 Key = tuple[str, ...]
@@ -58,12 +59,13 @@ def _edited_names(items: Sequence[Item], editor: Editor) -> Iterable[str]:
     editor.begin_document()
     for start in range(0, len(items), _NAMES_AT_ONCE):
         draft = Draft(Settings(), restoring=editor.restoring)
-        stretch = items[start : start + _NAMES_AT_ONCE]
-        renders = [None if i.in_maildir else read_file_name(draft, i.source.name) for i in stretch]
+        chunk = items[start : start + _NAMES_AT_ONCE]
+        renders = [None if i.in_maildir else read_file_name(draft, i.source.name) for i in chunk]
         editor.edit(draft)
-        for item, render in zip(stretch, renders, strict=True):
+        for item, render in zip(chunk, renders, strict=True):
             if render:
-                yield _legal(render())
+                is_masked_file = not item.is_folder and not editor.restoring
+                yield _legal(output_name(render()) if is_masked_file else render())
             elif item.is_folder or editor.restoring:
                 yield item.source.name
             else:

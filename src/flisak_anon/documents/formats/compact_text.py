@@ -8,9 +8,10 @@ from urllib.parse import quote, unquote
 
 from flisak_anon.documents import spellings
 from flisak_anon.documents.draft import Draft, Render
+from flisak_anon.documents.escapes import Escapes
 from flisak_anon.documents.formats.name_words import may_hold_name, with_capitals
-from flisak_anon.documents.settings import EXTENSIONS, OFFICE_EXTENSIONS
-from flisak_anon.documents.views import Escapes
+from flisak_anon.documents.registry import EXTENSIONS
+from flisak_anon.documents.signatures import OLDER_EXTENSIONS
 
 # One character of UTF-8. Redirectors escape the percent sign again, as %25.
 PERCENT_ESCAPE = r"%(?:25){0,3}[0-9A-Fa-f]{2}(?:%(?:25){0,3}[89ABab][0-9A-Fa-f]){0,3}"
@@ -36,7 +37,7 @@ _COMPACT = re.compile(
 )
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LETTER_THEN_DIGIT = re.compile(r"[A-Za-z]\d")
-_KNOWN_EXTENSIONS = {*EXTENSIONS, *OFFICE_EXTENSIONS, *mimetypes.types_map, ".ics", ".rar", ".7z"}
+_KNOWN_EXTENSIONS = {*EXTENSIONS, *OLDER_EXTENSIONS, *mimetypes.types_map, ".rar", ".7z"}
 
 
 def percent_decoded(text: str) -> str:

@@ -1,12 +1,11 @@
 """CSV read as a table, in which a header is the context of the cells below it."""
 
-import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, pairwise
+from functools import partial
+from itertools import chain, islice, tee
 
-from flisak_anon.documents.draft import Draft, Render
+from flisak_anon.documents.draft import Draft, ReadRecord, Render
 from flisak_anon.documents.formats.csv_records import (
     EXCEL_HINT,
     Record,
@@ -15,114 +14,85 @@ from flisak_anon.documents.formats.csv_records import (
     spell_cell,
     split_records,
 )
-from flisak_anon.documents.formats.name_words import may_hold_name
-from flisak_anon.documents.formats.prose import PROSE
-from flisak_anon.documents.formats.values import read_value
-from flisak_anon.documents.labels import announces_kind, is_bare_label
+from flisak_anon.documents.labels import is_bare_label
+from flisak_anon.documents.tables import Cell, becomes_formula, label_cells, read_cell
 from flisak_anon.errors import BadInputError
 
-_LINES_SAMPLED = 500
-_ROWS_ABOVE_HEADER = 20
-# A signed number, such as a phone with its country code, computes nothing.
-_FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d\s().,/-]*$))")
+_LINES_SAMPLED = 1_000
+_CHARACTERS_SAMPLED = 2**20
 
 
-class Table:
-    """The records of a CSV file, to be read one after another."""
+def csv_rows(lines: Iterable[str], columns: Sequence[str]) -> Iterator[ReadRecord]:
+    """Yield a reader of each row. With `columns`, the table's other columns are left alone."""
+    lines = iter(lines)
+    first = _first_lines(lines)
+    separator = find_separator(first)
+    header_line, left_alone = _columns_left_alone(sample_records(first, separator), columns)
+    records = split_records(chain(first, lines), separator)
+    rows, ahead = tee((record, record.values()) for record in records)
+    labelled = label_cells({} if _is_hint(row) else dict(enumerate(text)) for row, text in ahead)
+    for (record, values), cells in zip(rows, labelled, strict=True):
+        if left_alone and record.line >= header_line:
+            cells = {column: cell for column, cell in cells.items() if column not in left_alone}
+        yield partial(_read_row, record, values, cells, separator)
 
-    def __init__(self, lines: Iterable[str], columns: Sequence[str] = ()) -> None:
-        lines = iter(lines)
-        first = list(islice(lines, _LINES_SAMPLED))
-        self._separator = find_separator(first)
-        header = _find_header(sample_records(first, self._separator), columns)
-        self._header_line = header.line if header else 0
-        self._labels = [value.strip() for value in header.values()] if header else []
-        self._left_alone = _columns_left_alone(self._labels, columns) if header else set()
-        self._columns = columns
-        self.records: Iterator[Record] = split_records(chain(first, lines), self._separator)
 
-    def read(self, draft: Draft, record: Record) -> Render:
-        """Read the next record. A title and a header are masked too: they may be data."""
-        values = record.values()
-        draft.place = f"Line {record.line}"
-        in_body = record.line > self._header_line
-        if in_body and not self._columns and _heads_another_table(values):
-            self._labels = [value.strip() for value in values]
-        renders: list[Render | None] = []
-        for column, value in enumerate(values):
-            skipped = record.line >= self._header_line and column in self._left_alone
-            if skipped or not value.strip() or is_bare_label(value):
-                renders.append(None)
-            elif in_body:
-                renders.append(read_value(draft, value, self._label(values, column)))
-            elif record.line == self._header_line and any(map(is_bare_label, values)):
-                renders.append(draft.text(value, PROSE, read=may_hold_name))
-            else:
-                renders.append(read_value(draft, value))
-        return lambda: self._spell(record, values, renders)
+def _first_lines(lines: Iterator[str]) -> list[str]:
+    first, size = [], 0
+    for line in islice(lines, _LINES_SAMPLED):
+        first.append(line)
+        if (size := size + len(line)) > _CHARACTERS_SAMPLED:
+            break
+    return first
 
-    def _label(self, values: list[str], column: int) -> str:
-        above = self._labels[column] if column < len(self._labels) else ""
-        # A form is exported as rows of a label and its value.
-        if column and not announces_kind(above) and is_bare_label(values[column - 1]):
-            return values[column - 1].strip()
-        return above
 
-    def _spell(self, record: Record, values: list[str], renders: list[Render | None]) -> str:
-        cells = list(record.cells)
-        for column, (value, render) in enumerate(zip(values, renders, strict=True)):
-            if render and (edited := render()) != value:
-                if _FORMULA.match(edited) and not _FORMULA.match(value):
+def _is_hint(record: Record) -> bool:
+    return record.line == 1 and EXCEL_HINT.fullmatch(";".join(record.cells)) is not None
+
+
+def _read_row(
+    record: Record, values: list[str], cells: dict[int, Cell], separator: str, draft: Draft
+) -> Render:
+    """Read a row. A title and a header are masked too: they may be data."""
+    draft.place = f"Line {record.line}"
+    renders = {
+        column: read_cell(draft, values[column], cell)
+        for column, cell in cells.items()
+        if values[column]
+    }
+
+    def render() -> str:
+        spelt = list(record.cells)
+        for column, render_cell in renders.items():
+            if (edited := render_cell()) != values[column]:
+                if becomes_formula(values[column], edited):
                     edited = "'" + edited
-                cells[column] = spell_cell(edited, cells[column], self._separator)
-        return self._separator.join(cells) + record.ending
+                spelt[column] = spell_cell(edited, spelt[column], separator)
+        return separator.join(spelt) + record.ending
+
+    return render
 
 
-def read_csv(draft: Draft, source: str) -> Render:
-    """Read a whole table that is already in memory, such as an attachment."""
-    table = Table(re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", source))
-    rows = [table.read(draft, record) for record in table.records]
-    return lambda: "".join(row() for row in rows)
-
-
-def _heads_another_table(values: list[str]) -> bool:
-    # Labels side by side are a header; labels and values in turn are a form.
-    return any(all(pair) for pair in pairwise(map(is_bare_label, values)))
-
-
-def _is_form(rows: list[list[str]]) -> bool:
-    labelled = [row for row in rows if is_bare_label(row[0]) and not is_bare_label(row[-1])]
-    return len(labelled) > 1 and max(map(len, rows)) == 2
-
-
-def _find_header(records: list[Record], columns: Sequence[str]) -> Record | None:
-    """Return the row that heads the table, below any title; None for a form or an empty file."""
-    records = [row for row in records if not EXCEL_HINT.fullmatch(";".join(row.cells))]
-    if not records:
-        return None
-    filled = [[value for value in record.values() if value.strip()] for record in records]
-    if not columns and _is_form(filled):
-        return None
-    width = Counter(map(len, filled)).most_common(1)[0][0]
+def _columns_left_alone(records: list[Record], columns: Sequence[str]) -> tuple[int, set[int]]:
+    """Return the line of the header that has `columns`, and the header's other columns."""
+    if not columns or not records:
+        return 0, set()
     wanted = set(map(_folded, columns))
 
-    def likelihood(index: int) -> tuple[int, bool, bool, bool]:
-        row = filled[index]
-        chosen = len(wanted.intersection(map(_folded, row)))
-        wordy = not any(re.search(r"\d{3}|@", value) for value in row)
-        wide = len(row) >= min(width, 2)
-        labelled = wide and any(map(is_bare_label if index else announces_kind, row))
-        return chosen, labelled and wordy, labelled, len(row) >= width
+    def likelihood(record: Record) -> tuple[int, bool, int]:
+        filled = [value for value in record.values() if value.strip()]
+        named = len(wanted.intersection(map(_folded, filled)))
+        return named, len(filled) > 1 and any(map(is_bare_label, filled)), len(record.cells)
 
-    return records[max(range(min(len(records), _ROWS_ABOVE_HEADER)), key=likelihood)]
-
-
-def _columns_left_alone(labels: list[str], columns: Sequence[str]) -> set[int]:
-    if not columns:
-        return set()
+    header = max(records, key=likelihood)
+    labels = [_folded(value) for value in header.values()]
+    # R writes no header for its row names, so each column stands one right of its label.
+    widths = {len(record.cells) for record in records if record.line > header.line}
+    shifts = (0, 1) if widths == {len(labels) + 1} else (0,)
     left_alone = set(range(len(labels)))
     for column in columns:
-        named = {index for index, label in enumerate(labels) if _folded(label) == _folded(column)}
+        folded = _folded(column)
+        named = {at + by for at, label in enumerate(labels) if label == folded for by in shifts}
         if not named and column in map(str, range(1, len(labels) + 1)):
             named = {int(column) - 1}
         if not named:
@@ -131,7 +101,7 @@ def _columns_left_alone(labels: list[str], columns: Sequence[str]) -> set[int]:
                 f"Give --column a header as it is written, or a number from 1 to {len(labels)}.",
             )
         left_alone -= named
-    return left_alone
+    return header.line, left_alone
 
 
 def _folded(label: str) -> str:

@@ -11,7 +11,7 @@ from flisak_anon.documents.formats.html_tables import Tables
 from flisak_anon.documents.formats.html_tokens import Markup
 from flisak_anon.documents.formats.prose import ENTITY
 from flisak_anon.documents.labels import is_bare_label, kind_under
-from flisak_anon.documents.views import Edit, View
+from flisak_anon.masking.rewriting import Edit, Rewritten
 
 INLINE = frozenset({
     "a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "del", "dfn", "em", "font", "i", "ins",
@@ -36,7 +36,7 @@ class Flow:
         self._label = label
         self._escapes: list[Edit] = []
         self._texts: list[tuple[int, int]] = []
-        self._passages: list[tuple[int, View, Passage]] = []
+        self._passages: list[tuple[int, Rewritten, Passage]] = []
         self._last = "\n"
         self._preformatted = False
         self._tables = Tables()
@@ -75,7 +75,7 @@ class Flow:
 
     def cut(self, position: int, label: str = "") -> None:
         """End the passage at `position`; the next one is read under `label`."""
-        view = View(self._source[self._start : position], self._escapes)
+        view = Rewritten(self._source[self._start : position], self._escapes)
         text = view.text.rstrip()
         own = "" if is_bare_label(text) else self._label
         passage = self._draft.add(text, label=own, kind=kind_under(own, text.lstrip()))
@@ -87,7 +87,7 @@ class Flow:
         is_ascii = self._source.isascii()
         for offset, view, passage in self._passages:
             for edit in passage.edits:
-                start, end = (offset + at for at in view.in_source(edit.start, edit.end))
+                start, end = (offset + at for at in view.to_original(edit.start, edit.end))
                 spelt = html.escape(edit.text)
                 if is_ascii:
                     spelt = spelt.encode("ascii", "xmlcharrefreplace").decode()

@@ -7,12 +7,12 @@ from contextlib import suppress
 from functools import partial
 
 from flisak_anon.documents.draft import Draft, Render
+from flisak_anon.documents.escapes import Edit, apply_edits
 from flisak_anon.documents.formats.html_attributes import read_css, read_tag
 from flisak_anon.documents.formats.html_flow import INLINE, Flow
 from flisak_anon.documents.formats.html_tokens import Markup, find_markup
 from flisak_anon.documents.formats.json_text import InvalidJsonError, read_json
 from flisak_anon.documents.formats.prose import PROSE
-from flisak_anon.documents.views import Edit, apply_edits
 
 _ELEMENTS = INLINE | frozenset({
     "address", "area", "article", "aside", "audio", "base", "blockquote", "body", "br", "button",

@@ -2,12 +2,13 @@
 
 import json
 import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import accumulate
 
 from flisak_anon.documents import limits
-from flisak_anon.documents.draft import Draft, Render, rewritten
+from flisak_anon.documents.draft import Draft, ReadRecord, Render, rewritten
 from flisak_anon.documents.formats.compact_text import WORDS
 from flisak_anon.documents.formats.name_words import may_hold_name
 from flisak_anon.documents.formats.values import read_value
@@ -80,9 +81,12 @@ def read_json(draft: Draft, source: str, label: str = "", *, first_line: int = 1
     return rewritten(source, parts)
 
 
-def read_json_line(draft: Draft, numbered_line: tuple[int, str]) -> Render:
-    """Read one line of JSON Lines. An empty one stays."""
-    number, line = numbered_line
+def json_lines(lines: Iterable[str], columns: Sequence[str]) -> Iterator[ReadRecord]:
+    """Yield a reader of each line of JSON Lines, which has no `columns` to choose from."""
+    return (partial(_read_line, number, line) for number, line in enumerate(lines, 1))
+
+
+def _read_line(number: int, line: str, draft: Draft) -> Render:
     draft.place = f"Line {number}"
     record = line.rstrip()
     value = read_json(draft, record, first_line=number) if record else str

@@ -6,8 +6,8 @@ from email.errors import HeaderParseError
 from email.header import decode_header
 
 from flisak_anon.documents.draft import Draft, Render, rewritten
+from flisak_anon.documents.escapes import Escapes
 from flisak_anon.documents.formats.compact_text import PERCENT_ESCAPE, percent_decoded
-from flisak_anon.documents.views import Escapes
 
 ENTITY = r"&(?:#[0-9]{1,32};?|#[xX][0-9a-fA-F]{1,32};?|[A-Za-z][A-Za-z0-9]{1,31};?)"
 ENCODED_WORD = r"=\?[^?\s]{1,40}\?[BbQq]\?[^?\r\n]{0,2000}\?="
@@ -23,6 +23,8 @@ _PASTED_FILE = re.compile(
     r"|\bdata:[\w/+.;=-]{0,100};base64,[A-Za-z0-9+/=]+",
     re.MULTILINE,
 )
+# "Content-Transfer-Encoding: base64" and "=?utf-8?q?J=C3=B3zef?=" show that text holds a mail.
+_MIME_ENCODING = re.compile(rf"(?i:content-transfer-encoding)[ \t]*:|{ENCODED_WORD}")
 REMOVAL_NOTE = "[An attachment that could not be masked was removed.]"
 
 
@@ -50,6 +52,14 @@ def prose_escapes(invisible: str = "") -> Escapes:
 
 
 PROSE = prose_escapes()
+
+
+def read_text(draft: Draft, text: str) -> Render:
+    """Read a text file. On its own it is taken as it stands, so that it restores exactly."""
+    if draft.is_embedded or _MIME_ENCODING.search(text):
+        return read_prose(draft, text)
+    draft.is_plain_text = True
+    return draft.text(text)
 
 
 def read_prose(draft: Draft, text: str, escapes: Escapes = PROSE, *, label: str = "") -> Render:

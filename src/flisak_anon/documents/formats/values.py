@@ -30,11 +30,15 @@ _SHORTEST_EMBEDDED_FILE = 1024
 _CODE = re.compile(r"[\d\W_]*|[\dA-Fa-f-]{12,}|\d{4}-\d\d-\d\dT[\d:.+-]+Z?|(?i:true|false|null)")
 
 
+def bare_value(value: str) -> str:
+    """Strip the marks with which a spreadsheet keeps a number as text: '0123 or ="0123"."""
+    bare = value.strip()
+    return bare[2:-1] if bare.startswith('="') and bare.endswith('"') else bare.lstrip("'")
+
+
 def read_value(draft: Draft, value: str, label: str = "") -> Render:
     """Read a value in the light of its `label`, which is a header or a key."""
-    bare = value.strip()
-    # A spreadsheet keeps a number as text if it is written '0123 or ="0123".
-    bare = bare[2:-1] if bare.startswith('="') and bare.endswith('"') else bare.lstrip("'")
+    bare = bare_value(value)
     if (kind := kind_under(label, bare)) and not _HTML_TAG.search(value):
         before, _, after = value.partition(bare)
         whole = draft.text(bare, PROSE, label=label, kind=kind)

@@ -6,9 +6,9 @@ from email.utils import quote
 
 from flisak_anon.documents import spellings
 from flisak_anon.documents.draft import Draft, Render
+from flisak_anon.documents.escapes import Escapes, apply_edits
 from flisak_anon.documents.formats.prose import ENCODED_WORD
 from flisak_anon.documents.mail.header_text import decode_words, encode_words, one_line
-from flisak_anon.documents.views import Escapes, apply_edits
 
 _TOKEN = re.compile(
     rf'(?P<bare>(?:"[^"]{{1,64}}"|(?!=\?)[^\s"<>(),;:@]{{1,200}}+)@(?:\[[^\]]{{1,60}}\]|[^\s"<>(),;:]+))'

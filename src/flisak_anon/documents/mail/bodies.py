@@ -3,57 +3,36 @@
 import base64
 import binascii
 import re
-from collections.abc import Sequence
 from email.errors import InvalidBase64LengthDefect
-from pathlib import PurePath
 
 from flisak_anon.documents.draft import Draft, Render
+from flisak_anon.documents.embedded import read_decoded
 from flisak_anon.documents.formats.prose import prose_escapes, read_prose
+from flisak_anon.documents.mail.content_headers import Description
 from flisak_anon.documents.mail.parsing import Part
-from flisak_anon.documents.settings import EXTENSIONS, OFFICE_EXTENSIONS
+from flisak_anon.documents.registry import Format, FormatEntry
 from flisak_anon.errors import BadInputError
 
 BOUNDARY_START = "=_flisak_"
 
-_READERS = {
-    **dict.fromkeys(("message/rfc822", "message/global", "message/news"), "eml"),
-    **dict.fromkeys(("text/rfc822-headers", "message/global-headers"), "eml"),
-    **dict.fromkeys(("message/delivery-status", "message/disposition-notification"), "text"),
-    **dict.fromkeys(("text/html", "text/x-amp-html", "text/watch-html", "text/xml"), "html"),
-    "application/xhtml+xml": "html",
-    **dict.fromkeys(("application/json", "application/ld+json", "text/json"), "json"),
-    "application/x-ndjson": "jsonl",
-    **dict.fromkeys(("text/csv", "text/tab-separated-values", "application/csv"), "csv"),
-    **dict.fromkeys(("text/calendar", "application/ics", "text/directory"), "card"),
-    **dict.fromkeys(("text/vcard", "text/x-vcard"), "card"),
-    "text/enriched": "enriched",
-    "text/rtf": None,
-}
-_BY_EXTENSION = {
-    **{extension: str(format_) for extension, format_ in EXTENSIONS.items()},
-    **dict.fromkeys((".mbox", ".mbx", ".pdf", *OFFICE_EXTENSIONS)),
-    **dict.fromkeys((".ics", ".vcf"), "card"),
-}
-# Mailers give these types to whatever they do not know; Windows gives the last to CSV.
-_VAGUE_TYPES = ("text/plain", "application/octet-stream", "application/vnd.ms-excel")
 _PLAIN_ENCODINGS = ("", "7bit", "8bit", "binary")
 _ENCODINGS = (*_PLAIN_ENCODINGS, "base64", "quoted-printable", "x-uuencode", "uuencode")
+# The spellings that mailers use, without their punctuation: "8-bit", "7 BITS", "Quoted_Printable".
+_SPELLINGS = {
+    **{re.sub(r"\W", "", name): name for name in _ENCODINGS},
+    **dict.fromkeys(("7bits", "8bits", "none", "plain", "text", "utf8", "usascii"), "8bit"),
+}
 _TOO_LONG_LINE = re.compile(rb"^[^\n]{991}", re.MULTILINE)
+# With delsp=yes, a space at the end of a line joins it to the next: "Kowa \nlski".
 _FLOWED = prose_escapes(r"(?<!--) \r?\n>*")
+# The commands of text/enriched, such as <bold>, and the first half of its "<<".
 _ENRICHED = prose_escapes(r"</?[a-z-]{1,60}>|<(?=<)")
 
 
-def reader_of(content_type: str, file_name: str) -> str | None:
-    """Name the way to read a part, or return None if there is none."""
-    extension = PurePath(file_name).suffix.lower()
-    if content_type in _VAGUE_TYPES and extension in _BY_EXTENSION:
-        return _BY_EXTENSION[extension]
-    return _READERS.get(content_type, "text" if content_type.startswith("text/") else None)
-
-
 def transfer_encoding(part: Part) -> str:
-    """Return the part's declared transfer encoding, in lower case and with no comment."""
-    return re.sub(r"[\s\"]|[(;].*", "", part.get("content-transfer-encoding", "")).lower()
+    """Return the part's declared transfer encoding by its proper name, with no comment."""
+    declared = re.sub(r"[(;].*|[\W_]", "", part.get("content-transfer-encoding", "")).lower()
+    return _SPELLINGS.get(declared, declared)
 
 
 def content_of(part: Part) -> bytes:
@@ -76,33 +55,13 @@ def is_plain(part: Part) -> bool:
     return transfer_encoding(part) in _PLAIN_ENCODINGS
 
 
-def read_body(draft: Draft, text: str, reader: str, parameters: dict[str, str]) -> Render:
-    """Read the decoded text of a part. Each format's reader is imported when it is needed."""
-    match reader:
-        case "html":
-            from flisak_anon.documents.formats.html_text import read_html
-
-            return read_html(draft, text)
-        case "json":
-            from flisak_anon.documents.formats.json_text import read_json
-
-            return read_json(draft, text)
-        case "jsonl":
-            from flisak_anon.documents.formats.json_text import read_json_line
-
-            lines = enumerate(re.split(r"(?<=\n)", text), 1)
-            return _joined([read_json_line(draft, line) for line in lines])
-        case "csv":
-            from flisak_anon.documents.formats.csv_table import read_csv
-
-            return read_csv(draft, text)
-        case "card":
-            from flisak_anon.documents.formats.cards import read_card
-
-            return read_card(draft, text)
-        case "enriched":
-            return draft.text(text, _ENRICHED, lambda put_in: put_in.replace("<", "<<"))
-    if parameters.get("delsp") == "yes":
+def read_body(draft: Draft, text: str, entry: FormatEntry, description: Description) -> Render:
+    """Read the decoded text of a part. Two dialects of plain text exist only in mail."""
+    if entry.name != Format.TEXT:
+        return read_decoded(draft, entry, text)
+    if description.content_type == "text/enriched":
+        return draft.text(text, _ENRICHED, lambda put_in: put_in.replace("<", "<<"))
+    if description.parameters.get("delsp") == "yes":
         return read_prose(draft, text, _FLOWED)
     return read_prose(draft, text)
 
@@ -117,7 +76,3 @@ def encode_body(content: bytes, encoding: str, newline: bytes) -> tuple[str, byt
         lines = binascii.b2a_qp(content.replace(b"\r\n", b"\n"))
         return encoding, lines.replace(b"\n", newline)
     return "base64", base64.encodebytes(content).replace(b"\n", newline)
-
-
-def _joined(renders: Sequence[Render]) -> Render:
-    return lambda: "".join(render() for render in renders)

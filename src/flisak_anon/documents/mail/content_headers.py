@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from email.utils import quote
 from urllib.parse import quote as percent_encode
 
+from flisak_anon.documents.decoding import decoded
 from flisak_anon.documents.draft import Draft, Render
 from flisak_anon.documents.formats.compact_text import read_file_name
 from flisak_anon.documents.mail.header_text import (
     UNREADABLE,
     decode_words,
-    decoded,
     one_line,
     raw_text,
 )
@@ -93,7 +93,7 @@ def _parameter(part: Part, header: str, name: str, charsets: Sequence[str]) -> s
         return decode_words(raw_text(value, charsets), charsets)
     charset, _, octets = value
     text = decoded(octets.encode("latin-1", "surrogateescape"), [charset or "ascii", *charsets])
-    return decode_words(text[0], charsets) if text else UNREADABLE
+    return UNREADABLE if text is None else decode_words(text, charsets)
 
 
 def _with_parameters(value: str, parameters: dict[str, str]) -> str:

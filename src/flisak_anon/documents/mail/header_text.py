@@ -1,11 +1,11 @@
 """The text of a header: encoded words and raw bytes in, 7-bit lines out."""
 
 import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from email.errors import HeaderParseError
 from email.header import Header, decode_header
 
+from flisak_anon.documents.decoding import decoded
 from flisak_anon.documents.formats.prose import ENCODED_WORD
 
 UNREADABLE = "[unreadable]"
@@ -15,26 +15,13 @@ _ENCODED_RUN = re.compile(rf"{ENCODED_WORD}(?:\s*{ENCODED_WORD}){{0,200}}")
 _CONTROLS = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029\ud800-\udfff]+")
 _LINE_WIDTH = 78
 _LONGEST_PLAIN_WORD = 900
-# What mailers call these charsets, and Python does not.
-_ALIASES = {"windows-874": "cp874", "iso-8859-8-i": "iso-8859-8", "unicode-1-1-utf-7": "utf-7"}
-
-
-def decoded(content: bytes, charsets: Iterable[str]) -> tuple[str, str] | None:
-    """Return `content` as text, with the first of `charsets` that fits it; None if none does."""
-    for charset in charsets:
-        with suppress(LookupError, ValueError):
-            text = content.decode(_ALIASES.get(charset) or charset.removeprefix("x-"))
-            if "\0" not in text:
-                return text, charset
-    return None
 
 
 def raw_text(value: str, charsets: Sequence[str]) -> str:
     """Decode the raw bytes that the parser left in a header."""
     if value.isascii():
         return value
-    text = decoded(value.encode(errors="surrogateescape"), charsets)
-    return text[0] if text else UNREADABLE
+    return decoded(value.encode(errors="surrogateescape"), charsets) or UNREADABLE
 
 
 def decode_words(value: str, charsets: Sequence[str]) -> str:
@@ -50,7 +37,7 @@ def decode_words(value: str, charsets: Sequence[str]) -> str:
             for content, charset in words
             if isinstance(content, bytes)
         )
-        return "".join(text[0] if text else UNREADABLE for text in texts)
+        return "".join(UNREADABLE if text is None else text for text in texts)
 
     return one_line(_ENCODED_RUN.sub(decode_run, value)).strip()
 

@@ -1,9 +1,10 @@
 """A mailbox, a group of messages at a time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
 from typing import BinaryIO
 
-from flisak_anon.documents.draft import Draft
+from flisak_anon.documents.draft import Draft, Write
 from flisak_anon.documents.editors import Editor
 from flisak_anon.documents.mail.mbox import Entry, spell_entry, split_mailbox
 from flisak_anon.documents.mail.message import read_message
@@ -13,6 +14,14 @@ from flisak_anon.errors import BadInputError
 
 _GROUP_MESSAGES = 32
 _GROUP_BYTES = 4 * 2**20
+
+
+def read_mailbox(draft: Draft, source: BinaryIO) -> Write:
+    """Read a mailbox that is inside another document, and so shares its numbering."""
+    messages = [(one.envelope, read_message(draft, one.message)) for one in split_mailbox(source)]
+    return lambda target: target.writelines(
+        spell_entry(envelope, message()) for envelope, message in messages
+    )
 
 
 def in_groups(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
@@ -34,11 +43,22 @@ def in_groups(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
 
 
 def rewrite_mailbox(
-    source: BinaryIO, target: BinaryIO, settings: Settings, editor: Editor, first_number: int
+    source: BinaryIO,
+    target: BinaryIO,
+    settings: Settings,
+    editor: Editor,
+    advance: Callable[[float], None],
+    *,
+    size: int | None = None,
+    first_number: int = 1,
 ) -> None:
-    """Write each message as `editor` changes it. `first_number` is for naming a bad one."""
+    """Write each message that begins in the next `size` bytes, as `editor` changes it.
+
+    `first_number` is that of the first message, for naming a bad one.
+    """
     number = first_number - 1
-    for group in in_groups(split_mailbox(source)):
+    entries = takewhile(lambda entry: size is None or entry.offset < size, split_mailbox(source))
+    for group in in_groups(entries):
         drafts, messages = [], []
         for entry in group:
             number += 1
@@ -55,3 +75,4 @@ def rewrite_mailbox(
         editor.edit_messages(drafts)
         editor.summary.messages += len(drafts)
         target.writelines(spell_entry(envelope, message()) for envelope, message in messages)
+        advance(sum(len(entry.envelope) + len(entry.message) for entry in group))

@@ -34,7 +34,7 @@ _LABELS = {
 _FOLD_WIDTH = 70
 
 
-def read_card(draft: Draft, source: str) -> Render:
+def read_vcard(draft: Draft, source: str) -> Render:
     """Read a vCard or an iCalendar file. A line is written anew only if it changes."""
     newline = "\r\n" if "\r\n" in source else "\n"
     lines = _LINE.finditer(source.removeprefix("\ufeff"))

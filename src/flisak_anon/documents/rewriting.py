@@ -1,0 +1,99 @@
+"""The one path of every document: tell its format, read it, edit its passages, write it back."""
+
+import io
+from collections.abc import Callable, Iterable, Iterator
+from typing import BinaryIO
+
+from flisak_anon.documents.decoding import Encoding, encoding_of_file
+from flisak_anon.documents.draft import Draft, ReadRecord, Render
+from flisak_anon.documents.editors import Editor
+from flisak_anon.documents.embedded import mark_for, read_file
+from flisak_anon.documents.registry import Format, FormatEntry, format_of_file
+from flisak_anon.documents.settings import Settings
+
+# A chunk of a streamed file: enough to fill the model's batches, little enough to hold.
+_CHUNK_CHARACTERS = 100_000
+_CHUNK_RECORDS = 1_000
+_BLOCK_BYTES = 2**16
+
+Advance = Callable[[float], None]
+"""Is told how many more bytes of the input are done."""
+
+
+def rewrite(
+    source: BinaryIO,
+    target: BinaryIO,
+    settings: Settings,
+    editor: Editor,
+    *,
+    name: str = "",
+    advance: Advance = lambda size: None,
+) -> FormatEntry:
+    """Write `source` to `target` as `editor` changes it, and return the format it was read in.
+
+    `source` can seek and is at its start. `name` is its file name, if it has one. After an error,
+    `target` holds a part of the result, and must be thrown away.
+    """
+    entry = format_of_file(source, name, settings.format)
+    encoding = None
+    if entry.reads != "bytes":
+        encoding = encoding_of_file(
+            source, settings.named_encoding, is_markup=entry.declares_charset
+        )
+    if entry.name == Format.MBOX:
+        from flisak_anon.documents.mail.mailboxes import rewrite_mailbox
+
+        rewrite_mailbox(source, target, settings, editor, advance)
+    elif encoding and entry.reads == "lines":
+        target.write(mark_for(entry, encoding))
+        _rewrite_records(source, target, entry, encoding, settings, editor, advance)
+    else:
+        draft = Draft(settings, restoring=editor.restoring)
+        write = read_file(draft, entry, source, encoding)
+        editor.edit(draft)
+        write(target)
+        editor.summary.messages += entry.name in (Format.EML, Format.MSG)
+        advance(source.seek(0, io.SEEK_END))
+    return entry
+
+
+def _rewrite_records(
+    source: BinaryIO,
+    target: BinaryIO,
+    entry: FormatEntry,
+    encoding: Encoding,
+    settings: Settings,
+    editor: Editor,
+    advance: Advance,
+) -> None:
+    _look_ahead(source, editor)
+    records = entry.load_reader()(encoding.lines(source), settings.columns)
+    done = 0
+    for draft, renders in _chunks(records, settings, editor):
+        editor.edit(draft)
+        target.write(encoding.encode("".join(render() for render in renders)))
+        advance(source.tell() - done)
+        done = source.tell()
+
+
+def _look_ahead(source: BinaryIO, editor: Editor) -> None:
+    """Show the editor the placeholders that the file already holds. They are ASCII."""
+    overlap = b""
+    while block := source.read(_BLOCK_BYTES):
+        # Without its NUL bytes, the ASCII of UTF-16 reads as that of any other encoding.
+        editor.look_ahead((overlap + block).replace(b"\0", b"").decode("latin-1"))
+        overlap = block[-256:]
+    source.seek(0)
+
+
+def _chunks(
+    records: Iterable[ReadRecord], settings: Settings, editor: Editor
+) -> Iterator[tuple[Draft, list[Render]]]:
+    draft, renders = Draft(settings, restoring=editor.restoring), []
+    for read_record in records:
+        renders.append(read_record(draft))
+        if draft.characters >= _CHUNK_CHARACTERS or len(renders) == _CHUNK_RECORDS:
+            yield draft, renders
+            draft, renders = Draft(settings, restoring=editor.restoring), []
+    if renders:
+        yield draft, renders

@@ -1,0 +1,159 @@
+"""Telling files by their bytes, and refusing those that must be saved in a newer format first.
+
+Each function takes a stream that can seek, and leaves it at its start.
+"""
+
+import re
+from collections.abc import Callable
+from itertools import islice
+from typing import BinaryIO
+
+from flisak_anon.documents import limits
+from flisak_anon.documents.mail.mbox import split_mailbox
+from flisak_anon.errors import BadInputError
+
+_ZIP = b"PK\x03\x04"
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # The container of .doc, .xls, .ppt and .msg.
+_HEAD_BYTES = 2**16
+# "From jan@example.com Mon Apr  1 …" and then a header, after a byte-order mark or empty lines.
+_MAILBOX_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:From [^\n]*\n[!-9;-~]+:|\Z)")
+# "Received: …" and further headers, up to "MIME-Version:" or "Message-ID:".
+_MESSAGE_START = re.compile(
+    rb"(?=[\w-]+:)(?:[^\r\n]+\r?\n){0,500}?(?i:mime-version|message-id|content-type):"
+)
+
+_AS_DOCX = "Open it in Word or LibreOffice, save it as .docx, and mask that."
+_AS_XLSX = "Open it in Excel or LibreOffice, save it as .xlsx, and mask that."
+_AS_PPTX = "Open it in PowerPoint or LibreOffice, save it as .pptx, and mask that."
+_AS_MAIL = "Export its messages as .msg, .eml or mbox, and mask those."
+OLDER_EXTENSIONS = {
+    **dict.fromkeys((".doc", ".dot", ".rtf", ".odt", ".pages", ".wps"), _AS_DOCX),
+    **dict.fromkeys((".xls", ".xlt", ".xlsb", ".ods", ".numbers"), _AS_XLSX),
+    **dict.fromkeys((".ppt", ".pps", ".pot", ".odp"), _AS_PPTX),
+    **dict.fromkeys((".pst", ".ost"), _AS_MAIL),
+}
+# What a stream of a compound file, or a member of a ZIP archive, says the file is.
+_TELLING_PARTS = {
+    "WordDocument": ".doc",
+    "Workbook": ".xls",
+    "Book": ".xls",
+    "PowerPoint Document": ".ppt",
+    "xl/workbook.bin": ".xlsb",
+}
+# An OpenDocument file begins with its media type, uncompressed.
+_OPEN_DOCUMENT = {b".text": ".odt", b".spreadsheet": ".ods", b".presentation": ".odp"}
+
+
+def is_pdf(source: BinaryIO) -> bool:
+    """Say whether this is a PDF."""
+    return _head(source, 16).removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"%PDF-")
+
+
+def office_package(folder: str) -> Callable[[BinaryIO], bool]:
+    """Return a test for an Office Open XML file whose main part is in `folder`."""
+
+    def recognises(source: BinaryIO) -> bool:
+        names = _zip_members(source)
+        is_package = "[Content_Types].xml" in names and "xl/workbook.bin" not in names
+        return is_package and any(name.startswith(folder) for name in names)
+
+    return recognises
+
+
+def is_outlook_message(source: BinaryIO) -> bool:
+    """Say whether this is an Outlook .msg file."""
+    return "__properties_version1.0" in _compound_streams(source)
+
+
+def is_mailbox(source: BinaryIO) -> bool:
+    """Say whether this begins as a mailbox does. A mail program's empty folder is an empty file."""
+    return _MAILBOX_START.match(_head(source)) is not None
+
+
+def is_message(source: BinaryIO) -> bool:
+    """Say whether this begins with the headers of a mail."""
+    return _MESSAGE_START.match(_head(source)) is not None
+
+
+def holds_several_messages(source: BinaryIO) -> bool:
+    """Say whether this is a mailbox of more than one message."""
+    try:
+        return is_mailbox(source) and len(list(islice(split_mailbox(source), 2))) == 2
+    finally:
+        source.seek(0)
+
+
+def refuse_older_extension(extension: str) -> None:
+    """Refuse a format that cannot be read, with the format to save it as."""
+    if remedy := OLDER_EXTENSIONS.get(extension):
+        raise BadInputError(f"A file in the {extension} format cannot be masked.", remedy)
+
+
+def refuse_other_binary(source: BinaryIO) -> None:
+    """Refuse an older office file, a locked one or an archive, whatever it is called."""
+    head = _head(source, 128)
+    if head.startswith(b"{\\rtf"):
+        refuse_older_extension(".rtf")
+    if head.startswith(b"!BDN"):
+        refuse_older_extension(".pst")
+    if not head.startswith((_ZIP, _COMPOUND_FILE)):
+        return
+    parts = _zip_members(source) | _compound_streams(source)
+    if "EncryptedPackage" in parts:
+        raise BadInputError(
+            "The document is locked with a password.", "Save a copy without one, and mask that."
+        )
+    for part, extension in _TELLING_PARTS.items():
+        if part in parts:
+            refuse_older_extension(extension)
+    for subtype, extension in _OPEN_DOCUMENT.items():
+        if b"opendocument" + subtype in head:
+            refuse_older_extension(extension)
+    raise BadInputError(
+        "This is an archive, or an office file that is damaged or in an older format.",
+        "Unpack an archive. Save an office file again as .docx, .xlsx or .pptx.",
+    )
+
+
+def _head(source: BinaryIO, size: int = _HEAD_BYTES) -> bytes:
+    head = source.read(size)
+    source.seek(0)
+    return head
+
+
+def _starts_container(source: BinaryIO, signature: bytes) -> bool:
+    """Check the size too, since listing a container's parts takes memory in proportion to it."""
+    if _head(source, len(signature)) != signature:
+        return False
+    size = source.seek(0, 2)
+    source.seek(0)
+    if size > limits.BINARY_BYTES:
+        raise limits.too_large("The document", limits.BINARY_BYTES)
+    return True
+
+
+def _zip_members(source: BinaryIO) -> set[str]:
+    if not _starts_container(source, _ZIP):
+        return set()
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(source) as archive:
+            return set(archive.namelist())
+    except (zipfile.BadZipFile, ValueError, NotImplementedError, OSError):
+        return set()
+    finally:
+        source.seek(0)
+
+
+def _compound_streams(source: BinaryIO) -> set[str]:
+    if not _starts_container(source, _COMPOUND_FILE):
+        return set()
+    import olefile
+
+    try:
+        return {entry.name for entry in olefile.OleFileIO(source).root.kids}
+    except Exception:  # noqa: BLE001 (olefile raises errors of every kind on a damaged file)
+        return set()
+    finally:
+        source.seek(0)
