@@ -63,30 +63,16 @@ def test_choices(mask, stdin, tmp_path, flags, expected):
     assert mask(*flags).out == expected
 
 
-@pytest.mark.parametrize("encoding", ["cp1250", "utf-16"])
-@pytest.mark.parametrize("name", ["a.TXT", "a.Csv"])
-def test_another_encoding_is_refused_until_it_is_named(mask, tmp_path, encoding, name):
-    (tmp_path / name).write_bytes(TEXT.encode(encoding))
-    refused = mask(name, "--out", "b")
-    assert refused.status == 2
-    assert "--encoding" in refused.err
-    assert not (tmp_path / "b").exists()
-    assert mask(name, "--out", "b", "--encoding", encoding).status == 0
-    assert (tmp_path / "b").read_bytes() == MASKED.encode(encoding)
-
-
 @pytest.mark.parametrize(
     ("name", "content", "flags", "message"),
     [
-        ("Jan Kowalski.pdf", b"x", ["--format", "text"], "[PERSON_1].pdf: A PDF"),
-        ("a.DOCX", b"x", [], "office file"),
-        ("a.txt", b"%PDF-1.7", [], "a PDF"),
+        ("Jan Kowalski.txt", b"%PDF-1.7", ["--format", "text"], "a PDF file, not text"),
+        ("Jan Kowalski.DOC", b"x", [], "save it as .docx"),
+        ("a.txt", b"{\\rtf1", [], "save it as .docx"),
         ("a.csv", b"PK\x03\x04", [], "office file"),
         ("a.bin", b"x", [], "--format"),
         ("a.txt", b"a\0b", [], "NUL"),
-        ("a.txt", b"MIME-Version: 1.0\n\nSmFu", [], "--format eml"),
         ("a.jsonl", b'"Jan Kowalski"\n' * 1200 + b"{", [], "Line 1201"),
-        ("a.txt", b"x" * 101, [], "larger than"),
         ("a.csv", b"x" * 101, [], "A line is larger"),
         ("a.txt", b"x", ["--encoding", "base64"], "no text encoding"),
         ("a.txt", b"x", ["--kinds", "default,location"], "no label for LOCATION"),
@@ -95,7 +81,7 @@ def test_another_encoding_is_refused_until_it_is_named(mask, tmp_path, encoding,
         ("a.txt", b"x", ["Jan Kowalski.txt"], "Input 2 of 2 does not exist"),
         ("a.txt", b"x", ["--scheduler", "nowhere"], "pass --out"),
     ],
-    ids=range(16),
+    ids=range(14),
 )
 def test_refusals_output_nothing(mask, tmp_path, monkeypatch, name, content, flags, message):
     monkeypatch.setattr(limits, "DOCUMENT_BYTES", 100)

@@ -1,4 +1,4 @@
-"""Masking mail, Office documents, PDF, HTML, XML, JSON and CSV, each as a valid file of its own format."""
+"""Masking mail, Office documents, PDF, HTML, XML, JSON and CSV, each in its own format."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -51,6 +51,7 @@ class Draft:
         self.is_plain_text = False
         self.attachments_removed = 0
         self.attachments_kept = 0
+        self.details_removed = 0
         self._embedding = 0
         self._unpacked_bytes = 0
 
@@ -102,13 +103,15 @@ class Draft:
     @contextmanager
     def attempt(self) -> Iterator[None]:
         """Swallow a reader's refusal and forget what it added, unless a limit was passed."""
-        before = len(self.passages), self.attachments_removed, self.attachments_kept, self.place
+        count, place = len(self.passages), self.place
+        counters = self.attachments_removed, self.attachments_kept, self.details_removed
         try:
             yield
         except limits.PastLimitError:
             raise
         except BadInputError:
-            count, self.attachments_removed, self.attachments_kept, self.place = before
+            self.attachments_removed, self.attachments_kept, self.details_removed = counters
+            self.place = place
             del self.passages[count:]
 
     @property

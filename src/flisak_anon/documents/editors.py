@@ -10,6 +10,7 @@ from flisak_anon.documents.escapes import Edit
 from flisak_anon.documents.summary import Summary
 from flisak_anon.masking.fields import Field
 from flisak_anon.masking.placeholders.mapping import Mapping
+from flisak_anon.masking.placeholders.respelling import kind_in
 
 if TYPE_CHECKING:
     from flisak_anon.masking.anonymiser import Anonymiser
@@ -71,6 +72,7 @@ class Masker:
     def begin_document(self, masked_path: str | None = None) -> None:
         """Start the numbering again."""
         self._mapping = Mapping(exact=False) if self._shared is None else self._shared
+        self._mapping.begin_document(masked_path)
 
     def look_ahead(self, text: str) -> None:
         """Give out none of the placeholders that a later chunk already holds."""
@@ -97,6 +99,7 @@ class Masker:
         """
         self.summary.attachments_removed += draft.attachments_removed
         self.summary.attachments_kept += draft.attachments_kept
+        self.summary.details_removed += draft.details_removed
         for passage, result in zip(draft.passages, results, strict=True):
             if not passage.is_output:
                 continue
@@ -119,10 +122,12 @@ class Restorer:
         self.summary = Summary()
         self._mapping = mapping
         self._inflect = inflect
-        self._seen: Counter[str] = Counter()
+        self.begin_document()
 
     def begin_document(self, masked_path: str | None = None) -> None:
-        """Do nothing: one mapping serves every document."""
+        """Say which masked file comes next, since another may hold the very same masked text."""
+        self._masked_path = masked_path
+        self._seen: Counter[str] = Counter()
 
     def look_ahead(self, text: str) -> None:
         """Do nothing: restoring gives out no placeholders."""
@@ -133,13 +138,15 @@ class Restorer:
         seen = None if draft.is_plain_text else self._seen
         for passage in draft.passages:
             edits = []
-            for start, end, value in self._mapping.replacements(passage.text, seen):
+            for start, end, value in self._mapping.replacements(
+                passage.text, seen, inflect=self._inflect, source=self._masked_path
+            ):
                 placeholder = passage.text[start:end]
                 if value is None:
                     self.summary.unknown_placeholders.add(placeholder)
                 elif value != placeholder:
                     edits.append(Edit(start, end, value))
-                    self.summary.replaced[placeholder[1:].rpartition("_")[0]] += 1
+                    self.summary.replaced[kind_in(placeholder)] += 1
             passage.edits = edits
 
     def edit_messages(self, drafts: Sequence[Draft]) -> None:

@@ -213,7 +213,9 @@ def format_of_file(source: BinaryIO, name: str, chosen: Format | None) -> Format
         )
     if chosen:
         entry = FORMATS[chosen]
-    entry = entry or _by_name(name) or (FORMATS[Format.TEXT] if not name else _as_mail(source))
+    entry = (
+        entry or _by_name(name) or (FORMATS[Format.TEXT] if not name else _as_mail(source, name))
+    )
     if entry is None:
         raise BadInputError(
             "The extension is not that of a format that can be masked.",
@@ -256,9 +258,10 @@ def _by_name(name: str) -> FormatEntry | None:
     return EXTENSIONS.get(extension)
 
 
-def _as_mail(source: BinaryIO) -> FormatEntry | None:
+def _as_mail(source: BinaryIO, name: str) -> FormatEntry | None:
     """Recognise mail that has no extension, such as Thunderbird's Inbox and Apple Mail's mbox."""
-    if signatures.is_mailbox(source):
+    is_empty_folder = not PurePath(name).suffix and signatures.is_empty(source)
+    if is_empty_folder or signatures.is_mailbox(source):
         return FORMATS[Format.MBOX]
     return FORMATS[Format.EML] if signatures.is_message(source) else None
 

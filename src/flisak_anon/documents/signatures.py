@@ -16,7 +16,7 @@ _ZIP = b"PK\x03\x04"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # The container of .doc, .xls, .ppt and .msg.
 _HEAD_BYTES = 2**16
 # "From jan@example.com Mon Apr  1 …" and then a header, after a byte-order mark or empty lines.
-_MAILBOX_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:From [^\n]*\n[!-9;-~]+:|\Z)")
+_MAILBOX_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*From [^\n]*\n[!-9;-~]+:")
 # "Received: …" and further headers, up to "MIME-Version:" or "Message-ID:".
 _MESSAGE_START = re.compile(
     rb"(?=[\w-]+:)(?:[^\r\n]+\r?\n){0,500}?(?i:mime-version|message-id|content-type):"
@@ -65,8 +65,13 @@ def is_outlook_message(source: BinaryIO) -> bool:
     return "__properties_version1.0" in _compound_streams(source)
 
 
+def is_empty(source: BinaryIO) -> bool:
+    """Say whether there is nothing in this file."""
+    return not _head(source, 1)
+
+
 def is_mailbox(source: BinaryIO) -> bool:
-    """Say whether this begins as a mailbox does. A mail program's empty folder is an empty file."""
+    """Say whether this begins as a mailbox does."""
     return _MAILBOX_START.match(_head(source)) is not None
 
 

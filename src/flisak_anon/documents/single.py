@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Document:
-    """A masked or restored document, in the format and encoding that it came in. A .msg is an .eml."""
+    """A masked or restored document, in the format and encoding that it came in (.eml for .msg)."""
 
     content: bytes = field(repr=False)
     summary: Summary

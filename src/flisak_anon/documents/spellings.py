@@ -3,25 +3,28 @@
 import hashlib
 import re
 
+from flisak_anon.masking.placeholders.syntax import LABEL, PLACEHOLDER, label_of
+
 # The .invalid domain is reserved (RFC 2606), so no reply to a masked mail reaches anyone.
 MASKED_DOMAIN = "masked.invalid"
 
-_PLACEHOLDER = re.compile(r"<([A-Z][A-Z_]*_\d+)>")
+# email_1@masked.invalid
 ADDRESS_SPELLING = rf"(?i:\b(?P<address>email_\d+)@{re.escape(MASKED_DOMAIN)})"
-FILE_NAME_SPELLING = r"\[(?P<file_name>[A-Z][A-Z_]*_\d+)\]"
+# [PERSON_1]
+FILE_NAME_SPELLING = rf"\[(?P<file_name>{LABEL})\]"
 
 
 def in_address(text: str) -> str:
     """Spell `<EMAIL_1>` as `email_1@masked.invalid`, and another placeholder as `person_1`."""
-    if not (match := _PLACEHOLDER.fullmatch(text)):
+    if not PLACEHOLDER.fullmatch(text):
         return text
-    name = match[1].lower()
+    name = label_of(text).lower()
     return f"{name}@{MASKED_DOMAIN}" if name.startswith("email_") else name
 
 
 def in_file_name(text: str) -> str:
     """Spell `<PERSON_1>` as `[PERSON_1]`, and keep a restored value from naming another folder."""
-    return re.sub(r"[/\\]", "_", _PLACEHOLDER.sub(r"[\1]", text))
+    return re.sub(r"[/\\]", "_", PLACEHOLDER.sub(lambda found: f"[{label_of(found[0])}]", text))
 
 
 def placeholder_of(match: re.Match[str]) -> str:

@@ -31,6 +31,8 @@ class Summary:
     """Home addresses and birth dates that were found, but were not among the kinds to hide."""
     stale_outputs: list[str] = field(default_factory=list)
     """Files in the output folder that this run could not write anew, so they may hide less."""
+    details_removed: int = 0
+    """Account ids, cached copies and unknown markup that were dropped from Office files."""
 
     def add(self, other: "Summary") -> None:
         """Take in the counts of another file or piece."""
@@ -43,6 +45,7 @@ class Summary:
         self.unknown_placeholders |= other.unknown_placeholders
         self.failures += other.failures
         self.messages_left_out += other.messages_left_out
+        self.details_removed += other.details_removed
         self.left_readable += other.left_readable
         self.stale_outputs += other.stale_outputs
 
@@ -61,9 +64,11 @@ class Summary:
             )
         if self.attachments_removed or self.attachments_kept:
             lines.append(
-                f"Attachments and pictures that cannot be read: {self.attachments_removed:,} removed, "
+                f"Attachments that cannot be read: {self.attachments_removed:,} removed, "
                 f"{self.attachments_kept:,} kept unmasked"
             )
+        if self.details_removed:
+            lines.append(f"Hidden details removed: {self.details_removed:,}")
         if left := +self.left_readable:
             counts = (f"{left[kind]:,} {_nouns(kind)[left[kind] > 1]}" for kind in sorted(left))
             lines.append(f"Left readable: {', '.join(counts)}. Pass --kinds strict to hide them.")

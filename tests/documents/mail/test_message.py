@@ -161,8 +161,6 @@ def test_a_kept_image_is_still_found_by_its_page():
 
 def test_the_encoding_option_serves_a_part_that_declares_none():
     source = "Subject: ż\n\nPisze Grażyna Kołodziejska, żona".encode("cp1250")
-    with pytest.raises(BadInputError, match="--encoding"):
-        masked(source, "eml")
     assert (
         parsed(masked(source, "eml", encoding="cp1250")).get_content() == "Pisze <PERSON_1>, żona"
     )
@@ -180,7 +178,7 @@ def test_the_encoding_option_serves_a_part_that_declares_none():
             multipart(f"a b: c\nContent-Transfer-Encoding: base64\n\n{IN_BASE64}"),
             "malformed header",
         ),
-        ("Content-Type: text/plain; charset=ascii\n\na\0b", "not UTF-8"),
+        ("Content-Type: text/plain; charset=ascii\n\na\0b", "NUL bytes"),
         (nested(5_000), "50 levels"),
         ("Content-Type: message/rfc822; name=a.eml\n\n" * 60 + "To: x\n\n", "50 levels"),
         (multipart(*["\nx"] * 1_001), "1,000 parts"),

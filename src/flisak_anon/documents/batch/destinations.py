@@ -34,7 +34,7 @@ class Destinations:
         return [path for path in (self.mapping, lock, self.review, self.spans) if path]
 
     def check(self, sources: Sequence[Path]) -> None:
-        """Refuse, before any work, a run that cannot succeed or would destroy or disclose a file."""
+        """Refuse, before any work, a run that must fail, or would destroy or disclose a file."""
         for number, path in enumerate(sources, 1):
             if not path.exists():
                 raise BadInputError(

@@ -12,6 +12,7 @@ from flisak_anon.documents.escapes import Escapes
 from flisak_anon.documents.formats.name_words import may_hold_name, with_capitals
 from flisak_anon.documents.registry import EXTENSIONS
 from flisak_anon.documents.signatures import OLDER_EXTENSIONS
+from flisak_anon.masking.placeholders.syntax import LABEL
 
 # One character of UTF-8. Redirectors escape the percent sign again, as %25.
 PERCENT_ESCAPE = r"%(?:25){0,3}[0-9A-Fa-f]{2}(?:%(?:25){0,3}[89ABab][0-9A-Fa-f]){0,3}"
@@ -23,14 +24,19 @@ _COMPACT = re.compile(
         (
             spellings.ADDRESS_SPELLING,
             spellings.FILE_NAME_SPELLING,
-            r"(?P<placeholder>(?:<|%3C)[A-Z][A-Z_]*_\d+(?:>|%3E))",
+            # <PERSON_1>, or %3CPERSON_1%3Agen%3E in a link
+            rf"(?P<placeholder>(?:<|%3C){LABEL}(?:(?::|%3A)[a-z]+){{0,3}}(?:>|%3E))",
+            # jan.kowalski@example.com, or jan%2Ekowalski%40example.com
             r"(?P<mail>(?:[\w.+-]|%2[BEbe]){1,64}+(?:@|%(?:25){0,3}40)"
             r"[\w-]{1,64}+(?:(?:\.|%2[Ee])[^\W_][\w-]*)+)",
             r"(?P<scheme>https?://(?:www\.)?)",
             rf"(?P<percent>{PERCENT_ESCAPE})",
+            # A long run that may be base64 or a random key: SmFuIEtvd2Fsc2tp
             r"(?P<token>(?<![A-Za-z0-9])[A-Za-z0-9]{16,}={0,2})",
+            # Marks between words. Those inside 12/2024 and +48 stay.
             r"[_\\?&=#]|(?<!\d)/|/(?!\d)|\+(?!\d)|(?<=\w)\+",
             rf"(?<={_LETTER})[.-]|[.-](?={_LETTER})",
+            # The empty place in the middle of JanKowalski
             r"(?<=[a-ząćęłńóśźż])(?=[A-ZĄĆĘŁŃÓŚŹŻ])",
         )
     )

@@ -5,7 +5,7 @@ Nothing is copied that was not read, which is why the preamble and the boundarie
 
 import io
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from email.errors import MissingHeaderBodySeparatorDefect
 from typing import BinaryIO, cast
@@ -131,9 +131,7 @@ class _Reader:
         if len(content) > entry.largest_bytes:
             raise limits.too_large("A part", entry.largest_bytes)
         is_transcoded = self._transcoded and bodies.is_plain(part)
-        charsets: Sequence[str] = (
-            ["utf-8"] if is_transcoded else [declared_charset(part), inherited]
-        )
+        charsets = ["utf-8"] if is_transcoded else [declared_charset(part), inherited]
         encoding = encoding_of_part(self._draft, entry, content, charsets)
         edited = bodies.read_body(self._draft, encoding.decode(content), entry, description)
         return self._text(edited, description, encoding, bodies.transfer_encoding(part))
