@@ -148,7 +148,7 @@ _ENTRIES = (
     ),
     FormatEntry(
         name=Format.DOCX,
-        reader="",
+        reader="office.reader:read_office",
         reads="bytes",
         extensions=(".docx", ".docm", ".dotx", ".dotm"),
         media_types=(f"{_OFFICE}.wordprocessingml.document",),
@@ -157,7 +157,7 @@ _ENTRIES = (
     ),
     FormatEntry(
         name=Format.XLSX,
-        reader="",
+        reader="office.reader:read_office",
         reads="bytes",
         extensions=(".xlsx", ".xlsm", ".xltx", ".xltm"),
         media_types=(f"{_OFFICE}.spreadsheetml.sheet",),
@@ -166,9 +166,9 @@ _ENTRIES = (
     ),
     FormatEntry(
         name=Format.PPTX,
-        reader="",
+        reader="office.reader:read_office",
         reads="bytes",
-        extensions=(".pptx", ".pptm", ".ppsx", ".potx"),
+        extensions=(".pptx", ".pptm", ".ppsx", ".ppsm", ".potx", ".potm"),
         media_types=(f"{_OFFICE}.presentationml.presentation",),
         recognises=signatures.office_package("ppt/"),
         largest_bytes=limits.BINARY_BYTES,

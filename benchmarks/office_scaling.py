@@ -1,0 +1,159 @@
+"""How masking a Word, Excel or PowerPoint file grows with its size, and the memory at the limits.
+
+    python benchmarks/office_scaling.py [--scale N] [--only CASE…] [--limits] [--model M]
+
+Each case is masked at one size and at ten times that size, each in a process of its own that loads
+the model before its clock starts. `--limits` masks instead the heaviest files that the limits let
+through. The bars are judged on CPU time and peak memory. The exit status is 1 if one is missed.
+"""
+
+import argparse
+import io
+import multiprocessing
+import random
+import resource
+import sys
+import time
+import zipfile
+from concurrent.futures import ProcessPoolExecutor
+
+MOST_TIME_RATIO = 11
+MOST_MEMORY_BYTES = 2 * 10**9
+FIRST_NAMES = ("Anna", "Maria", "Ewa", "Zofia", "Marta", "Beata", "Alicja", "Dorota")
+SYLLABLES = ("ko", "wa", "le", "mi", "ra", "to", "sza", "bro", "dzi", "gu", "na", "pe")
+HEADERS = ("Nazwisko", "Telefon", "Kwota", "Uwagi")
+
+
+def surname(rng):
+    return "".join(rng.choices(SYLLABLES, k=3)).title() + "wska"
+
+
+def phone(rng):
+    return rng.randrange(600_000_000, 610_000_000)
+
+
+def sentence(rng):
+    name = f"{rng.choice(FIRST_NAMES)} {surname(rng)}"
+    return f"Pani {name} (tel. {phone(rng)}) odbierze zamówienie w siedzibie spółki do końca roku."
+
+
+def saved(document):
+    target = io.BytesIO()
+    document.save(target)
+    return target.getvalue()
+
+
+def word_file(body):
+    import docx
+
+    source, target = zipfile.ZipFile(io.BytesIO(saved(docx.Document()))), io.BytesIO()
+    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in source.namelist():
+            content = source.read(name)
+            if name == "word/document.xml":
+                content = content.replace(b"<w:body>", b"<w:body>" + body.encode())
+            archive.writestr(name, content)
+    return target.getvalue()
+
+
+def pages(count, rng):
+    lines = (sentence(rng) for _ in range(30 * count))
+    run = '<w:r><w:t xml:space="preserve">{}</w:t></w:r>'.format
+    return word_file("".join(f"<w:p>{run(line[:14])}{run(line[14:])}</w:p>" for line in lines))
+
+
+def sheet(height, width, rng, value=None):
+    import xlsxwriter
+
+    values = (surname, phone, lambda rng: rng.randrange(10**5) / 100, lambda _: "bez uwag")
+    target = io.BytesIO()
+    with xlsxwriter.Workbook(target) as book:
+        cells = book.add_worksheet()
+        cells.write_row(0, 0, [HEADERS[column % 4] for column in range(width)])
+        for row in range(1, height):
+            cells.write_row(row, 0, [(value or values[at % 4])(rng) for at in range(width)])
+    return target.getvalue()
+
+
+def slides(count, rng):
+    import pptx
+
+    deck = pptx.Presentation()
+    for _ in range(count):
+        slide = deck.slides.add_slide(deck.slide_layouts[1])
+        slide.placeholders[1].text = "\n".join(sentence(rng) for _ in range(5))
+    return saved(deck)
+
+
+CASES = {
+    "pages": (20, pages),
+    "rows": (1_000, lambda count, rng: sheet(count, 4, rng)),
+    "columns": (800, lambda count, rng: sheet(5, count, rng)),
+    "slides": (40, slides),
+}
+
+
+def heaviest():
+    from flisak_anon.documents.office import archive, reader
+
+    nodes, texts = int(archive.MOST_NODES * 0.98), int(reader.MOST_TEXTS * 0.98)
+    characters = int(reader.MOST_CHARACTERS * 0.98)
+    filler = '<w:p><w:pPr><w:jc w:val="left"/></w:pPr></w:p>'
+    return {
+        "empty runs": (nodes // 2, lambda count, _: word_file("<w:p><w:t>.</w:t></w:p>" * count)),
+        "fractions": (nodes // 33, lambda count, rng: sheet(count, 10, rng, random.Random.random)),
+        "labelled cells": (texts // 3, lambda count, rng: sheet(count, 4, rng)),
+        "pages": (characters // 3000, pages),
+        "formatting": (nodes // 4, lambda count, _: word_file(filler * count)),
+    }
+
+
+def build(case, count, limits):
+    return (heaviest() if limits else CASES)[case][1](count, random.Random(0))
+
+
+def measure(content, model):
+    from flisak_anon import Anonymiser
+    from flisak_anon.documents import mask_bytes
+
+    anonymiser = Anonymiser.load(model, threads=1)
+    mask_bytes(pages(1, random.Random(1)), anonymiser)
+    start = time.process_time()
+    mask_bytes(content, anonymiser)
+    seconds = time.process_time() - start
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return seconds, peak * (1 if sys.platform == "darwin" else 1024)
+
+
+def in_own_process(function, *arguments):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--scale", type=float, default=1)
+    parser.add_argument("--only", nargs="+")
+    parser.add_argument("--limits", action="store_true")
+    parser.add_argument("--model")
+    options = parser.parse_args()
+    missed = False
+    for case, (size, _) in (heaviest() if options.limits else CASES).items():
+        if options.only and case not in options.only:
+            continue
+        times = []
+        for factor in (1,) if options.limits else (1, 10):
+            count = int(size * options.scale) * factor
+            content = in_own_process(build, case, count, options.limits)
+            seconds, peak = in_own_process(measure, content, options.model)
+            print(f"{case}: {count:,} in {seconds:.2f} s and {peak / 1e6:,.0f} MB", flush=True)
+            times.append(seconds)
+            missed |= peak > MOST_MEMORY_BYTES
+        if not options.limits:
+            print(f"{case}: ten times the size takes {times[1] / times[0]:.1f} times as long")
+            missed |= times[1] > MOST_TIME_RATIO * times[0]
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,113 @@
+"""Authors, links and local paths."""
+
+import re
+from collections.abc import Callable
+from urllib.parse import quote
+
+from flisak_anon.documents import spellings
+from flisak_anon.documents.draft import Draft, Render, rewritten
+from flisak_anon.documents.formats.compact_text import WORDS, read_link
+from flisak_anon.documents.formats.name_words import may_hold_name
+from flisak_anon.documents.office.escapes import IDENTIFIER, in_identifier
+from flisak_anon.masking import kinds
+from flisak_anon.masking.placeholders.syntax import PLACEHOLDER
+
+# What programs and installers write for an author: "Microsoft Office User", "Administrator".
+_STOCK_AUTHOR = re.compile(
+    r"\b(?:microsoft|office|windows|user|admin|administrator|author|owner|guest|unknown|apache"
+    r"|openpyxl|python|libreoffice|system|default)\b",
+    re.IGNORECASE,
+)
+_THREAD_ID = re.compile(r"tc=\{[\dA-Fa-f-]{36}\}")  # The "author" of a threaded comment's copy.
+# C:\Users\jkowalski, /home/jan, and SharePoint's /personal/jan_kowalski_example_com
+_USER_FOLDER = re.compile(
+    r"(?:[\\/](?:Users|Documents(?: |%20)and(?: |%20)Settings|DOCUME~1|home)"
+    r"|(?P<sharepoint>\.sharepoint\.com/personal))[\\/]{1,2}"
+    r"(?!(?:Public|Shared|Default)[\\/])(?P<user>[^\\/;\"'!]+)",
+    re.IGNORECASE,
+)
+_HOST = re.compile(r"[A-Za-z][A-Za-z\d+.-]{1,20}://([^/\\?#]*)")  # https://(example.com:8080)
+_AUTHOR_LABEL = re.compile(
+    r"author|autor|creator|owner|manager|editor|username|(?:saved|modified|created|checked) ?_?by",
+    re.IGNORECASE,
+)
+
+
+def is_author_label(label: str) -> bool:
+    """Say whether a property, field or content control of that name holds an author."""
+    label = label.lower().replace("authoriz", "").replace("authori", "").replace("autory", "")
+    return bool(_AUTHOR_LABEL.search(label))
+
+
+def read_author(draft: Draft, name: str) -> Render:
+    """Read a value that is a person whatever it says."""
+    if _THREAD_ID.fullmatch(name):
+        return lambda: name
+    return draft.text(name, kind=kinds.PERSON, read=is_personal)
+
+
+def is_personal(author: str) -> bool:
+    """Say whether to look for an author's name elsewhere. "Office User" would hide every "user"."""
+    return not _STOCK_AUTHOR.search(author)
+
+
+def read_path(draft: Draft, path: str) -> Render:
+    """Read a local path, or a query or command that may hold one."""
+    return _read_around_users(
+        draft,
+        path,
+        lambda piece: draft.text(piece, WORDS, spellings.in_file_name, read=may_hold_name),
+        spellings.in_file_name,
+    )
+
+
+def read_target(draft: Draft, uri: str) -> Render:
+    """Read a URI, absolute or relative, so that it stays one."""
+    host = _HOST.match(uri)
+    if host is None and re.match(r"(?!file:)[A-Za-z]{2,}:", uri):
+        return read_link(draft, uri)
+    start, end = host.span(1) if host else (0, 0)
+    parts = [(start, end, draft.text(uri[start:end], IDENTIFIER, _in_host, read=may_hold_name))]
+    rest = _read_around_users(
+        draft,
+        uri,
+        lambda piece: draft.text(piece, WORDS, _in_uri, read=may_hold_name),
+        _in_uri,
+        start=end,
+        is_web=uri.lower().startswith("http"),
+    )
+    return rewritten(uri, [*parts, (end, len(uri), rest)])
+
+
+def _read_around_users(
+    draft: Draft,
+    path: str,
+    read: Callable[[str], Render],
+    write: Callable[[str], str],
+    *,
+    start: int = 0,
+    is_web: bool = False,
+) -> Render:
+    renders = []
+    for folder in _USER_FOLDER.finditer(path):
+        if folder.start("user") >= start and (folder["sharepoint"] or not is_web):
+            renders.append(read(path[start : folder.start("user")]))
+            # SharePoint adds the domain to the login, and its words are nobody's name.
+            spreads = False if folder["sharepoint"] else is_personal
+            renders.append(
+                draft.text(folder["user"], WORDS, write, kind=kinds.PERSON, read=spreads)
+            )
+            start = folder.end()
+    renders.append(read(path[start:]))
+    return lambda: "".join(render() for render in renders)
+
+
+def _in_uri(text: str) -> str:
+    return quote(text, safe="@+", errors="replace")
+
+
+def _in_host(text: str) -> str:
+    """Percent escapes are not allowed in a host's name."""
+    if PLACEHOLDER.fullmatch(text):
+        return in_identifier(text)
+    return re.sub(r"[^\w.@:-]", "-", text)

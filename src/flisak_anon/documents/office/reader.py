@@ -1,0 +1,53 @@
+"""Reading a Word, Excel or PowerPoint file so that nothing unread reaches the output.
+
+`package` leaves out the parts that cannot be read, and `pruning` the markup. Text in runs, cells
+and fields has readers of its own. `values` then goes over every element and attribute that is left.
+"""
+
+from typing import BinaryIO
+
+from flisak_anon.documents.draft import Draft, Write
+from flisak_anon.documents.office.drawings import read_drawings
+from flisak_anon.documents.office.package import Package
+from flisak_anon.documents.office.properties import define_styles, read_named_values
+from flisak_anon.documents.office.pruning import prune
+from flisak_anon.documents.office.reading import Reading
+from flisak_anon.documents.office.values import read_links, read_remaining
+from flisak_anon.documents.office.vocabulary import name_of
+from flisak_anon.documents.office.word import WordText
+from flisak_anon.documents.office.workbook import read_workbook
+
+
+def read_office(draft: Draft, source: BinaryIO) -> Write:
+    """Read a DOCX, XLSX or PPTX file, or its template or macro-enabled variant."""
+    outer_place = draft.place
+    within = f"{outer_place}, " if outer_place else ""
+    package, reading = Package(draft, source), Reading(draft)
+    parts = [part for part in package.parts if part.root is not None]
+    # People are numbered as they are met, so the text goes before the file's properties.
+    parts.sort(key=lambda part: part.name.startswith("docProps/"))
+    for part in parts:
+        prune(draft, part)
+        if name_of(part.root) in ("w:styles", "x:styleSheet"):
+            define_styles(reading, part)
+    if name_of(package.main.root) == "x:workbook":
+        draft.place = within
+        read_workbook(reading, package)
+    for part in parts:
+        draft.place = within + part.name
+        if name_of(part.root).startswith("w:"):
+            WordText(reading).read(part.root)
+        read_drawings(reading, part)
+        read_named_values(reading, part)
+        read_remaining(reading, part)
+    for part in (package.top, *package.parts):
+        draft.place = f"{within}links of {part.name}"
+        read_links(reading, part)
+    draft.place = outer_place
+    reading.claimed.clear()
+
+    def write(target: BinaryIO) -> None:
+        reading.apply()
+        package.write(target)
+
+    return write

@@ -1,0 +1,80 @@
+"""What the readers of one Office file share: the draft, and the changes that wait for its edits."""
+
+import re
+from collections.abc import Callable
+from weakref import WeakKeyDictionary
+
+from flisak_anon.documents.draft import Draft, Render
+from flisak_anon.documents.office.names import SPELLINGS, Names
+from flisak_anon.documents.office.vocabulary import Element
+
+_PRESERVE_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_labels_of_values: WeakKeyDictionary[Draft, dict[str, str]] = WeakKeyDictionary()
+
+
+class Reading:
+    """A reader claims each text that it reads. Whatever is unclaimed at the end is read too."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.names = {role: Names(draft, spelling) for role, spelling in SPELLINGS.items()}
+        self.labels_of_values = _labels_of_values.setdefault(draft, {})
+        """The labels of cells under "PESEL" and the like, by their text, for the copies in caches.
+
+        A chart's cache and its workbook are in different files, so this is one for the draft.
+        """
+        self.claimed: set[Element | tuple[Element, str]] = set()
+        """Elements whose text has been read, and pairs of an element and an attribute's key."""
+        self.run_edits: dict[tuple[Element, str], dict[int, str]] = {}
+        """What replaces each edited character of a run. `runs` fills it as changes are applied."""
+        self._values: list[tuple[Element, str | None, Render]] = []
+        self._changes: list[Callable[[], None]] = []
+
+    def text(self, element: Element, render: Render) -> None:
+        """Claim an element's text, which `render` will give."""
+        self.claimed.add(element)
+        self._values.append((element, None, render))
+
+    def attribute(self, element: Element, key: str, render: Render) -> None:
+        """Claim an attribute, whose value `render` will give."""
+        self.claimed.add((element, key))
+        self._values.append((element, key, render))
+
+    def later(self, change: Callable[[], None]) -> None:
+        """Keep a change to the XML until the draft has been edited."""
+        self._changes.append(change)
+
+    def apply(self) -> None:
+        """Make every change that is waiting."""
+        for element, key, render in self._values:
+            value = render()
+            if key is not None:
+                element.set(key, _NOT_IN_XML.sub("", value))
+            elif value != (element.text or ""):
+                set_text(element, value)
+        for change in self._changes:
+            change()
+        for (element, slot), characters in self.run_edits.items():
+            _edit_run(element, slot, characters)
+        self._values, self._changes, self.run_edits = [], [], {}
+
+
+def set_text(element: Element, text: str) -> None:
+    """Set an element's text. Word and Excel drop the spaces at a run's ends unless told not to."""
+    element.text = _NOT_IN_XML.sub("", text)
+    is_run = element.tag.endswith(("}t", "Text")) and "/drawingml/" not in element.tag
+    if is_run and text != text.strip():
+        element.set(_PRESERVE_SPACE, "preserve")
+
+
+def _edit_run(element: Element, slot: str, characters: dict[int, str]) -> None:
+    if slot == "element":
+        element.getparent().remove(element)
+        return
+    old = getattr(element, slot)
+    text = "".join(characters.get(offset, character) for offset, character in enumerate(old))
+    if slot == "text":
+        set_text(element, text)
+    else:
+        element.tail = _NOT_IN_XML.sub("", text)

@@ -1,0 +1,69 @@
+"""A workbook: its sheets, its tables and the workbooks that it links to."""
+
+import re
+from itertools import groupby
+
+from flisak_anon.documents.office.cells import Cells, Position, position_of, string_runs
+from flisak_anon.documents.office.package import Package, Part
+from flisak_anon.documents.office.pivots import read_pivot_cache
+from flisak_anon.documents.office.reading import Reading
+from flisak_anon.documents.office.runs import read_runs
+from flisak_anon.documents.office.vocabulary import name_of
+
+
+def read_workbook(reading: Reading, package: Package) -> None:
+    """Read the names that formulas refer to, then the cells, then the copies of the cells."""
+    workbook, draft = package.main, reading.draft
+    within = draft.place
+    draft.place = f"{within}names of sheets and ranges"
+    for sheet in workbook.root.iterfind("{*}sheets/{*}sheet"):
+        reading.names["sheet_name"].define(sheet.get("name", ""))
+    for name in workbook.root.iterfind("{*}definedNames/{*}definedName"):
+        reading.names["range_name"].define(name.get("name", ""))
+    parts = [part for part in package.parts if part.root is not None]
+    sheets = [part for part in parts if part.root.find(".//{*}sheetData") is not None]
+    _read_sheets(reading, workbook, sheets, within)
+    for part in parts:
+        draft.place = within + part.name
+        if name_of(part.root) == "x:pivotCacheDefinition":
+            read_pivot_cache(reading, part)
+        elif name_of(part.root) == "x:comments":
+            for comment in part.root.iter("{*}text"):
+                read_runs(reading, string_runs(comment))
+
+
+def _read_sheets(reading: Reading, workbook: Part, sheets: list[Part], within: str) -> None:
+    draft = reading.draft
+    for sheet in sheets:
+        # An Excel 4 macro is a sheet. It is emptied, since the others are referred to by number.
+        if name_of(sheet.root) == "xne:macrosheet" and not draft.keeps_attachment():
+            del sheet.root.find(".//{*}sheetData")[:]
+    cells = Cells(reading, workbook)
+    labelled = [(sheet, _table_headers(reading, sheet), cells.label(sheet)) for sheet in sheets]
+    for sheet, headers, of_sheet in labelled:
+        for row, of_row in groupby(of_sheet, key=lambda one: one.position[0]):
+            draft.place = f"{within}{sheet.name}, row {row}"
+            for one in of_row:
+                column_name = headers.get(one.position)
+                is_same = column_name is not None and _decoded(column_name) == _decoded(one.text)
+                cells.read(one, column_name if is_same else None)
+    cells.finish()
+
+
+def _table_headers(reading: Reading, sheet: Part) -> dict[Position, str]:
+    """Return the names of the columns of a sheet's tables, by the positions of their cells."""
+    headers = {}
+    for table in sheet.related("table"):
+        if table.root.get("tableType") == "xml" and not reading.draft.restoring:
+            del table.root.attrib["tableType"]  # Its XML map is removed.
+        corner = position_of(table.root.get("ref", ""))
+        for offset, column in enumerate(table.root.iterfind("{*}tableColumns/{*}tableColumn")):
+            name = column.get("name", "")
+            reading.names["column_name"].define(name)
+            if corner and table.root.get("headerRowCount") != "0":
+                headers[corner[0], corner[1] + offset] = name
+    return headers
+
+
+def _decoded(text: str) -> str:
+    return re.sub(r"_x([\dA-Fa-f]{4})_", lambda code: chr(int(code[1], 16)), text)
