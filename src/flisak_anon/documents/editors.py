@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple, Protocol
 
 from flisak_anon.documents.draft import Draft
 from flisak_anon.documents.escapes import Edit
@@ -36,6 +36,9 @@ class Editor(Protocol):
 
     def begin_document(self, masked_path: str | None = None) -> None:
         """Say that the next drafts are the chunks of another document, masked at this path."""
+
+    def identify(self, masked: BinaryIO) -> None:
+        """Show the whole masked document, which a mapping knows by its bytes if it has no path."""
 
     def look_ahead(self, text: str) -> None:
         """Show a part of the document before its turn."""
@@ -73,6 +76,10 @@ class Masker:
         """Start the numbering again."""
         self._mapping = Mapping(exact=False) if self._shared is None else self._shared
         self._mapping.begin_document(masked_path)
+
+    def identify(self, masked: BinaryIO) -> None:
+        """Tell the mapping what has been written."""
+        self._mapping.ledger.originals.end_document(masked)
 
     def look_ahead(self, text: str) -> None:
         """Give out none of the placeholders that a later chunk already holds."""
@@ -128,6 +135,10 @@ class Restorer:
         """Say which masked file comes next, since another may hold the very same masked text."""
         self._masked_path = masked_path
         self._seen: Counter[str] = Counter()
+
+    def identify(self, masked: BinaryIO) -> None:
+        """Recognise a document that was masked into a pipe or into memory."""
+        self._masked_path = self._mapping.ledger.originals.source_of(masked, self._masked_path)
 
     def look_ahead(self, text: str) -> None:
         """Do nothing: restoring gives out no placeholders."""

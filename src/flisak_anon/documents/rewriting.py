@@ -31,10 +31,12 @@ def rewrite(
 ) -> FormatEntry:
     """Write `source` to `target` as `editor` changes it, and return the format it was read in.
 
-    `source` can seek and is at its start. `name` is its file name, if it has one. After an error,
-    `target` holds a part of the result, and must be thrown away.
+    `source` can seek and is at its start. `name` is its file name, if it has one. `target` can be
+    read back. After an error it holds a part of the result, and must be thrown away.
     """
     entry = format_of_file(source, name, settings.format)
+    if editor.restoring:
+        editor.identify(source)
     encoding = None
     if entry.reads != "bytes":
         encoding = encoding_of_file(
@@ -54,6 +56,8 @@ def rewrite(
         write(target)
         editor.summary.messages += entry.name in (Format.EML, Format.MSG)
         advance(source.seek(0, io.SEEK_END))
+    if not editor.restoring:
+        editor.identify(target)
     return entry
 
 

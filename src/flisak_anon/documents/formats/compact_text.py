@@ -12,6 +12,7 @@ from flisak_anon.documents.escapes import Escapes
 from flisak_anon.documents.formats.name_words import may_hold_name, with_capitals
 from flisak_anon.documents.registry import EXTENSIONS
 from flisak_anon.documents.signatures import OLDER_EXTENSIONS
+from flisak_anon.masking.kinds import ALL_KINDS
 from flisak_anon.masking.placeholders.syntax import LABEL
 
 # One character of UTF-8. Redirectors escape the percent sign again, as %25.
@@ -29,6 +30,8 @@ _COMPACT = re.compile(
             # jan.kowalski@example.com, or jan%2Ekowalski%40example.com
             r"(?P<mail>(?:[\w.+-]|%2[BEbe]){1,64}+(?:@|%(?:25){0,3}40)"
             r"[\w-]{1,64}+(?:(?:\.|%2[Ee])[^\W_][\w-]*)+)",
+            # PERSON_1, which a chat model has left without its brackets
+            rf"(?P<label>(?<![A-Za-z])(?:{'|'.join(ALL_KINDS)})\\?_[0-9]{{1,4}}(?![0-9]))",
             r"(?P<scheme>https?://(?:www\.)?)",
             rf"(?P<percent>{PERCENT_ESCAPE})",
             # A long run that may be base64 or a random key: SmFuIEtvd2Fsc2tp
@@ -65,7 +68,7 @@ def _decode(match: re.Match[str]) -> str:
     match match.lastgroup:
         case "address" | "file_name":
             return spellings.placeholder_of(match)
-        case "placeholder" | "mail" | "percent":
+        case "placeholder" | "label" | "mail" | "percent":
             return percent_decoded(match[0])
         case "token":
             if text := base64_text(match[0]):

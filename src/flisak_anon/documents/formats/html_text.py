@@ -13,6 +13,7 @@ from flisak_anon.documents.formats.html_flow import INLINE, Flow
 from flisak_anon.documents.formats.html_tokens import Markup, find_markup
 from flisak_anon.documents.formats.json_text import InvalidJsonError, read_json
 from flisak_anon.documents.formats.prose import PROSE
+from flisak_anon.masking.placeholders.respelling import is_placeholder
 
 _ELEMENTS = INLINE | frozenset({
     "address", "area", "article", "aside", "audio", "base", "blockquote", "body", "br", "button",
@@ -32,7 +33,6 @@ _NOTE = re.compile(
     re.DOTALL,
 )
 _DECLARATION = re.compile(r"<!doctype\s|<\?xml\s", re.IGNORECASE)
-_PLACEHOLDER = re.compile(r"<[A-Z][A-Z_]*_\d+>")
 
 
 def read_html(draft: Draft, source: str, label: str = "") -> Render:
@@ -43,6 +43,8 @@ def read_html(draft: Draft, source: str, label: str = "") -> Render:
     position, previous = 0, None
     for piece in markup:
         spelt = source[piece.start : piece.end]
+        if "_" in piece.name and is_placeholder(spelt):
+            continue  # A chat model leaves <PERSON_1> unescaped, but it is part of the sentence.
         if previous and previous.role == "start" and previous.name in ("script", "style"):
             read = read_css if previous.name == "style" else _read_script
             pending.append(
@@ -84,8 +86,6 @@ def _is_bracketed_text(tag: Markup, spelt: str) -> bool:
 
 
 def _read_bracketed(draft: Draft, spelt: str) -> Render:
-    if _PLACEHOLDER.fullmatch(spelt):
-        return draft.text(spelt, write=html.escape) if draft.restoring else lambda: spelt
     # One word in lower case is some dialect's element.
     is_word = re.fullmatch(r"<[a-z-]+/?>", spelt) is not None
     inner = draft.text(spelt[1:-1], PROSE, html.escape, read=not is_word)

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
+from heapq import merge
 from typing import NamedTuple
 
 from flisak_anon.masking.kinds import ALL_KINDS, PERSON
 from flisak_anon.masking.placeholders.syntax import PLACEHOLDER, TAG, Tags, kind_of, label_of
 
-# The search starts from the number, since few words are followed by one: the "_1", "\_1", " 1"
-# or "1" after PERSON. <PERSON> and <PERSON_X> have lost theirs.
-_CANDIDATE = re.compile(
-    rf"(?P<intact>{PLACEHOLDER.pattern})|(?P<numberless><{PERSON}(?:\\?_[A-Z]?)?>)"
-    r"|(?P<separator>(?<=[^\W_])\\{0,2}_|(?<=[A-Za-z])[ -]?)(?P<number>[0-9]{1,7}+)(?![0-9])"
-)
+# <PERSON_1>, or one that has lost its number: <PERSON>, <PERSON_X>.
+_INTACT = re.compile(rf"{PLACEHOLDER.pattern}|(<{PERSON}(?:\\?_[A-Z]?)?>)")
+# The 1 of PERSON_1, PERSON1 or PERSON 1. A search that starts from a digit passes over most text
+# quickly, so the pattern looks behind that digit for the rest.
+_NUMBER = re.compile(r"[0-9](?:(?<=[A-Za-z_].)|(?<=[A-Za-z][ -].))[0-9]{0,6}+(?![0-9])")
 _BACKSLASHES_AND_GAPS = str.maketrans(" -", "__", "\\")
 _LONGEST_KIND = 64  # characters, with any backslashes
 _UNKNOWN_KIND = re.compile(r"(?<![\w\\])[^\W\d_a-z](?:[^\Wa-z]|\\)*+\Z")  # NAME, or FIRST\_NAME
@@ -46,14 +46,10 @@ def find_placeholders(text: str, own_kinds: Collection[str] = ()) -> Iterator[Oc
     """Yield the placeholders of a text in order. `own_kinds` are the user's, besides ours."""
     kinds = _longest_first(frozenset(own_kinds))
     position = 0
-    for match in _CANDIDATE.finditer(text):
-        if written := match["intact"]:
-            tags = Tags.read(written[:-1].split(":")[1:])
-            found: Occurrence | None = Occurrence(*match.span(), f"<{label_of(written)}>", tags)
-        elif match["numberless"]:
-            found = Occurrence(*match.span(), match[0])
-        else:
-            found = _respelt(text, match, kinds)
+    for match in merge(_INTACT.finditer(text), _NUMBER.finditer(text), key=re.Match.start):
+        if match.start() < position:
+            continue
+        found = _intact(match) if match.re is _INTACT else _respelt(text, match, kinds)
         if found and found.start >= position:
             position = found.end
             yield found
@@ -61,7 +57,7 @@ def find_placeholders(text: str, own_kinds: Collection[str] = ()) -> Iterator[Oc
 
 def is_placeholder(written: str) -> bool:
     """Say whether a text is one placeholder, in any spelling, and nothing else."""
-    return any(found[:2] == (0, len(written)) for found in find_placeholders(written))
+    return any(one.is_sure and one[:2] == (0, len(written)) for one in find_placeholders(written))
 
 
 def kind_in(written: str) -> str:
@@ -78,9 +74,18 @@ def _longest_first(own_kinds: frozenset[str]) -> tuple[str, ...]:
     return tuple(sorted(own_kinds.union(ALL_KINDS), key=len, reverse=True))
 
 
+def _intact(match: re.Match[str]) -> Occurrence:
+    if match[1]:
+        return Occurrence(*match.span(), match[1])
+    tags = Tags.read(match[0][:-1].split(":")[1:])
+    return Occurrence(*match.span(), f"<{label_of(match[0])}>", tags)
+
+
 def _respelt(text: str, number: re.Match[str], kinds: tuple[str, ...]) -> Occurrence | None:
-    has_underscore = "_" in number["separator"]
-    before = text[max(0, number.start() - _LONGEST_KIND) : number.start()]
+    window = text[max(0, number.start() - _LONGEST_KIND) : number.start()]
+    before = window.rstrip("\\_ -")
+    separator = window[len(before) :]
+    has_underscore = "_" in separator
     kind = _known_kind(before, kinds)
     if kind is None:
         unknown = _UNKNOWN_KIND.search(before) if has_underscore else None
@@ -89,11 +94,11 @@ def _respelt(text: str, number: re.Match[str], kinds: tuple[str, ...]) -> Occurr
         written = unknown[0]
     else:
         written = before[-_spelt_length(before, kind) :]
-    start, end = number.start() - len(written), number.end()
-    label = f"<{written.translate(_BACKSLASHES_AND_GAPS).upper()}_{number['number']}>"
+    start, end = number.start() - len(separator) - len(written), number.end()
+    label = f"<{written.translate(_BACKSLASHES_AND_GAPS).upper()}_{number[0]}>"
     if enclosed := _in_brackets(text, start, end, label):
         # <ip1> is an XML element.
-        return enclosed._replace(is_sure=bool(number["separator"]) or not written.islower())
+        return enclosed._replace(is_sure=bool(separator) or not written.islower())
     is_glued = text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()
     if kind is None or (is_glued and not (has_underscore and written.isupper())):
         return None
