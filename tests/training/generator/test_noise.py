@@ -1,6 +1,6 @@
 from random import Random
 
-from flisak_anon.training.generator import noise
+from flisak_anon.training.generator import piece_noise as noise
 from flisak_anon.training.generator.pieces import PERSON, Piece, labelled_text, plain
 
 

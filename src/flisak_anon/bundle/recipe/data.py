@@ -104,10 +104,18 @@ class GeneratedMail(Strict):
     split: Literal["train", "validation", "test"]
     count: int = Field(gt=0)
     seed: int = 0
-    profile: Literal["extended", "0.1.0"] = "extended"
+    profile: Literal["extended", "office", "0.1.0"] = "extended"
     # Faker's names are used when there are no lists.
     names: NameLists | None = None
     addresses_and_dates: bool = False
+    # The codes of the languages that the profile `office` writes in; all of them when empty.
+    languages: tuple[str, ...] = added_key(())
+
+    @model_validator(mode="after")
+    def _only_office_has_languages(self) -> Self:
+        if self.languages and self.profile != "office":
+            raise ValueError('`languages` needs `profile = "office"`')
+        return self
 
 
 class DataSet(Strict):

@@ -1,9 +1,10 @@
 """The ways in which a person's name is written. A form is a style in a grammatical case."""
 
+from collections.abc import Callable, Mapping
 from random import Random
 from typing import NamedTuple
 
-from flisak_anon.training.generator.names import Case, Person, Sex
+from flisak_anon.training.generator.names import Case, Named, Sex
 
 REFERENCE_FORMS = frozenset(
     [f"full_{case}" for case in Case]
@@ -14,7 +15,8 @@ REFERENCE_FORMS = frozenset(
     + ["initial_surname_nom", "upper_surname_nom"]
 )
 
-# F first name, D diminutive, S surname, U surname in capitals, f and s their initials, m any other.
+# F first name, M middle name or patronymic, D diminutive, S surname, U surname in capitals.
+# f, n and s are the initials of F, M and S, and m is any Latin initial.
 _STYLES = {
     "full": "F S",
     "first": "F",
@@ -36,10 +38,22 @@ _STYLES = {
     "middle_initial": "F m. S",
     "first_initial": "F s.",
     "initials": "fs",
+    "first_upper": "F",
+    "full_middle": "F M S",
+    "first_middle": "F M",
+    "surname_first_middle": "S F M",
+    "surname_first_middle_upper": "S F M",
+    "surname_first_lower": "S F",
+    "upper_surname_first": "U F",
+    "surname_initial": "S f.",
+    "joined_initial_surname": "f.S",
+    "two_initials_surname": "f.n. S",
+    "surname_two_initials": "S f.n.",
+    "own_middle_initial": "F n. S",
 }
 
 # What a slot asks for, and how often each style answers it.
-_USES: dict[str, dict[str, float]] = {
+STYLES_BY_USE: dict[str, dict[str, float]] = {
     "any": {
         "full": 32, "first": 27, "diminutive": 13, "surname": 16, "initial_surname": 3,
         "diminutive_surname": 4, "first_initial": 1, "first_lower": 2, "full_lower": 1,
@@ -63,7 +77,6 @@ _USES: dict[str, dict[str, float]] = {
         "initials": 5, "first_initial": 4, "initial_surname": 2,
     },
 }  # fmt: skip
-USES = frozenset(_USES)
 
 _PAN = dict(zip(Case, ("pan", "pana", "panu", "pana", "panem", "panu", "panie"), strict=True))
 _PANI = dict(zip(Case, ("pani", "pani", "pani", "panią", "panią", "pani", "pani"), strict=True))
@@ -78,22 +91,21 @@ class WrittenName(NamedTuple):
 
 
 def write_name(
-    rng: Random, person: Person, use: str, case: Case, *, language: str, reference: bool
+    rng: Random,
+    person: Named,
+    styles: Mapping[str, float],
+    case: Case,
+    allows: Callable[[str], bool] = bool,
 ) -> WrittenName | None:
-    """Write a name in a style that suits `use`, or return None if no such form is known."""
-    styles = _USES[use]
+    """Write a name in one of the styles, by weight, or return None if no such form is known."""
     by_chance = rng.choices(list(styles), list(styles.values()), k=_ATTEMPTS)
     for style in (*by_chance, *styles):
-        if reference and f"{style}_{case}" not in REFERENCE_FORMS:
-            continue
-        if style == "middle_initial" and language == "pl":
-            continue
-        if text := _in_style(rng, person, style, case):
+        if allows(style) and (text := _in_style(rng, person, style, case)):
             return WrittenName(text, style)
     return None
 
 
-def _in_style(rng: Random, person: Person, style: str, case: Case) -> str | None:
+def _in_style(rng: Random, person: Named, style: str, case: Case) -> str | None:
     parts = []
     for sign in _STYLES[style]:
         part: str | None = sign
@@ -101,20 +113,22 @@ def _in_style(rng: Random, person: Person, style: str, case: Case) -> str | None
             part = person.first(case)
         elif sign in "SsU":
             part = person.surname(case)
+        elif sign in "Mn":
+            part = person.middle(case)
         elif sign == "D":
             part = person.diminutive(case)
         elif sign == "m":
             part = rng.choice("ABCDEFGHJKLMPRSTW")
         if part is None:
             return None
-        parts.append(part[0] if sign in "fs" else part.upper() if sign == "U" else part)
+        parts.append(part[0] if sign in "fns" else part.upper() if sign == "U" else part)
     text = "".join(parts)
     if style.endswith("_upper"):
         return text.upper()
     return text.lower() if style.endswith("_lower") else text
 
 
-def title_of(rng: Random, person: Person, case: Case, language: str) -> str:
+def title_of(rng: Random, person: Named, case: Case, language: str) -> str:
     """Return a courtesy or professional title that agrees with the person. It is never labelled."""
     male = person.sex is Sex.male
     if language == "en":

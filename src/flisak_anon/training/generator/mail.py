@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from flisak_anon.bundle.recipe.data import GeneratedMail
 from flisak_anon.corpora.labelled import LabelledText
-from flisak_anon.training.generator import noise, shapes
+from flisak_anon.training.generator import piece_noise, shapes
 from flisak_anon.training.generator.layout import wrapped
 from flisak_anon.training.generator.names import Kind, NameFiles, NamePool
+from flisak_anon.training.generator.office.texts import office_texts
 from flisak_anon.training.generator.pieces import labelled_text
 from flisak_anon.training.generator.structured import FORMATS, write_records
 from flisak_anon.training.generator.writer import Writer
@@ -50,6 +51,9 @@ def generate(
     settings: GeneratedMail, name_files: NameFiles | None = None
 ) -> Iterator[LabelledText]:
     """Yield `settings.count` mails. A shorter run is the start of a longer one with that seed."""
+    if settings.profile == "office":
+        yield from office_texts(settings, name_files)
+        return
     names = NamePool(settings.split, name_files, settings.profile)
     rng = Random(f"{settings.profile} {settings.split} {settings.seed}")
     voices = _VOICES[settings.profile]
@@ -64,7 +68,7 @@ def generate(
 def _reference_text(writer: Writer) -> LabelledText:
     pieces = shapes.reference_mail(writer)
     if writer.settings.split == "train" and writer.chance(_RECASED_SHARE):
-        pieces = noise.recased(pieces, writer.rng, lower_share=0.5)
+        pieces = piece_noise.recased(pieces, writer.rng, lower_share=0.5)
     return labelled_text(pieces, writer.language, "prose")
 
 
@@ -74,12 +78,12 @@ def _extended_text(writer: Writer) -> LabelledText:
         pieces = write_records(writer, text_format)
     elif text_format == "ocr":
         page = wrapped(shapes.mail(writer), writer.rng.randint(36, 70))
-        pieces = noise.scanned(page, writer.rng)
+        pieces = piece_noise.scanned(page, writer.rng)
     else:
         pieces = writer.pick(_SHAPES)(writer)
     if writer.language == "pl" and writer.chance(_UNACCENTED_SHARE):
-        pieces = noise.unaccented(pieces)
+        pieces = piece_noise.unaccented(pieces)
     # Recasing a record would break its escapes.
     if text_format not in FORMATS and writer.chance(_RECASED_SHARE):
-        pieces = noise.recased(pieces, writer.rng, lower_share=0.7)
+        pieces = piece_noise.recased(pieces, writer.rng, lower_share=0.7)
     return labelled_text(pieces, writer.language, text_format)

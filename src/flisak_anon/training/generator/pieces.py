@@ -39,7 +39,17 @@ def rewritten(pieces: Pieces, rewrite: Callable[[str], str]) -> Pieces:
     return [Piece(rewrite(text), label, form) for text, label, form in pieces]
 
 
-def labelled_text(pieces: Pieces, language: str, text_format: str) -> LabelledText:
+def pieces_of(text: LabelledText) -> Pieces:
+    """Cut a labelled text at the edges of its spans."""
+    pieces, offset = [], 0
+    for span in text.spans:
+        pieces.append(Piece(text.text[offset : span.start]))
+        pieces.append(Piece(text.text[span.start : span.end], span.label, span.form))
+        offset = span.end
+    return [*pieces, Piece(text.text[offset:])]
+
+
+def labelled_text(pieces: Pieces, language: str | None, text_format: str) -> LabelledText:
     """Join the pieces, and give each entity its offsets."""
     spans = []
     offset = 0

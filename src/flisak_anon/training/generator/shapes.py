@@ -1,7 +1,7 @@
 """The shapes of running text: a mail, a thread, an article, a chat, speech and a list."""
 
 from flisak_anon.training.generator.layout import quoted, wrapped
-from flisak_anon.training.generator.noise import transcribed
+from flisak_anon.training.generator.piece_noise import transcribed
 from flisak_anon.training.generator.pieces import Piece, Pieces, joined, rewritten
 from flisak_anon.training.generator.writer import Writer
 
@@ -15,7 +15,7 @@ _ARTICLE = {"story": 58, "things": 27, "negative": 7, "common_word": 3, "filler"
 _CHAT = {"chat": 55, "common_word": 3, "person": 20, "filler": 14}
 _SPEECH = {"spoken": 60, "person": 20, "chat": 20}
 _PRIVATE_SHARE = 0.045
-_SENTENCE_ENDS = (".", "?", "!")
+_SENTENCE_ENDS = (".", "?", "!", "؟")
 
 
 def _sentences(writer: Writer, pools: dict[str, int], fewest: int, most: int) -> list[Pieces]:
@@ -26,7 +26,8 @@ def _sentences(writer: Writer, pools: dict[str, int], fewest: int, most: int) ->
     ]
 
 
-def _paragraph(sentences: list[Pieces], gap: str = " ") -> Pieces:
+def paragraph(sentences: list[Pieces], gap: str = " ") -> Pieces:
+    """Join sentences with `gap`."""
     pieces: Pieces = []
     for sentence in sentences:
         if pieces and sentence:
@@ -50,7 +51,7 @@ def reference_mail(writer: Writer) -> Pieces:
     if writer.settings.addresses_and_dates:
         body.append(_sometimes(writer, 0.2, "private"))
     ending = joined("\n", [writer.line("closing"), writer.line("signature")])
-    parts = [writer.line("greeting"), _paragraph(body), ending]
+    parts = [writer.line("greeting"), paragraph(body), ending]
     if writer.chance(0.5):
         writer.turn_around()
         header = writer.line(rng.choice(_CLIENTS))
@@ -62,14 +63,14 @@ def reference_mail(writer: Writer) -> Pieces:
 def _message(writer: Writer, fewest: int, most: int) -> Pieces:
     greeting = _sometimes(writer, 0.6, "bare_greeting" if writer.chance(0.35) else "greeting")
     gap = writer.pick({" ": 6, "  ": 1, "\n": 1, "\n\n": 1})
-    body = _paragraph(_sentences(writer, _MAIL, fewest, most), gap)
+    body = paragraph(_sentences(writer, _MAIL, fewest, most), gap)
     if writer.chance(0.15):
         body = wrapped(body, writer.rng.randint(40, 78))
     signature = _sometimes(writer, 0.8, writer.pick({"sign_off": 6, "signature": 2, "footer": 2}))
     closing = _sometimes(writer, 0.5, "closing")
     ending = joined(writer.pick({"\n": 6, "\n\n": 1, " ": 2}), [closing, signature])
     gap = writer.pick({"\n\n": 5, "\n": 4, " ": 1})
-    return _paragraph([joined(gap, [greeting, body]), ending], gap)
+    return paragraph([joined(gap, [greeting, body]), ending], gap)
 
 
 def _with_history(writer: Writer, earlier_messages: int, fewest: int, most: int) -> Pieces:
@@ -99,7 +100,7 @@ def thread(writer: Writer) -> Pieces:
 
 def article(writer: Writer) -> Pieces:
     """Write news or narrative, with no greeting to lean on."""
-    text = _paragraph(_sentences(writer, _ARTICLE, 4, 13))
+    text = paragraph(_sentences(writer, _ARTICLE, 4, 13))
     return wrapped(text, writer.rng.randint(40, 78)) if writer.chance(0.08) else text
 
 

@@ -1,4 +1,4 @@
-"""The template language. docs/training.md has the table of its slots."""
+"""The template language. docs/generator.md has the table of its slots."""
 
 import re
 from dataclasses import dataclass

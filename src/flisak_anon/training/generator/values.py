@@ -32,11 +32,13 @@ def email_address(rng: Random, first: str, surname: str) -> str:
     return f"{user}@{rng.choice(_DOMAINS)}"
 
 
-def _digits(rng: Random, count: int) -> str:
+def digits(rng: Random, count: int) -> str:
+    """Return so many random digits."""
     return f"{rng.randrange(10**count):0{count}}"
 
 
-def _grouped(text: str, size: int, separator: str) -> str:
+def grouped(text: str, size: int, separator: str) -> str:
+    """Put `separator` after every `size` characters."""
     return separator.join(text[start : start + size] for start in range(0, len(text), size))
 
 
@@ -45,30 +47,30 @@ def _day(rng: Random, first_year: int, last_year: int) -> date:
 
 
 def _phone(rng: Random) -> str:
-    number = rng.choice(_MOBILE_PREFIXES) + _digits(rng, 7)
-    return rng.choice(("", "", "+48 ", "0048 ")) + _grouped(number, 3, rng.choice((" ", "-", "")))
+    number = rng.choice(_MOBILE_PREFIXES) + digits(rng, 7)
+    return rng.choice(("", "", "+48 ", "0048 ")) + grouped(number, 3, rng.choice((" ", "-", "")))
 
 
 def _pesel(rng: Random) -> str:
-    body = f"{_day(rng, 1945, 1999):%y%m%d}{_digits(rng, 4)}"
+    body = f"{_day(rng, 1945, 1999):%y%m%d}{digits(rng, 4)}"
     return f"{body}{pesel.calc_check_digit(body)}"
 
 
 def _iban(rng: Random) -> str:
-    account = rng.choice(_BANKS) + _digits(rng, 16)
+    account = rng.choice(_BANKS) + digits(rng, 16)
     check = iban.calc_check_digits(f"PL00{account}")
-    return _grouped(f"PL{check}{account}", 4, rng.choice((" ", "")))
+    return grouped(f"PL{check}{account}", 4, rng.choice((" ", "")))
 
 
 def _id_card(rng: Random) -> str:
-    series, serial = "".join(rng.choices("ABCDEFGHJKLMNPRSTUWXYZ", k=3)), _digits(rng, 5)
+    series, serial = "".join(rng.choices("ABCDEFGHJKLMNPRSTUWXYZ", k=3)), digits(rng, 5)
     weighted = zip(series + serial, (7, 3, 1, 7, 3, 1, 7, 3), strict=True)
     return f"{series}{sum(int(sign, 36) * weight for sign, weight in weighted) % 10}{serial}"
 
 
 def _nip(rng: Random) -> str:
     while True:
-        body = f"{rng.randint(521, 959)}{_digits(rng, 6)}"
+        body = f"{rng.randint(521, 959)}{digits(rng, 6)}"
         weighted = zip(body, (6, 5, 7, 2, 3, 4, 5, 6, 7), strict=True)
         check = sum(int(digit) * weight for digit, weight in weighted) % 11
         if check < 10:
@@ -76,18 +78,18 @@ def _nip(rng: Random) -> str:
 
 
 def _regon(rng: Random) -> str:
-    body = _digits(rng, 8)
+    body = digits(rng, 8)
     return f"{body}{regon.calc_check_digit(body)}"
 
 
 def _card(rng: Random) -> str:
-    body = "4" + _digits(rng, 14)
-    return _grouped(body + luhn.calc_check_digit(body), 4, " ")
+    body = "4" + digits(rng, 14)
+    return grouped(body + luhn.calc_check_digit(body), 4, " ")
 
 
 VALUES: dict[str, Callable[[Random], str]] = {
     "phone": _phone,
-    "us_phone": lambda rng: f"({rng.choice((212, 312, 415, 713))}) 555-01{_digits(rng, 2)}",
+    "us_phone": lambda rng: f"({rng.choice((212, 312, 415, 713))}) 555-01{digits(rng, 2)}",
     "pesel": _pesel,
     "iban": _iban,
     "account": lambda rng: _iban(rng).removeprefix("PL"),
@@ -109,7 +111,7 @@ VALUES: dict[str, Callable[[Random], str]] = {
     "us_date": lambda rng: f"{_day(rng, 1999, 2027):%m/%d/%Y}",
     "iso_date": lambda rng: f"{_day(rng, 2012, 2027)}",
     "day_month": lambda rng: f"{_day(rng, 2001, 2002):%d.%m}",
-    "postcode": lambda rng: f"{_digits(rng, 2)}-{_digits(rng, 3)}",
-    "zip": lambda rng: _digits(rng, 5),
+    "postcode": lambda rng: f"{digits(rng, 2)}-{digits(rng, 3)}",
+    "zip": lambda rng: digits(rng, 5),
     "letter": lambda rng: rng.choice("ABCDEFGHJKLMPRSTW"),
 }

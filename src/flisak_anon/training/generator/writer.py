@@ -6,10 +6,23 @@ from random import Random
 from typing import TypeVar
 
 from flisak_anon.bundle.recipe.data import GeneratedMail
-from flisak_anon.training.generator.forms import USES, title_of, write_name
-from flisak_anon.training.generator.names import Case, Kind, NamePool, Person, Sex, is_held_out
+from flisak_anon.training.generator.forms import (
+    REFERENCE_FORMS,
+    STYLES_BY_USE,
+    title_of,
+    write_name,
+)
+from flisak_anon.training.generator.names import (
+    Case,
+    Kind,
+    Named,
+    NamePool,
+    Person,
+    Sex,
+    is_held_out,
+)
 from flisak_anon.training.generator.pieces import PERSON, Piece, Pieces, plain
-from flisak_anon.training.generator.pools import load_pools
+from flisak_anon.training.generator.pools import Pool, load_pools
 from flisak_anon.training.generator.syntax import Choice, Entity, Slot, Template, parse
 from flisak_anon.training.generator.values import VALUES, email_address
 
@@ -46,9 +59,9 @@ class Writer:
         self.rng = rng
         self._names = names
         self._reference = settings.profile == "0.1.0"
-        self._pools = load_pools(language)
+        self._pools = self._load_pools()
         self._decks: dict[str, list[str]] = {}
-        self._cast: dict[str, tuple[Person, Kind]] = {}
+        self._cast: dict[str, tuple[Named, str]] = {}
         self._kinds: dict[Kind, float] = {"polish": 1}
 
     def start_message(self, kinds: dict[Kind, float]) -> None:
@@ -94,6 +107,9 @@ class Writer:
         pieces: Pieces = []
         self._write(parse(source), pieces)
         return pieces
+
+    def _load_pools(self) -> dict[str, Pool]:
+        return load_pools(self.language)
 
     def _write(self, template: Template, out: Pieces) -> None:
         for node in template:
@@ -144,12 +160,16 @@ class Writer:
         person, kind = self._member(slot.name)
         case = next((_CASES[option] for option in slot.options if option in _CASES), Case.nom)
         use = next((option for option in slot.options if option not in _CASES), "any")
-        if use not in USES:
+        if use not in STYLES_BY_USE:
             self._write_derived(person, use, out)
             return
-        name = write_name(
-            self.rng, person, use, case, language=self.language, reference=self._reference
-        )
+
+        def allows(style: str) -> bool:
+            if self._reference and f"{style}_{case}" not in REFERENCE_FORMS:
+                return False
+            return style != "middle_initial" or self.language != "pl"
+
+        name = write_name(self.rng, person, STYLES_BY_USE[use], case, allows)
         if name is None:
             raise UnwritableError
         if use == "title" or (use == "any" and self._takes_title(name.style)):
@@ -165,11 +185,13 @@ class Writer:
             return self.chance(0.65 if self.language == "pl" else 0.35)
         return style in ("full", "first") and self.language == "pl" and self.chance(0.15)
 
-    def _write_derived(self, person: Person, use: str, out: Pieces) -> None:
+    def _write_derived(self, person: Named, use: str, out: Pieces) -> None:
         first, surname = person.first(Case.nom), person.surname(Case.nom)
         if use == "mail" and first and surname:
             out.append(Piece(email_address(self.rng, first, surname)))
-        elif use == "adjective" and (adjective := person.adjective()):
+        elif (
+            use == "adjective" and isinstance(person, Person) and (adjective := person.adjective())
+        ):
             self._add(Piece(adjective, "nam_adj_person", "adjective"), out)
         elif use in ("mail", "adjective"):
             raise UnwritableError
@@ -188,8 +210,11 @@ class Writer:
                 out[-1] = Piece(f"{before[:-1]}e ")
         out.append(entity)
 
-    def _member(self, role: str) -> tuple[Person, Kind]:
+    def _member(self, role: str) -> tuple[Named, str]:
         if role not in self._cast:
-            kind = self.pick(self._kinds)
-            self._cast[role] = self._names.person(self.rng, kind=kind), kind
+            self._cast[role] = self._new_member()
         return self._cast[role]
+
+    def _new_member(self) -> tuple[Named, str]:
+        kind = self.pick(self._kinds)
+        return self._names.person(self.rng, kind=kind), kind

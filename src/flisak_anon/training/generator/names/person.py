@@ -1,6 +1,7 @@
 """One invented person, and the ways to name them."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 from flisak_anon.languages.pl.morphology.declension import decline
 from flisak_anon.languages.pl.morphology.grammar import Agreement, Case, Origin, Profile, Role, Sex
@@ -14,6 +15,26 @@ _ADJECTIVE_ENDINGS = {
 }
 
 
+class Named(Protocol):
+    """Somebody whom a template can name. A method returns None for a form that is not known."""
+
+    @property
+    def sex(self) -> Sex:
+        """The sex that verbs and titles agree with."""
+
+    def first(self, case: Case = Case.nom) -> str | None:
+        """Return the first name."""
+
+    def middle(self, case: Case = Case.nom) -> str | None:
+        """Return the second given name or the patronymic."""
+
+    def surname(self, case: Case = Case.nom) -> str | None:
+        """Return the surname."""
+
+    def diminutive(self, case: Case = Case.nom) -> str | None:
+        """Return what friends call this person."""
+
+
 @dataclass(frozen=True, slots=True)
 class Person:
     """Each method gives a form, or None where it is not known. A nominative always is."""
@@ -24,6 +45,7 @@ class Person:
     family_name: str
     pet_name: str | None = None
     profile: Profile = "extended"
+    middle_name: str | None = None
 
     @property
     def initial(self) -> str:
@@ -33,6 +55,10 @@ class Person:
     def first(self, case: Case = Case.nom) -> str | None:
         """Return the first name."""
         return self._form(self.first_name, "first", case)
+
+    def middle(self, case: Case = Case.nom) -> str | None:
+        """Return the second given name, if this person has one."""
+        return self._form(self.middle_name, "first", case) if self.middle_name else None
 
     def surname(self, case: Case = Case.nom) -> str | None:
         """Return the surname. Its vocative is the form that follows "Panie" or "Pani"."""

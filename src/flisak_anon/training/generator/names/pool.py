@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import accumulate
 from random import Random
+from typing import Literal
 
 from flisak_anon.errors import BadInputError
 from flisak_anon.languages.pl.morphology.declension import is_covered
@@ -44,10 +45,13 @@ class NamePool:
     """Draws people. First names are shared by all splits; a surname is on one side only."""
 
     def __init__(
-        self, split: Split, files: NameFiles | None = None, profile: Profile = "extended"
+        self,
+        split: Split,
+        files: NameFiles | None = None,
+        profile: Profile | Literal["office"] = "extended",
     ) -> None:
         self.split: Split = split
-        self.profile: Profile = profile
+        self.profile: Profile = "extended" if profile == "office" else profile
         self._polish = {
             (role, sex): _polish_urn(files, role, sex) for role in _ROLES for sex in Sex
         }

@@ -1,0 +1,78 @@
+"""Declines a Polish noun phrase with morfeusz2, so that the generator's word lists need no endings.
+
+The first noun changes, with the adjectives that agree with it: "stalowa rura do wody" becomes
+"stalowej rury do wody". Whatever the dictionary does not know gives None.
+"""
+
+from functools import cache, lru_cache
+from typing import Any
+
+_NOUNS = ("subst", "ger")
+_ADJECTIVES = ("adj", "ppas", "pact")
+# A reading is a lemma and the fields of its tag: ("rura", [["subst"], ["sg"], ["nom"], ["f"]]).
+_Reading = tuple[str, list[list[str]]]
+
+
+@cache
+def _morfeusz() -> Any:
+    try:
+        import morfeusz2
+    except ImportError:  # It has no wheel for Linux on ARM.
+        return None
+    return morfeusz2.Morfeusz()
+
+
+@lru_cache(maxsize=1 << 16)
+def inflect(phrase: str, case: str, *, plural: bool = False) -> str | None:
+    """Return a phrase, given in the nominative, in a case such as "gen"."""
+    if _morfeusz() is None or "{" in phrase:
+        return None
+    words = phrase.split(" ")
+    # "Nowy" is a noun too, but not in "Nowy Sącz".
+    head = int(len(words) > 1 and bool(_readings(words[0], _ADJECTIVES)))
+    if head and not _readings(words[1], _NOUNS):
+        head = 0
+    nouns = _readings(words[head], _NOUNS)
+    if not nouns:
+        return None
+    _, (_, (given_number, *_), _, (gender, *_), *_) = nouns[0]
+    number = "pl" if plural else given_number
+    for place, word in enumerate(words):
+        readings = nouns if place == head else _readings(word, _ADJECTIVES)
+        agreeing = [r for r in readings if given_number in r[1][1] and gender in r[1][3]]
+        if not agreeing and place > head:
+            break
+        form = _form(agreeing[0], number, case, gender) if agreeing else None
+        if form is None:
+            return None
+        words[place] = form[0].upper() + form[1:] if word[0].isupper() else form
+    return " ".join(words)
+
+
+def _fields(tag: str) -> list[list[str]]:
+    return [field.split(".") for field in tag.split(":")]
+
+
+def _readings(word: str, parts_of_speech: tuple[str, ...]) -> list[_Reading]:
+    """Return the word's readings in the nominative: places first if it is capitalised."""
+    found = []
+    for _, _, (form, lemma, tag, classes, _) in _morfeusz().analyse(word):
+        fields = _fields(tag)
+        is_personal = "nazwisko" in classes or "imię" in classes
+        is_usable = form == word and fields[0][0] in parts_of_speech and not is_personal
+        if is_usable and "nom" in fields[2]:
+            is_unlike = lemma[0].isupper() != word[0].isupper()
+            found.append(((is_unlike, fields[0] == ["ger"], "sg" not in fields[1]), lemma, fields))
+    return [(lemma, fields) for _, lemma, fields in sorted(found)]
+
+
+def _form(reading: _Reading, number: str, case: str, gender: str) -> str | None:
+    lemma, given = reading
+    for form, _, tag, _, labels in _morfeusz().generate(lemma):
+        fields = _fields(tag)
+        # The fields after the gender tell "nowy" from "nowszy", and "płatny" from "niepłatny".
+        if fields[0] != given[0] or fields[4:] != given[4:] or any("arch" in x for x in labels):
+            continue
+        if number in fields[1] and case in fields[2] and gender in fields[3]:
+            return str(form)
+    return None

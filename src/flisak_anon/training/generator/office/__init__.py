@@ -1,0 +1,1 @@
+"""The profile `office`: cells, forms, mail and documents in every language with templates."""
