@@ -106,7 +106,7 @@ class People:
         middle_list = {"given": sex, "father": Sex.male, "patronymic": f"patronymics_{sex}"}
         middle = rng.choice(self._list(nation, middle_list[names.middle]))
         middle = rng.choice(names.middle_shapes.get(sex, ("{}",))).format(middle)
-        pet_name = rng.choice(names.short[first].split()) if first in names.short else None
+        pet_name = rng.choice(_split(names.short[first])) if first in names.short else None
         return PackPerson(sex, first, shape.format(*parts), pet_name, middle)
 
     def _list(self, nation: Language, which: str) -> list[str]:
@@ -126,8 +126,12 @@ class People:
         return self._lists[nation.code, which]
 
 
+def _split(names: str) -> list[str]:
+    return [name.replace("_", " ") for name in names.split()]
+
+
 def _listed_names(names: Names, which: str) -> list[str]:
-    found = {name.replace("_", " ") for name in getattr(names, which, "").split()}
+    found = set(_split(getattr(names, which, "")))
     for locale in names.faker:
         provider = import_module(f"faker.providers.person.{locale}").Provider
         if which == "surnames":

@@ -7,13 +7,13 @@ from flisak_anon.bundle.recipe.data import GeneratedMail
 from flisak_anon.corpora.labelled import LabelledText
 from flisak_anon.errors import BadInputError
 from flisak_anon.training.generator.names import NameFiles, NamePool
+from flisak_anon.training.generator.noise import add_noise_by_chance
 from flisak_anon.training.generator.office.language import office_languages
 from flisak_anon.training.generator.office.people import People
 from flisak_anon.training.generator.office.shapes import SHAPES
 from flisak_anon.training.generator.office.writer import OfficeWriter
 from flisak_anon.training.generator.pieces import labelled_text
 from flisak_anon.training.generator.structured import FORMATS, write_records
-from flisak_anon.training.generator.noise import add_noise_by_chance
 
 _WITH_PEOPLE = {shape: weight for shape, (_, weight, _) in SHAPES.items()}
 _WITHOUT_PEOPLE = {shape: weight for shape, (_, _, weight) in SHAPES.items()}

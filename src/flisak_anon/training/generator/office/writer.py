@@ -22,6 +22,8 @@ _MORE_STYLES: dict[str, dict[str, float]] = {
     "any": {"first_middle": 0.3, "full_middle": 1, "surname_first": 1.5, "surname_initial": 0.5},
     "full": {"full_middle": 3, "surname_first": 4, "two_initials_surname": 1, "full_upper": 2},
     "given": {"first": 30, "first_upper": 1, "first_middle": 0.5},
+    # The first name and the patronymic, as in a polite Russian or Ukrainian greeting.
+    "polite": {"first_middle": 1, "first": 2},
     "last": {"surname_upper": 4, "surname_lower": 1},
     "formal": {"full_middle": 5, "surname_first": 5, "surname_first_middle": 2},
     "listed": {
@@ -72,7 +74,7 @@ class OfficeWriter(Writer):
         super().__init__(settings, language.code, names, rng)
         self._people = people
         self._people_kinds = people.kinds_in(language)
-        self._styles = {use: _styles_of(use, language) for use in STYLES_BY_USE}
+        self._styles = {use: _styles_of(use, language) for use in STYLES_BY_USE | _MORE_STYLES}
         self._inflect = import_module(language.inflector).inflect if language.inflector else None
         self._inside_an_entity = False
         self.names_people = True
@@ -95,7 +97,7 @@ class OfficeWriter(Writer):
         pieces: Pieces = []
         for piece in super().fill(source):
             if pieces and not pieces[-1].label:
-                pieces[-1], piece = self._joined(pieces[-1], piece)  # noqa: PLW2901
+                pieces[-1], piece = self._joined(pieces[-1], piece)
             pieces.append(piece)
         return [piece for piece in pieces if piece.text]
 
@@ -215,7 +217,8 @@ def _case_of(slot: Slot) -> Case:
 
 
 def _styles_of(use: str, language: Language) -> dict[str, float]:
-    older = {_REPLACED_STYLES.get(style, style): w for style, w in STYLES_BY_USE[use].items()}
+    released = STYLES_BY_USE.get(use, {})
+    older = {_REPLACED_STYLES.get(style, style): w for style, w in released.items()}
     weights = older | _MORE_STYLES.get(use, {})
     scaled = {style: w * language.styles.get(style, 1) for style, w in weights.items()}
     return {style: weight for style, weight in scaled.items() if weight}
