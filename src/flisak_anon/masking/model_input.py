@@ -1,8 +1,8 @@
 """The text that a model reads. Training calls this too, so a model is served what it was taught."""
 
 from flisak_anon.masking.findings import Finding, outside
+from flisak_anon.masking.identifiers import find_identifiers
 from flisak_anon.masking.kinds import MODEL_KINDS
-from flisak_anon.masking.patterns import find_identifiers
 from flisak_anon.masking.placeholders.syntax import PLACEHOLDER, with_placeholders
 from flisak_anon.masking.view import normalise
 

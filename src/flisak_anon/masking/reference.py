@@ -13,12 +13,12 @@ import numpy as np
 
 from flisak_anon.masking.fields import Field, as_whole
 from flisak_anon.masking.findings import Finding, outside
+from flisak_anon.masking.identifiers import find_identifiers
 from flisak_anon.masking.kinds import PERSON, PHONE
 from flisak_anon.masking.labels import kind_of, split_label
 from flisak_anon.masking.models.classifier import Classifier, Floats, Tokens
 from flisak_anon.masking.models.reading import read_windows, tokenise
 from flisak_anon.masking.options import Options
-from flisak_anon.masking.patterns import find_identifiers
 from flisak_anon.masking.placeholders.syntax import PLACEHOLDER, with_placeholders
 from flisak_anon.masking.rewriting import Rewritten
 

@@ -4,7 +4,7 @@ import pytest
 from stdnum import iban, luhn
 from stdnum.pl import nip, pesel, regon
 
-from flisak_anon.masking.patterns import find_identifiers
+from flisak_anon.masking.identifiers import find_identifiers
 from flisak_anon.training.generator.values import VALUES, email_address
 
 

@@ -4,11 +4,11 @@ import re
 
 from flisak_anon.languages.morphology import look_up
 from flisak_anon.masking.findings import Finding
+from flisak_anon.masking.identifiers.context import ends_at
 from flisak_anon.masking.kinds import ADDRESS, DATE_TIME, PERSON
 from flisak_anon.masking.names.edges import APOSTROPHES, DASHES
 from flisak_anon.masking.names.vocabulary import PARTICLES
 from flisak_anon.masking.names.words import Words
-from flisak_anon.masking.patterns.context import ends_at
 
 _INNER_GAP = re.compile(r"[ .,/&\"'’„”()–:-]{0,3}\n?")
 # Only abbreviations: in "na ulicy Marka spotkałem" he is a person. "W im." is "on behalf of".

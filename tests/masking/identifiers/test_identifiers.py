@@ -1,9 +1,9 @@
 import pytest
 
 from flisak_anon import Anonymiser
+from flisak_anon.languages.pl.checks import is_id_card
+from flisak_anon.masking.identifiers import find_identifiers
 from flisak_anon.masking.kinds import PATTERN_KINDS
-from flisak_anon.masking.patterns import find_identifiers
-from flisak_anon.masking.patterns.national import is_valid_id_card
 from tests.masking.marked import mark, plain
 
 PATTERNS = Anonymiser.load(kinds=PATTERN_KINDS)
@@ -116,7 +116,7 @@ READABLE = [
     "53102055320000470293816456, DE85 5001 0517 0648 2739 16, ABC123456, WSO/118/26, PLN 300000",
     "wersja 1.2.3.4, v10.0.1.2, 10.0.19041.1, 1.2.3.4.5, pkt 4.1.2.3, 1.250.100.200 zł",
     "00:1a:2b:3c:4d:5e, std::vector, Face::add, rows[1::2], 12:30:45, ::",
-    "@anna, logo@2x.png, pakiet@1.2.3, 3 szt. @ 12.50, root@localhost, 100%40",
+    "@anna, logo@2x.png, pakiet@1.2.3, 3 szt. @ 12.50, pakiet@latest, 100%40",
     "PESEL podam jutro! Kod to 69110537210. NIP zmieniono 2024-03-12. Dowód wpłaty ABC123456",
     "tel. czynny 2024-03-12, telefon za 1 299 000 zł, paszport ważny do 2031",
 ]
@@ -145,8 +145,8 @@ def test_spellings_of_one_value_share_a_number():
 
 def test_id_card_checksum():
     # 7·10 + 3·11 + 1·10 + 9·3 = 140
-    assert is_valid_id_card("ABA300000")
-    assert not is_valid_id_card("ABA400000")
+    assert is_id_card("ABA300000")
+    assert not is_id_card("ABA400000")
 
 
 def test_a_phone_is_found_after_more_candidates_than_the_phonenumbers_matcher_tries():

@@ -1,4 +1,4 @@
-"""Phone numbers: Polish ones, any with a country code, and any beside a label.
+"""Polish phone numbers.
 
 phonenumbers only judges candidates. Its own matcher takes amounts for numbers, and gives up
 without a word after 65,535 tries.
@@ -7,9 +7,7 @@ without a word after 65,535 tries.
 import re
 from collections.abc import Iterator
 
-from flisak_anon.masking.findings import Finding
-from flisak_anon.masking.kinds import PHONE
-from flisak_anon.masking.patterns import context
+from flisak_anon.languages.pl.reference import context
 
 _SPACE = r"(?:[ \u00a0]|\r?\n)"
 _GAP = rf"(?:{_SPACE}?[–/-]{_SPACE}?|\){_SPACE}?[(-]?|{_SPACE}?\(|\.|{_SPACE})"
@@ -39,17 +37,8 @@ _LONGER_AFTER = re.compile(r"[.-][0-9]{1,8}\b(?![ -][0-9]{3})|/[0-9]{4}\b|/[A-Z]
 _Groups = list[tuple[int, int]]
 
 
-def find_polish(text: str) -> Iterator[Finding]:
+def find_polish(text: str) -> Iterator[context.Span]:
     """Yield Polish numbers, with or without +48 or 0048."""
-    return _find(text, abroad=False)
-
-
-def find_any(text: str) -> Iterator[Finding]:
-    """Yield Polish numbers, foreign ones with a country code, and whatever is labelled a phone."""
-    return _find(text, abroad=True)
-
-
-def _find(text: str, *, abroad: bool) -> Iterator[Finding]:
     taken = 0
     for run in _RUN.finditer(text):
         if run.end() - run.start() < 7:
@@ -60,11 +49,9 @@ def _find(text: str, *, abroad: bool) -> Iterator[Finding]:
                 continue
             ahead = groups[index : index + _MOST_DIGITS]
             listed = taken > 0 and start - taken <= 3
-            span = _international(text, ahead, abroad) or _polish(text, ahead, listed)
-            if not span and abroad and index == 0:
-                span = _labelled(text, ahead)
+            span = _international(text, ahead) or _polish(text, ahead, listed)
             if span:
-                yield Finding(*_with_bracket(text, *span, taken), PHONE)
+                yield _with_bracket(text, *span, taken)
                 taken = span[1]
 
 
@@ -78,7 +65,7 @@ def _readings(text: str, groups: _Groups) -> Iterator[tuple[str, int]]:
         yield digits, end
 
 
-def _international(text: str, groups: _Groups, abroad: bool) -> tuple[int, int] | None:
+def _international(text: str, groups: _Groups) -> tuple[int, int] | None:
     start = groups[0][0]
     plus = _PLUS.search(text, max(0, start - 3), start)
     if not plus and not text.startswith("00", start):
@@ -86,32 +73,11 @@ def _international(text: str, groups: _Groups, abroad: bool) -> tuple[int, int] 
     readings = [(digits.removeprefix("00"), end) for digits, end in _readings(text, groups)]
     readings = [(digits, end) for digits, end in readings if len(digits) >= 8]
     ends = [end for digits, end in readings if re.fullmatch("480?[1-9][0-9]{8}", digits)]
-    if not ends and abroad and (plus or not context.is_named_otherwise(text, start)):
-        ends = _foreign_ends(readings, sure=bool(plus))
-        # A short number that ends its line does not take in the one that opens the next.
-        ends = [end for end in ends if "\n" not in text[start:end]] or ends
     if ends and context.has_unit(text, ends[-1]):
         ends.pop()
     if not ends or (not plus and context.is_quantity(text, start, ends[-1])):
         return None
     return plus.start() if plus else start, ends[-1]
-
-
-def _foreign_ends(readings: list[tuple[str, int]], *, sure: bool) -> list[int]:
-    import phonenumbers
-
-    whole_number = phonenumbers.ValidationResult.IS_POSSIBLE  # and not just when dialled locally
-    valid, possible = [], []
-    for digits, end in readings:
-        try:
-            number = phonenumbers.parse("+" + digits)
-        except phonenumbers.NumberParseException:
-            continue
-        if phonenumbers.is_valid_number(number):
-            valid.append(end)
-        elif sure and phonenumbers.is_possible_number_with_reason(number) == whole_number:
-            possible.append(end)
-    return valid or possible
 
 
 def _polish(text: str, groups: _Groups, listed: bool) -> tuple[int, int] | None:
@@ -167,20 +133,6 @@ def _is_unlabelled_phone(
     # Most nine digits are some valid landline, so one of those must also be written like one.
     as_landline = layout in _LANDLINE_LAYOUTS or len(context.digits_of(text[start:end])) > 9
     return listed or line == phonenumbers.PhoneNumberType.MOBILE or as_landline
-
-
-def _labelled(text: str, groups: _Groups) -> tuple[int, int] | None:
-    start = groups[0][0]
-    plus = _PLUS.search(text, max(0, start - 3), start)
-    first = plus.start() if plus else start
-    if not context.ends_at(_LABEL, text, first) or context.DATE.match(text, start):
-        return None
-    ends = [
-        end
-        for digits, end in _readings(text, groups)
-        if 7 <= len(digits) <= 15 and "\n" not in text[start:end]
-    ]
-    return (first, ends[-1]) if ends and not context.has_unit(text, ends[-1]) else None
 
 
 def _with_bracket(text: str, start: int, end: int, taken: int) -> tuple[int, int]:

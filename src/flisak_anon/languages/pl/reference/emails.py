@@ -3,17 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from flisak_anon.masking.findings import Finding
-from flisak_anon.masking.kinds import EMAIL
+from flisak_anon.languages.pl.reference import context
 
 _LONGEST_LOCAL_PART = 256
 _AT = re.compile("@")
-_SPELT_AT = r"[\[({<] ?(?:at|małpa|malpa|@) ?[\])}>]"
-_ANY_AT = re.compile(
-    r"(?=[\n @%&\\\[({<])"
-    rf"(?:\n?@\n?| @ |%(?:25)?40|&#0?64;|&#x40;|&commat;|\\u0040| ?{_SPELT_AT} ?)",
-    re.IGNORECASE,
-)
 # Matched against the reversed text. An apostrophe counts inside a word (o'dowd), not as a quote.
 _LOCAL_PART_REVERSED = re.compile(
     r"(?:[Bb]2%|[Ee]2%|[Ff]5%|[Dd]2%|[0-9A-Fa-f][89A-Da-d]%"
@@ -24,38 +17,24 @@ _DOT = r"(?:\.|%2[Ee]| ?[\[(](?:dot|kropka)[\])] ?)"
 _LABEL = r"[^\W_][\w-]{0,62}+"
 _ENDING = r"(?:xn--[a-z0-9-]{2,30}|[^\W\d_]{2,24})"
 _DOMAIN = re.compile(rf"(?:{_LABEL}{_DOT}){{1,12}}{_ENDING}|\[[0-9.]{{7,15}}\]")
-_WRAPPED_DOMAIN = re.compile(
-    rf"(?:{_LABEL}\.){{0,4}}{_LABEL}(?:\.\n|\n\.|\n{_LABEL}\.)(?:{_LABEL}\.){{0,4}}[a-z]{{2,24}}\b"
-)
 _GLUED_SENTENCE = re.compile(r"([a-z0-9.-]+\.[a-z]+)\.[A-ZĆŁÓŚŹŻ][^\W\d_A-Z]{2,}")
 _PICTURE = re.compile(r"[0-9]x\.(?:png|jpe?g|gif|svg|webp)", re.IGNORECASE)
 
 
-def find_plain(text: str) -> Iterator[Finding]:
+def find_addresses(text: str) -> Iterator[context.Span]:
     """Yield addresses written with an at sign."""
-    return _find(text, _AT)
-
-
-def find_any(text: str) -> Iterator[Finding]:
-    """Yield addresses, also those that are percent-encoded, wrapped or spelt with "[at]"."""
-    return _find(text, _ANY_AT)
-
-
-def _find(text: str, at_sign: re.Pattern[str]) -> Iterator[Finding]:
     taken = 0
-    for at in at_sign.finditer(text):
+    for at in _AT.finditer(text):
         if at.start() <= taken:
             continue
         domain = _DOMAIN.match(text, at.end())
-        if not domain and at_sign is _ANY_AT:
-            domain = _WRAPPED_DOMAIN.match(text, at.end())
         if not domain or _PICTURE.fullmatch(domain.group()):
             continue
         before = text[max(taken, at.start() - _LONGEST_LOCAL_PART) : at.start()]
         if length := _local_length(before):
             glued = _GLUED_SENTENCE.fullmatch(domain.group())
             taken = domain.start() + glued.end(1) if glued else domain.end()
-            yield Finding(at.start() - length, taken, EMAIL)
+            yield at.start() - length, taken
 
 
 def _local_length(before: str) -> int:

@@ -4,9 +4,7 @@ import ipaddress
 import re
 from collections.abc import Iterator
 
-from flisak_anon.masking.findings import Finding, merge_overlaps
-from flisak_anon.masking.kinds import IP
-from flisak_anon.masking.patterns import context
+from flisak_anon.languages.pl.reference import context
 
 _V4 = re.compile(r"(?<![0-9])(?<![0-9]\.)[0-9]{1,3}(?:(?:\.|\[\.\])[0-9]{1,3}){3}(?![0-9]|\.[0-9])")
 _DOTTED = re.compile(r"\.\]?[0-9]{1,3}\[?\.\]?[0-9]{1,3}\[?\.")  # far quicker to look for
@@ -23,7 +21,7 @@ _NOT_AN_ADDRESS = re.compile(
 )
 
 
-def find_addresses(text: str) -> Iterator[Finding]:
+def find_addresses(text: str) -> Iterator[context.Span]:
     """Yield IP addresses, without a port or a prefix length; not versions, times or sums."""
 
     def is_v4(match: re.Match[str]) -> bool:
@@ -33,10 +31,17 @@ def find_addresses(text: str) -> Iterator[Finding]:
             and not context.has_unit(text, match.end())
         )
 
-    found = list(context.scan(_V4, text, IP, is_v4)) if _DOTTED.search(text) else []
+    found = list(context.scan(_V4, text, is_v4)) if _DOTTED.search(text) else []
     if "::" in text or text.count(":") >= 6:
-        found += context.scan(_V6, text, IP, _is_v6)
-    return iter(merge_overlaps(found))
+        found += context.scan(_V6, text, _is_v6)
+    # The two overlap in ::ffff:192.0.2.1, which is one address.
+    merged: list[context.Span] = []
+    for start, end in sorted(found):
+        if merged and start < merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        else:
+            merged.append((start, end))
+    return iter(merged)
 
 
 def _is_v6(match: re.Match[str]) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from flisak_anon.masking.findings import Finding
+Span = tuple[int, int]
 
 DATE = re.compile(r"[0-9]{4}[./-][0-9]{2}[./-][0-9]{2}\b|[0-9]{1,2}[./-][0-9]{2}[./-][0-9]{4}\b")
 _REACH = 48
@@ -69,13 +69,13 @@ def is_named_otherwise(text: str, start: int) -> bool:
 
 
 def scan(
-    pattern: re.Pattern[str], text: str, kind: str, accept: Callable[[re.Match[str]], bool]
-) -> Iterator[Finding]:
+    pattern: re.Pattern[str], text: str, accept: Callable[[re.Match[str]], bool]
+) -> Iterator[Span]:
     """Yield accepted matches. Unlike in `finditer`, a refused one hides none that it overlaps."""
     position = 0
     while match := pattern.search(text, position):
         if accept(match):
-            yield Finding(*match.span(), kind)
+            yield match.span()
             position = match.end()
         else:
             position = match.start() + 1

@@ -1,0 +1,132 @@
+"""Finds identifiers by their shape, their checksum or the cue word beside them.
+
+Each identifier is a row of data, in `international.toml` or in a pack's `identifiers.toml`. This
+package is the one engine that reads them all. docs/identifiers.md describes both.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from flisak_anon.masking.findings import Finding, Reason
+from flisak_anon.masking.identifiers import bare
+from flisak_anon.masking.identifiers.credentials import find_credentials
+from flisak_anon.masking.identifiers.cued import find_cued, further_items
+from flisak_anon.masking.identifiers.cues import find_cues
+from flisak_anon.masking.identifiers.emails import find_emails
+from flisak_anon.masking.identifiers.labels import fits, kinds_named_by
+from flisak_anon.masking.identifiers.rows import Row, all_rows
+from flisak_anon.masking.identifiers.values import Fit, Value, with_bracket
+from flisak_anon.masking.kinds import ADDRESS, EMAIL, PATTERN_KINDS, STRICT_ONLY_KINDS
+
+__all__ = ["find_identifiers", "fits", "kinds_named_by"]
+
+_DIGIT = re.compile("[0-9]")
+_ENCODED_PLUS = re.compile("%2[Bb](?=[0-9]{8})")  # in a link: ?phone=%2B48601234567
+_WITHIN_ADDRESS = re.compile(",? ")
+
+
+def find_identifiers(text: str, *, reference: bool = False) -> list[Finding]:
+    """Return the identifiers of a normalised text, in order and without overlaps.
+
+    Home addresses and birth dates are among them. With `reference`, the text is taken as it is and
+    only the six kinds of model 0.1.0 are found.
+    """
+    if reference:
+        from flisak_anon.languages.pl.reference import find_reference_identifiers
+
+        return [Finding(*found) for found in find_reference_identifiers(text)]
+    search = _Search(text)
+    search.find_text_values()
+    if _DIGIT.search(search.text):
+        search.find_numbers()
+        search.find_addresses_and_dates()
+    return _joined_addresses(text, sorted(search.findings))
+
+
+class _Search:
+    """Runs the steps, the surest first. Each sees the text with earlier findings blanked out."""
+
+    def __init__(self, text: str) -> None:
+        self.text = _ENCODED_PLUS.sub("+ (", text)
+        self.cues = find_cues(text)
+        self.findings: list[Finding] = []
+
+    def find_text_values(self) -> None:
+        for row in _rows("certain", "pattern"):
+            self._take(bare.find_by_pattern(self.text, row, self.cues), "checksum")
+        self._take(find_credentials(self.text, self.cues), "cue")
+        self._add([Finding(*span, EMAIL) for span in find_emails(self.text)])
+
+    def find_numbers(self) -> None:
+        numbers = bare.number_spans(self.text)
+        for row in _rows("certain", "written") if numbers else ():
+            self._take(bare.find_as_written(self.text, numbers, row, self.cues), "checksum")
+        for row in _rows("likely", "pattern"):
+            if row.kind in PATTERN_KINDS:
+                self._take(bare.find_by_pattern(self.text, row, self.cues), "checksum")
+        self._take(find_cued(self.text, self.cues, PATTERN_KINDS), "cue")
+        numbers = bare.number_spans(self.text)
+        if not numbers:
+            return
+        before = len(self.findings)
+        for row in _rows("likely", "written"):
+            self._take(bare.find_as_written(self.text, numbers, row, self.cues), "checksum")
+        self._take(self._list_items(sorted(self.findings[before:])), "checksum")
+        rows = [row for row in all_rows() if row.alone and row.shape]
+        numbers = bare.number_spans(self.text)
+        self._take(bare.find_damaged(self.text, numbers, rows, self.cues), "checksum")
+
+    def find_addresses_and_dates(self) -> None:
+        # These kinds are off by default, so they come last and take nothing from the others.
+        for row in _rows("likely", "pattern"):
+            if row.kind in STRICT_ONLY_KINDS:
+                self._take(bare.find_by_pattern(self.text, row, self.cues), "checksum")
+        self._take(find_cued(self.text, self.cues, STRICT_ONLY_KINDS), "cue")
+
+    def _list_items(self, findings: list[Finding]) -> Iterator[Value]:
+        """Yield valid values in any layout that continue a list after one of these findings."""
+        for found in findings:
+            rows = (row for row in _rows("likely", "written") if row.kind == found.kind)
+            yield from further_items(self.text, found.end, rows, Fit.VALID)
+
+    def _take(self, values: Iterable[Value], reason: Reason) -> None:
+        text = self.text
+        self._add(
+            [
+                Finding(with_bracket(text, start, end), end, row.kind, reason=reason)
+                for _, start, end, row in values
+            ]
+        )
+
+    def _add(self, findings: list[Finding]) -> None:
+        pieces, copied = [], 0
+        for finding in findings:
+            if finding.start >= copied:
+                self.findings.append(finding)
+                pieces += [self.text[copied : finding.start], "\0" * (finding.end - finding.start)]
+                copied = finding.end
+        if pieces:
+            self.text = "".join([*pieces, self.text[copied:]])
+
+
+@cache
+def _rows(alone: str, having: str) -> tuple[Row, ...]:
+    """Return the rows that are found without a cue, by their `pattern` or their `written`."""
+    return tuple(row for row in all_rows() if row.alone == alone and getattr(row, having))
+
+
+def _joined_addresses(text: str, findings: list[Finding]) -> list[Finding]:
+    """Join a street and the town after it, which different rows may have found."""
+    joined: list[Finding] = []
+    for finding in findings:
+        last = joined[-1] if joined else None
+        if (
+            last
+            and last.kind == finding.kind == ADDRESS
+            and _WITHIN_ADDRESS.fullmatch(text, last.end, finding.start)
+        ):
+            joined[-1] = last._replace(end=finding.end)
+        else:
+            joined.append(finding)
+    return joined

@@ -1,0 +1,221 @@
+"""Values that stand beside a cue word.
+
+The closer the cue, the less the value has to prove: straight after its label a loose shape will
+do, a few words on it needs the row's exact shape, and after a mere hint it must be valid.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import groupby
+
+from flisak_anon.masking.identifiers import context
+from flisak_anon.masking.identifiers.cues import WORD, Cue, is_listed
+from flisak_anon.masking.identifiers.rows import MISREAD, Row, any_of
+from flisak_anon.masking.identifiers.values import Fit, Value, best_value, readings_at
+from flisak_anon.masking.kinds import DATE_TIME
+
+_REACH = 56
+# The "2" of "CVV2" and the "1" of "phone1:" belong to the label.
+_NEXT_DIGIT = re.compile(r"(?:[0-9](?=[ \"']?[:=]|(?<=[CV]2) ))?+[^0-9\0]{0,56}+(?=[0-9])")
+# A full stop ends a sentence after a long word, and an abbreviation after a short one.
+_SENTENCE_END = re.compile(r"[!?]|(?<=[^\W\d_]{5})\.\s+[^\W\d_a-z][a-zß-žа-я]|\n\n\n")
+# Where a value may begin before its first digit: a series ("ABC 123"), a plus, a misread digit.
+_MAY_BEGIN = re.compile(r"\+|(?<![^\W_])[^\W\d_]")
+_LONGEST_SERIES = 14  # "R C C M N L 8"
+_ANNOUNCES = re.compile(r"[:=][\s\"'(+]*\Z")
+# A number, and what ties it to a label after it: "69110537210 (", "69110537210 is my ".
+_BEFORE_LABEL = re.compile(
+    r"(?<![\w+])(?<![0-9][ .-])((?:[A-Z]{2,3} ?|\+)?[0-9][0-9 ./-]{2,30}[0-9])"
+    r" ?([(–-] ?)?((?:[^\W\d_]{1,8} ){0,3})\Z"
+)
+_DIGIT = re.compile("[0-9]")
+
+_Demands = dict[Row, Fit]  # the least that a value must fit each row
+
+
+def find_cued(text: str, cues: Sequence[Cue], kinds: Collection[str]) -> Iterator[Value]:
+    """Yield, in order, the values of these kinds that have a cue beside them."""
+    wanted = [cue for cue in cues if _names_any(cue.meaning.rows + cue.meaning.hinted, kinds)]
+    taken = 0
+    # All the cues before one number compete for it, as in "NIP and phone: ...".
+    for digit, group in groupby(wanted, key=lambda cue: _next_digit(text, cue)):
+        rivals = [cue for cue in group if cue.start >= taken]
+        value = _after(text, rivals, digit, cues, kinds) if digit and rivals else None
+        if value:
+            rows = [row for cue in rivals[::-1] for row in _rows_of(cue, kinds)]
+            for item in [value, *further_items(text, value.end, rows, Fit.SHAPE)]:
+                yield item
+                taken = item.end
+            continue
+        for cue in rivals:
+            if value := _before(text, taken, cue, kinds):
+                yield value
+                taken = cue.end
+
+
+@cache
+def _names_any(rows: tuple[Row, ...], kinds: Collection[str]) -> bool:
+    return any(row.kind in kinds and not row.credential for row in rows)
+
+
+def _rows_of(cue: Cue, kinds: Collection[str]) -> list[Row]:
+    return [row for row in cue.meaning.rows if row.kind in kinds]
+
+
+def _next_digit(text: str, cue: Cue) -> int:
+    reach = _NEXT_DIGIT.match(text, cue.end)
+    return reach.end() if reach else 0
+
+
+def _after(
+    text: str, rivals: Sequence[Cue], digit: int, cues: Sequence[Cue], kinds: Collection[str]
+) -> Value | None:
+    """Return the best value that holds the digit at `digit`."""
+    first = max(rivals[-1].end, digit - _LONGEST_SERIES)
+    starts = [begin.start() for begin in _MAY_BEGIN.finditer(text, first, digit)]
+    if first == rivals[-1].end and text[first] in MISREAD:
+        starts.insert(0, first)
+    best = _by_pattern(text, rivals, digit, kinds)
+    for start in [*starts, digit]:
+        if not _may_start(text, start, digit):
+            continue
+        readings = [reading for reading in readings_at(text, start) if reading.end > digit]
+        if not readings or len(readings[-1].compact) < 3:
+            continue
+        demands = _demands(text, rivals, start, cues, kinds)
+        if start == digit and context.DATE.match(text, start):
+            demands = {row: fit for row, fit in demands.items() if row.kind == DATE_TIME}
+        if text[start].islower() and text[start] not in MISREAD:
+            # Lower-case letters before a number are a word, unless they follow the label at once.
+            demands = {row: fit for row, fit in demands.items() if fit == Fit.LOOSE}
+        for least in set(demands.values()):
+            rows = [row for row, fit in demands.items() if fit == least]
+            value = best_value(text, start, readings, rows)
+            if value and value.fit >= least and _is_better(text, value, best):
+                best = value
+    return best
+
+
+def _may_start(text: str, start: int, digit: int) -> bool:
+    word = WORD.match(text, start, digit)
+    if not word or (text[word.end()].isdigit() and not is_listed(word[0], "number_words")):
+        return True
+    letters = word[0]
+    if letters.isupper() or not letters.strip("Ol"):
+        # "NR" is a word, but "NO 12345" and "TO 12345" may be series.
+        return not is_listed(letters, "number_words") or text[start - 3 : start].islower()
+    is_word = context.is_filler(letters) or is_listed(letters, "conjunctions")
+    return len(letters) <= 3 and not letters.istitle() and not is_word
+
+
+def _is_better(text: str, value: Value, best: Value | None) -> bool:
+    if not best:
+        return True
+    if value.start > best.start and value.end <= best.end and not text[best.start].islower():
+        return (
+            False  # The digits of "FE 123456789" fit a row well, but the series is no less secret.
+        )
+    return (value.fit, value.end) > (best.fit, best.end)
+
+
+def _demands(
+    text: str, rivals: Sequence[Cue], start: int, cues: Sequence[Cue], kinds: Collection[str]
+) -> _Demands:
+    """Return what each cue's rows ask of a value at `start`, the nearest cue's first."""
+    is_other = context.is_described_by("other_numbers", text, start, cues)
+    is_other = is_other and not _is_tied(text, rivals[-1].end, start, strictly=True)
+    if is_other and _is_numbered(text, start):
+        return {}
+    demands: _Demands = {}
+    for cue in rivals[:-5:-1]:
+        if _SENTENCE_END.search(text, cue.end - 5, start + 2) and not _is_tied(
+            text, cue.end, start
+        ):
+            break
+        is_tied = _is_tied(text, cue.end, start)
+        least = Fit.VALID if is_other else Fit.LOOSE if is_tied else Fit.SHAPE
+        for row in _rows_of(cue, kinds):
+            demands.setdefault(row, least)
+        # A hint of one letter counts only as a label: "T: 555 0107".
+        is_initial = cue.end - cue.start == 1
+        if is_initial and not (is_tied and text[cue.end] in ".:"):
+            continue
+        for row in () if is_other else cue.meaning.hinted:
+            if row.kind in kinds:
+                demands.setdefault(row, Fit.LOOSE if is_initial else Fit.VALID)
+    return demands
+
+
+def _is_tied(text: str, cue_end: int, start: int, *, strictly: bool = False) -> bool:
+    """Say whether a cue is the label of the value: only fillers, or a colon, lead up to it."""
+    between = text[cue_end:start]
+    words = WORD.findall(between)
+    if all(map(context.is_filler, words)):
+        return not re.search("[!?]", between)
+    if strictly or len(words) > 4 or _SENTENCE_END.search(between) or "," in between:
+        return False
+    return bool(_ANNOUNCES.search(between)) or is_listed(words[-1], "copulas")
+
+
+def _is_numbered(text: str, start: int) -> bool:
+    """Say whether the value follows "no." or "#" and is in one piece, as order numbers are."""
+    words = WORD.findall(text, max(0, start - 12), start)
+    announced = text[start - 1] == "#" or (words and is_listed(words[-1], "number_words"))
+    return bool(announced) and text[start : start + 7].isdigit()
+
+
+def _by_pattern(
+    text: str, rivals: Sequence[Cue], digit: int, kinds: Collection[str]
+) -> Value | None:
+    for cue in rivals[:-5:-1]:
+        for row in _rows_of(cue, kinds):
+            if not row.pattern or row.anchor:
+                continue
+            match = row.pattern_regex.search(text, cue.end, digit + _REACH)
+            if not match or match.start() > digit or context.has_unit(text, match.end()):
+                continue
+            is_far = _SENTENCE_END.search(text, cue.end - 5, match.start()) or row.adjacent
+            if not is_far or _is_tied(text, cue.end, match.start()):
+                return Value(Fit.VALID, *match.span(), row)
+    return None
+
+
+@cache
+def _list_separator() -> re.Pattern[str]:
+    return re.compile(rf"(?: ?[,;/] ?| {any_of('conjunctions')} )\(?(?=[+0-9A-Z])")
+
+
+def further_items(text: str, end: int, rows: Iterable[Row], least: Fit) -> Iterator[Value]:
+    """Yield the values that continue a list whose first item reaches `end`."""
+    while separator := _list_separator().match(text, end):
+        start = separator.end()
+        rows = dict.fromkeys(rows)
+        value = best_value(text, start, readings_at(text, start), rows)
+        if not value or value.fit < least or context.DATE.match(text, start):
+            return
+        if any(is_listed(word, "other_numbers") for word in WORD.findall(text, start, value.end)):
+            return
+        yield value
+        end = value.end
+
+
+def _before(text: str, taken: int, cue: Cue, kinds: Collection[str]) -> Value | None:
+    """Return the value that its label follows, as in "69110537210 (PESEL)"."""
+    first = max(taken, cue.start - _REACH)
+    if not _DIGIT.search(text, max(first, cue.start - 24), cue.start):
+        return None
+    match = _BEFORE_LABEL.search(text, first, cue.start)
+    if not match:
+        return None
+    words = match[3].split()
+    rows = _rows_of(cue, kinds)
+    is_date = any(row.kind == DATE_TIME for row in rows)  # "1991 г. р."
+    is_led = match[2] or (words and is_listed(words[0], "copulas")) or (is_date and not words)
+    if not is_led or not all(map(context.is_filler, words)):
+        return None
+    if not is_date and context.DATE.match(text, match.start()):
+        return None
+    readings = [one for one in readings_at(text, match.start()) if one.end == match.end(1)]
+    value = best_value(text, match.start(), readings, rows)
+    return value if value and (is_date or value.fit >= Fit.SHAPE) else None

@@ -1,0 +1,192 @@
+"""Finds the cue words of all packs in one pass over a text.
+
+A phrase such as "prawo|prawa jazdy" or "paszpor*" is matched in any letter case, with or without
+accents, and with its words apart, in camelCase, in snake_case or written as one ("nrpesel").
+"""
+
+import re
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from flisak_anon.languages import vocabulary
+from flisak_anon.masking.identifiers.rows import Row, all_rows, listed_under, phrases
+
+# A word, or one hump of camelCase: "billing" and "Phone", "PESEL" and "Klienta", but "iPhone".
+WORD = re.compile(r"[A-Z]{3,30}(?=[A-Z][a-z]{2})|[^\W\d_][A-Z]*+[^\W\d_A-Z]*+")
+_NEXT_WORD = re.compile(rf"[ \n._/'’-]{{0,3}}({WORD.pattern})")
+_CONTEXT_LISTS = ("other_numbers", "versions", "offices", "not_values", "not_cues")
+_SHORTEST_GLUED = 3  # "t" and "id" are cues only as whole words
+_LONGEST_WORD = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Meaning:
+    """The rows that a phrase names or hints at, and the lists of `[words]` that it is on."""
+
+    rows: tuple[Row, ...] = ()
+    hinted: tuple[Row, ...] = ()
+    lists: frozenset[str] = frozenset()
+
+
+class Cue(NamedTuple):
+    """A phrase of the packs where it stands in a text."""
+
+    start: int
+    end: int
+    meaning: Meaning
+
+
+class _Phrase(NamedTuple):
+    words: tuple[tuple[str, ...], ...]  # each word's spellings; "*" ends one that may go on
+    meaning: Meaning
+
+
+def find_cues(text: str) -> list[Cue]:
+    """Return the cues in order. Of those that start together, only the longest counts."""
+    cues: list[Cue] = []
+    taken = 0
+    for word in WORD.finditer(text):
+        candidates = _phrases_opened_by(word[0])
+        if not candidates or word.start() < taken:
+            continue
+        matched = [
+            (end, phrase.meaning)
+            for letters, phrase in candidates
+            if (end := _match(phrase.words, letters, text, word.end()))
+        ]
+        if matched:
+            taken = max(end for end, _ in matched)
+            meaning = _united(tuple(meaning for end, meaning in matched if end == taken))
+            cues.append(Cue(word.start(), taken, meaning))
+    return cues
+
+
+def fold(word: str) -> str:
+    """Return a word in lower case and without accents."""
+    if word.isascii():
+        return word.lower()
+    return "".join(map(_fold_letter, word.casefold()))
+
+
+@cache
+def _fold_letter(letter: str) -> str:
+    # A stroke, as in "ł" and "ø", is not a combining mark, so only the letter's name shows it.
+    base = unicodedata.name(letter, "").partition(" WITH STROKE")
+    return unicodedata.lookup(base[0]) if base[1] else unicodedata.normalize("NFD", letter)[0]
+
+
+def is_listed(word: str, *lists: str) -> bool:
+    """Say whether one word is on any of these lists of `[words]`."""
+    whole, stems = _word_set(lists)
+    folded = fold(word)
+    return folded in whole or folded.startswith(stems)
+
+
+@cache
+def _word_set(lists: tuple[str, ...]) -> tuple[frozenset[str], tuple[str, ...]]:
+    words = [fold(word) for name in lists for word in listed_under("words", name)]
+    return frozenset(words), tuple(word[:-1] for word in words if word.endswith("*"))
+
+
+def _match(words: tuple[tuple[str, ...], ...], letters: str, text: str, end: int) -> int:
+    """Return where a phrase ends, or 0. It begins with `letters`, which reach `end` in the text."""
+    for spelling in words[0]:
+        stem = spelling.removesuffix("*")
+        if not letters.startswith(stem):
+            continue
+        rest = letters[len(stem) :]
+        is_whole = not rest or stem != spelling
+        if len(words) == 1:
+            if is_whole or (len(stem) >= _SHORTEST_GLUED and _is_glued_word(rest)):
+                return end
+        elif (rest and (found := _match(words[1:], rest, text, end))) or (
+            is_whole
+            and (following := _NEXT_WORD.match(text, end))
+            and (found := _match(words[1:], fold(following[1]), text, following.end()))
+        ):
+            return found
+    return 0
+
+
+def _is_glued_word(letters: str) -> bool:
+    return (len(letters) > 3 and is_listed(letters, "label_words")) or (
+        len(letters) > 1 and is_listed(letters, "number_words")
+    )
+
+
+@lru_cache(maxsize=1 << 16)
+def _phrases_opened_by(word: str) -> tuple[tuple[str, _Phrase], ...]:
+    """Return the phrases that may begin in this word, each with the word's letters from there."""
+    if len(word) > _LONGEST_WORD:
+        return ()
+    folded = fold(word)
+    prefixes = _glued_prefixes().get(folded[:1], ())
+    readings = [folded] + [
+        folded[len(prefix) :]
+        for prefix in prefixes
+        if folded.startswith(prefix) and len(folded) - len(prefix) >= _SHORTEST_GLUED
+    ]
+    index = _index()
+    return tuple(
+        (letters, phrase)
+        for letters in readings
+        for key in {letters[:1], letters[:2], letters[:3]}
+        for stem, phrase in index.get(key, ())
+        if letters.startswith(stem) and _may_open(phrase, stem, letters)
+    )
+
+
+def _may_open(phrase: _Phrase, stem: str, letters: str) -> bool:
+    goes_on = len(phrase.words) > 1 and (letters == stem or f"{stem}*" in phrase.words[0])
+    return goes_on or _match(phrase.words, letters, "", 1) > 0
+
+
+@cache
+def _glued_prefixes() -> dict[str, list[str]]:
+    """Return by first letter the words that may stand glued before a cue, as in "nrtel"."""
+    by_letter = defaultdict(list)
+    for word in map(fold, listed_under("words", "number_words")):
+        if len(word) > 1:
+            by_letter[word[0]].append(word)
+    for word in map(fold, listed_under("words", "label_words")):
+        # Scripts without letter case write particles of one or two letters joined to the noun.
+        if len(word) > 3 or word == word.upper():
+            by_letter[word[0]].append(word.removesuffix("*"))
+    return by_letter
+
+
+@cache
+def _index() -> dict[str, list[tuple[str, _Phrase]]]:
+    """Return every phrase under the first three letters of each spelling of its first word."""
+    by_key = defaultdict(list)
+    for row in all_rows():
+        if (not row.cues and row.alone != "certain") or (row.shape and not row.cues):
+            by_key[row.cues_from or row.kind].append(row)
+    lists = [(phrases(row.cues), Meaning(rows=(row,))) for row in all_rows() if row.cues]
+    for key, rows in by_key.items():
+        lists.append((listed_under("cues", key), Meaning(rows=tuple(rows))))
+        lists.append((listed_under("hints", key), Meaning(hinted=tuple(rows))))
+    for name in _CONTEXT_LISTS:
+        lists.append((listed_under("words", name), Meaning(lists=frozenset([name]))))
+    closings = [" ".join(WORD.findall(phrase)) for phrase in vocabulary.phrases("closings")]
+    lists.append((sorted(filter(None, closings)), Meaning(lists=frozenset(["closings"]))))
+    index = defaultdict(list)
+    for listed, meaning in lists:
+        for written in listed:
+            words = tuple(tuple(word.split("|")) for word in fold(written).split())
+            for spelling in words[0]:
+                stem = spelling.removesuffix("*")
+                index[stem[:3]].append((stem, _Phrase(words, meaning)))
+    return index
+
+
+@cache
+def _united(meanings: tuple[Meaning, ...]) -> Meaning:
+    return Meaning(
+        tuple(dict.fromkeys(row for meaning in meanings for row in meaning.rows)),
+        tuple(dict.fromkeys(row for meaning in meanings for row in meaning.hinted)),
+        frozenset().union(*(meaning.lists for meaning in meanings)),
+    )

@@ -1,0 +1,148 @@
+"""Reads a value through its separators and scanning errors, and says how well it fits a row."""
+
+import re
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from functools import cache
+from typing import NamedTuple
+
+from flisak_anon.masking.identifiers import context
+from flisak_anon.masking.identifiers.rows import DIGIT, MISREAD, SEPARATOR, Row, any_of
+
+_LONGEST = 34  # an IBAN
+_FIRST_GROUP = re.compile(r"(\+ ?\(?)?([^\W_]{1,64}+)")
+_GLUED_WORD = re.compile(r"[^\W_]*[0-9](?=[^\W\d_]+\Z)")  # the number in "603456789Jan"
+_MISREAD_GROUP = re.compile("[Ol]+")
+_REPAIR = str.maketrans(MISREAD)
+_LONG_GROUP_ENDS = re.compile(rf"(?<={DIGIT}{{6}}) ")
+
+
+class Fit(IntEnum):
+    """How well a value fits a row, from not at all to passing its validator."""
+
+    NONE = 0
+    LOOSE = 1
+    SHAPE = 2
+    VALID = 3
+
+
+class Reading(NamedTuple):
+    """The first few groups of a value: where they end, and their characters alone."""
+
+    end: int
+    compact: str
+
+
+class Value(NamedTuple):
+    """A reading that fits a row."""
+
+    fit: Fit
+    start: int
+    end: int
+    row: Row
+
+
+@cache
+def _next_group() -> re.Pattern[str]:
+    after_series = rf"(?<=[^\W_]),? (?:{any_of('number_words')}\.?|№):? ?(?=[0-9])"  # ABC nr 123456
+    thousands = rf"[,'’](?={DIGIT}{{3}}\b)"
+    boxes = r" ?[|·] ?(?=\w\b)"
+    return re.compile(rf"(?:{after_series}|{SEPARATOR}|{thousands}|{boxes})([^\W_]{{1,64}}+)")
+
+
+def readings_at(text: str, start: int) -> list[Reading]:
+    """Return the first group at `start`, the first two, and so on, until an ordinary word."""
+    match = _FIRST_GROUP.match(text, start)
+    if not match:
+        return []
+    readings = []
+    compact, group = "+" if match[1] else "", match[2]
+    in_lower_case = group[0].islower() and group[0] not in MISREAD
+    next_group = _next_group().match
+    while True:
+        if not group.isdigit() and (number := _GLUED_WORD.match(group)):
+            readings.append(Reading(match.end() - len(group) + number.end(), compact + number[0]))
+        compact += group
+        if len(compact) > _LONGEST:
+            return readings
+        readings.append(Reading(match.end(), compact))
+        match = next_group(text, match.end())
+        if not match:
+            return readings
+        group = match[1]
+        if group.isalpha() and not _may_be_group(group, in_lower_case):
+            return readings
+
+
+def _may_be_group(letters: str, in_lower_case: bool) -> bool:
+    return bool(_MISREAD_GROUP.fullmatch(letters)) or (
+        len(letters) <= 6 and (letters == letters.upper() or in_lower_case)
+    )
+
+
+def fit_of(row: Row, compact: str, written: str) -> Fit:
+    """Say how well a value fits, given with and without its separators."""
+    if row.shape and row.shape_regex.fullmatch(compact):
+        if _passes_check(row, compact) if row.check else row.written_regex.fullmatch(written):
+            return Fit.VALID
+        if not row.needs_check:
+            return Fit.SHAPE
+    return Fit.LOOSE if row.loose and row.loose_regex.fullmatch(compact) else Fit.NONE
+
+
+def _passes_check(row: Row, compact: str) -> bool:
+    if compact.isascii() and compact.isdigit():
+        return row.is_valid(compact)
+    repaired = compact.translate(_REPAIR)
+    if repaired != compact and not row.shape_regex.fullmatch(repaired):
+        # Some of the letters are real, as in "POL 3OO OOO": repair those where a digit fits.
+        repaired = compact
+        for index, character in enumerate(compact):
+            trial = repaired[:index] + MISREAD.get(character, character) + repaired[index + 1 :]
+            if character in MISREAD and row.shape_regex.fullmatch(trial):
+                repaired = trial
+    if row.is_valid(repaired.upper()):
+        return True
+    # Where the shape takes letters and digits alike, as an IBAN's does, "O" may be a real letter.
+    return "A-Z0-9" in row.shape and repaired != compact and row.is_valid(compact.upper())
+
+
+def best_value(
+    text: str, start: int, readings: Sequence[Reading], rows: Iterable[Row]
+) -> Value | None:
+    """Return the reading and the row that fit each other best, and of those the longest."""
+    best: Value | None = None
+    for end, compact in readings:
+        if len(compact) < 3:
+            continue
+        written = text[start:end]
+        for row in rows:
+            fit = fit_of(row, compact, written)
+            if not fit or (best and (fit < best.fit or (fit, end) == (best.fit, best.end))):
+                continue
+            if best and fit == best.fit and _is_complete(text, best):
+                continue
+            # No amount has as many digits as an account, so a currency may follow one.
+            if (fit == Fit.VALID and len(compact) > 15) or not context.has_unit(text, end):
+                best = Value(fit, start, end, row)
+            if fit == Fit.VALID:
+                break
+    return best
+
+
+def _is_complete(text: str, value: Value) -> bool:
+    """Say whether what follows a value is something else, although a longer value would fit."""
+    return bool(_LONG_GROUP_ENDS.match(text, value.end)) or context.opens_new_item(
+        text, value.end, or_count=value.fit == Fit.VALID
+    )
+
+
+def repair(written: str) -> str:
+    """Return a value that holds no real letters with its misread digits put right."""
+    return written.translate(_REPAIR)
+
+
+def with_bracket(text: str, start: int, end: int) -> int:
+    """Return the start with the bracket that opens an area code, but not one of a remark."""
+    written = text[start:end]
+    return start - (text[start - 1 : start] == "(" and written.count(")") > written.count("("))
