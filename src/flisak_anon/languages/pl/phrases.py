@@ -76,3 +76,15 @@ def _form(reading: _Reading, number: str, case: str, gender: str) -> str | None:
         if number in fields[1] and case in fields[2] and gender in fields[3]:
             return str(form)
     return None
+
+
+@lru_cache(maxsize=1 << 14)
+def all_forms(word: str) -> tuple[str, ...]:
+    """Return a word and its inflected forms, but for those that are also first names."""
+    generated = _morfeusz().generate(word) if _morfeusz() and word.isalpha() else ()
+    forms = {form for form, _, tag, _, labels in generated if not labels and ":neg" not in tag}
+    return (word, *sorted(form for form in forms - {word} if not _is_a_first_name(form)))
+
+
+def _is_a_first_name(word: str) -> bool:
+    return any("imię" in reading.classes for reading in analyse(word.capitalize()))

@@ -18,8 +18,8 @@ from flisak_anon.languages.packs import pack_folders
 _COMMON_TEMPLATES = Path(__file__).parent / "common_templates"
 # "== greeting", "== city nam_loc_gpe_city", "== brand nam_pro_brand held-out"
 _HEADING = re.compile(r"== (\w+)(?: (nam_\w+|address|birth_date))?( held-out| shared)?")
-# "<faker job.pl_PL.jobs>", or "<faker lorem.pl_PL.word_list lower-case>"
-_FAKER_LIST = re.compile(r"<faker (\w+\.\w+)\.(\w+)( lower-case)?>")
+# "<faker job.pl_PL.jobs>", or "<faker lorem.pl_PL.word_list without-names>"
+_FAKER_LIST = re.compile(r"<faker (\w+\.\w+)\.(\w+)( without-names)?>")
 # Words with spaces, hyphens or apostrophes between them: "Villeneuve-d'Ascq", but no "Chef (m/f)".
 _PLAIN_WORDS = re.compile(r"[^\W\d_]{2,}(?:[ '’-][^\W\d_]+)*")
 _LIST_FILE_ENDING = "lists.txt"
@@ -102,11 +102,13 @@ def _read_file(file: Path) -> list[tuple[str, Pool]]:
     return pools
 
 
-def _faker_entries(provider: str, attribute: str, lower_case_only: str | None) -> list[str]:
-    """Return a list of Faker's. Its lists of common words hold a few names, in capitals."""
-    entries = getattr(import_module(f"faker.providers.{provider}").Provider, attribute)
-    return [
-        entry
-        for entry in entries
-        if _PLAIN_WORDS.fullmatch(entry) and (entry.islower() or not lower_case_only)
-    ]
+def _faker_entries(provider: str, attribute: str, without_names: str | None) -> list[str]:
+    """Return a list of Faker's, without the entries that have digits or punctuation."""
+    listed = getattr(import_module(f"faker.providers.{provider}").Provider, attribute)
+    entries = [entry for entry in listed if _PLAIN_WORDS.fullmatch(entry)]
+    if not without_names:
+        return entries
+    # Capitalised and alone, "mark" is a name, and must not be taught as a common word.
+    locale = provider.partition(".")[2]
+    first_names = set(import_module(f"faker.providers.person.{locale}").Provider.first_names)
+    return [entry for entry in entries if entry == entry.lower() and entry.title() not in first_names]

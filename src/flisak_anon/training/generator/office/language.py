@@ -57,7 +57,7 @@ class Language(_Table):
     polish_declension: bool = False
     # By "male_first", "female_surname" and so on: an ending, and its six other cases.
     declension: dict[str, dict[str, str]] = {}
-    # The module whose `inflect(phrase, case, plural)` declines the entries of word lists.
+    # A module with `inflect(phrase, case, plural)` and `all_forms(word)`, for the word lists.
     inflector: str | None = None
     joins: tuple[Join, ...] = ()
     attached_prefixes: bool = False

@@ -65,8 +65,9 @@ class People:
         self._lists: dict[tuple[str, str], list[str]] = {}
 
     def kinds_in(self, language: Language) -> dict[str, float]:
-        """Return the kinds of people in a language's texts, without those whose pack is gone."""
-        known = {*get_args(Kind), *self._languages}
+        """Return the kinds of people in a language's texts, but for those that no pack has."""
+        nations = (code for code, pack in self._languages.items() if pack.names != Names())
+        known = {*get_args(Kind), *nations}
         return {k: w for k, w in language.people.items() if k.removesuffix(_ROMANISED) in known}
 
     def person(self, rng: Random, kind: str, language: Language) -> Named:

@@ -75,7 +75,7 @@ class OfficeWriter(Writer):
         self._people = people
         self._people_kinds = people.kinds_in(language)
         self._styles = {use: _styles_of(use, language) for use in STYLES_BY_USE | _MORE_STYLES}
-        self._inflect = import_module(language.inflector).inflect if language.inflector else None
+        self._inflector = import_module(language.inflector) if language.inflector else None
         self._inside_an_entity = False
         self.names_people = True
 
@@ -157,10 +157,12 @@ class OfficeWriter(Writer):
             if _ENDINGS.search(entry):
                 if case in _ENDING_OF:
                     return _ENDINGS.sub(_ENDING_OF[case], entry)
+            elif "any_form" in slot.options and self._inflector:
+                return str(self.rng.choice(self._inflector.all_forms(entry)))
             elif case is Case.nom and not plural:
                 return entry
-            elif self._inflect and (inflected := self._inflect(entry, case, plural=plural)):
-                return str(inflected)
+            elif self._inflector and (form := self._inflector.inflect(entry, case, plural=plural)):
+                return str(form)
         raise UnwritableError
 
     def _write_person(self, slot: Slot, out: Pieces) -> None:
