@@ -4,8 +4,9 @@ The first noun changes, with the adjectives that agree with it: "stalowa rura do
 "stalowej rury do wody". Whatever the dictionary does not know gives None.
 """
 
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
+
+from flisak_anon.languages.pl.morphology.dictionary import analyse, generate
 
 _NOUNS = ("subst", "ger")
 _ADJECTIVES = ("adj", "ppas", "pact")
@@ -13,19 +14,10 @@ _ADJECTIVES = ("adj", "ppas", "pact")
 _Reading = tuple[str, list[list[str]]]
 
 
-@cache
-def _morfeusz() -> Any:
-    try:
-        import morfeusz2
-    except ImportError:  # It has no wheel for Linux on ARM.
-        return None
-    return morfeusz2.Morfeusz()
-
-
 @lru_cache(maxsize=1 << 16)
 def inflect(phrase: str, case: str, *, plural: bool = False) -> str | None:
     """Return a phrase, given in the nominative, in a case such as "gen"."""
-    if _morfeusz() is None or "{" in phrase:
+    if "{" in phrase:
         return None
     words = phrase.split(" ")
     # "Nowy" is a noun too, but not in "Nowy Sącz".
@@ -54,35 +46,38 @@ def _fields(tag: str) -> list[list[str]]:
 
 
 def _readings(word: str, parts_of_speech: tuple[str, ...]) -> list[_Reading]:
-    """Return the word's readings in the nominative: places first if it is capitalised."""
+    """Return the word's readings in the nominative, the likeliest first."""
     found = []
-    for _, _, (form, lemma, tag, classes, _) in _morfeusz().analyse(word):
+    for lemma, tag, classes, _ in analyse(word):
         fields = _fields(tag)
         is_personal = "nazwisko" in classes or "imię" in classes
-        is_usable = form == word and fields[0][0] in parts_of_speech and not is_personal
-        if is_usable and "nom" in fields[2]:
+        if fields[0][0] in parts_of_speech and not is_personal and "nom" in fields[2]:
             is_unlike = lemma[0].isupper() != word[0].isupper()
-            found.append(((is_unlike, fields[0] == ["ger"], "sg" not in fields[1]), lemma, fields))
+            # The gender m3 is that of things: "kalkulator" is a device before it is a clerk.
+            is_animate = fields[3][0] in ("m1", "m2")
+            rank = is_unlike, fields[0] == ["ger"], "sg" not in fields[1], is_animate
+            found.append((rank, lemma, fields))
     return [(lemma, fields) for _, lemma, fields in sorted(found)]
 
 
 def _form(reading: _Reading, number: str, case: str, gender: str) -> str | None:
     lemma, given = reading
-    for form, _, tag, _, labels in _morfeusz().generate(lemma):
+    for form, (_, tag, _, labels) in generate(lemma):
         fields = _fields(tag)
         # The fields after the gender tell "nowy" from "nowszy", and "płatny" from "niepłatny".
         if fields[0] != given[0] or fields[4:] != given[4:] or any("arch" in x for x in labels):
             continue
         if number in fields[1] and case in fields[2] and gender in fields[3]:
-            return str(form)
+            return form
     return None
 
 
 @lru_cache(maxsize=1 << 14)
 def all_forms(word: str) -> tuple[str, ...]:
     """Return a word and its inflected forms, but for those that are also first names."""
-    generated = _morfeusz().generate(word) if _morfeusz() and word.isalpha() else ()
-    forms = {form for form, _, tag, _, labels in generated if not labels and ":neg" not in tag}
+    forms = {
+        form for form, (_, tag, _, labels) in generate(word) if not labels and ":neg" not in tag
+    }
     return (word, *sorted(form for form in forms - {word} if not _is_a_first_name(form)))
 
 

@@ -111,4 +111,6 @@ def _faker_entries(provider: str, attribute: str, without_names: str | None) -> 
     # Capitalised and alone, "mark" is a name, and must not be taught as a common word.
     locale = provider.partition(".")[2]
     first_names = set(import_module(f"faker.providers.person.{locale}").Provider.first_names)
-    return [entry for entry in entries if entry == entry.lower() and entry.title() not in first_names]
+    return [
+        entry for entry in entries if entry == entry.lower() and entry.title() not in first_names
+    ]

@@ -65,6 +65,14 @@ def analyse(word: str) -> tuple[Analysis, ...]:
     )
 
 
+def generate(lemma: str) -> list[tuple[str, Analysis]]:
+    """Return every form of a lemma, each with its reading."""
+    return [
+        (form, Analysis(its_lemma, tag, tuple(classes), tuple(qualifiers)))
+        for form, its_lemma, tag, classes, qualifiers in _ask("generate", lemma)
+    ]
+
+
 def entry_of(word: str) -> Entry:
     """Sum up the readings of a word, in whatever letter case it is given."""
     readings, plural_of = [], []

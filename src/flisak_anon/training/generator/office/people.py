@@ -62,6 +62,7 @@ class People:
     def __init__(self, names: NamePool, languages: Mapping[str, Language]) -> None:
         self._names = names
         self._languages = languages
+        self._last_first_names: dict[tuple[Kind, Sex], str] = {}
         self._lists: dict[tuple[str, str], list[str]] = {}
 
     def kinds_in(self, language: Language) -> dict[str, float]:
@@ -91,8 +92,10 @@ class People:
     def _pooled_person(self, rng: Random, kind: Kind) -> Person:
         person = self._names.person(rng, kind=kind)
         if kind in ("polish", "english") and rng.random() < _MIDDLE_NAME_SHARE:
-            namesake = self._names.person(rng, sex=person.sex, kind=kind)
-            return replace(person, middle_name=namesake.first_name)
+            # Somebody else's first name, since drawing a new one would cost a whole person.
+            middle_name = self._last_first_names.get((kind, person.sex))
+            self._last_first_names[kind, person.sex] = person.first_name
+            return replace(person, middle_name=middle_name)
         return person
 
     def _pack_person(self, rng: Random, nation: Language) -> PackPerson:

@@ -5,6 +5,12 @@ from collections.abc import Callable
 from random import Random
 
 from stdnum import iban
+from stdnum.es import dni
+from stdnum.fr import nir
+from stdnum.iso7064 import mod_11_10
+from stdnum.it import codicefiscale
+from stdnum.ru import inn
+from stdnum.ua import rntrc
 
 from flisak_anon.training.generator.values import VALUES, digits, grouped, without_accents
 
@@ -71,6 +77,26 @@ def _doctor_number(rng: Random) -> str:
             return f"{check}{body}"
 
 
+def _checked(body: str, check: Callable[[str], str]) -> str:
+    return body + check(body)
+
+
+def _german_tax_number(rng: Random) -> str:
+    # Of its first ten digits, exactly one occurs twice.
+    distinct = rng.sample("123456789", 9)
+    return _checked("".join([*distinct, distinct[2]]), mod_11_10.calc_check_digit)
+
+
+def _french_insurance_number(rng: Random) -> str:
+    body = f"{rng.choice('12')}{digits(rng, 2)}0{rng.randint(1, 9)}75{digits(rng, 6)}"
+    return _checked(body, nir.calc_check_digits)
+
+
+def _italian_tax_code(rng: Random) -> str:
+    born = f"{digits(rng, 2)}{rng.choice('ABCDEHLMPRST')}{rng.randint(10, 28)}"
+    return _checked(f"{_letters(rng, 6)}{born}H501", codicefiscale.calc_check_digit)
+
+
 OFFICE_VALUES: dict[str, Callable[[Random], str]] = VALUES | {
     "amount": _amount,
     "reference": _reference,
@@ -85,6 +111,12 @@ OFFICE_VALUES: dict[str, Callable[[Random], str]] = VALUES | {
     "birth_year": lambda rng: str(rng.randint(1935, 2024 if rng.random() < 0.25 else 2004)),
     "event_year": lambda rng: str(rng.randint(1960 if rng.random() < 0.25 else 2015, 2030)),
     "foreign_iban": _foreign_iban,
+    "steuer_id": _german_tax_number,
+    "nir": _french_insurance_number,
+    "codice_fiscale": _italian_tax_code,
+    "dni": lambda rng: _checked(digits(rng, 8), dni.calc_check_digit),
+    "inn": lambda rng: _checked(f"77{digits(rng, 8)}", inn.calc_personal_check_digits),
+    "rnokpp": lambda rng: _checked(f"3{digits(rng, 8)}", rntrc.calc_check_digit),
     "passport": lambda rng: _letters(rng, 2) + digits(rng, 7),
     "driving_licence": lambda rng: f"{digits(rng, 5)}/{digits(rng, 2)}/{digits(rng, 4)}",
     "residence_card": lambda rng: f"R{_letters(rng, 1, 'PRS')}{digits(rng, 7)}",

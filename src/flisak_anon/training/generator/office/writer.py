@@ -189,7 +189,8 @@ class OfficeWriter(Writer):
             forms = self.rng.choice(titles).split(",")
             title = forms[list(Case).index(case)] if len(forms) > 1 else forms[0]
             opens = not out or out[-1].text.endswith((". ", "? ", "! ", "\n"))
-            out.append(Piece(f"{_capitalised(title) if opens or self.chance(0.25) else title} "))
+            is_polite = case is Case.voc or self.chance(0.25)
+            out.append(Piece(f"{_capitalised(title) if opens or is_polite else title} "))
 
     def _write_derived(self, person: Named, use: str, out: Pieces) -> None:
         first, surname = person.first() or "", person.surname() or ""
