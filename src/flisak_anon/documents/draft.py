@@ -7,6 +7,7 @@ restores all the passages together, and the function writes the source back with
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from typing import BinaryIO
 
 from flisak_anon.documents import limits
@@ -37,6 +38,26 @@ class Passage:
     edits: Sequence[Edit] = ()
 
 
+@dataclass(slots=True, repr=False)
+class _SpeltText:
+    """The render of a passage. A document may have a million, and closures are far larger."""
+
+    source: str
+    escapes: Escapes | None
+    write: Callable[[str], str]
+    passage: Passage
+
+    def __call__(self) -> str:
+        if not self.passage.edits:
+            return self.source
+        view = Rewritten(self.source, self.escapes.find(self.source) if self.escapes else ())
+        edits = (
+            Edit(*view.to_original(start, end), self.write(new))
+            for start, end, new in self.passage.edits
+        )
+        return apply_edits(self.source, edits)
+
+
 class Draft:
     """The passages of one message or document, or of one chunk of a streamed one."""
 
@@ -46,6 +67,7 @@ class Draft:
         self.restoring = restoring
         self.passages: list[Passage] = []
         self.characters = 0
+        self.pieces = 0
         self.place = ""
         """Where the reader is, in words for the review page."""
         self.is_plain_text = False
@@ -60,10 +82,19 @@ class Draft:
     ) -> Passage:
         """Add a passage, whose edits the caller will write back."""
         passage = Passage(text, self.place, label, kind, read)
+        self.count_pieces()
         if text and not text.isspace():
             self.passages.append(passage)
             self.characters += len(text)
+            if self.characters > limits.CHARACTERS:
+                raise limits.past_limit("The document", limits.CHARACTERS, "characters of text")
         return passage
+
+    def count_pieces(self, count: int = 1) -> None:
+        """Count things that a reader keeps in memory, such as tags, and refuse too many."""
+        self.pieces += count
+        if self.pieces > limits.PIECES:
+            raise limits.past_limit("The document", limits.PIECES, "cells, values and tags")
 
     def text(
         self,
@@ -76,15 +107,16 @@ class Draft:
         read: bool | Callable[[str], bool] = True,
     ) -> Render:
         """Add text spelt with `escapes`; `write` spells what is put in. The rest stays as it is."""
-        view = Rewritten(source, escapes.find(source) if escapes else ())
-        text = escapes.recase(view.text) if escapes and not self.restoring else view.text
+        text = source
+        if escapes:
+            found = list(islice(escapes.find(source), limits.PIECES + 1))
+            if len(found) > limits.PIECES:
+                raise limits.past_limit("A text", limits.PIECES, "escapes")
+            text = apply_edits(source, found)
+            text = text if self.restoring else escapes.recase(text)
         if callable(read):
             read = not self.restoring and read(text)
-        passage = self.add(text, label=label, kind=kind, read=read)
-        return lambda: apply_edits(
-            source,
-            (Edit(*view.to_original(start, end), write(new)) for start, end, new in passage.edits),
-        )
+        return _SpeltText(source, escapes, write, self.add(text, label=label, kind=kind, read=read))
 
     def keeps_attachment(self) -> bool:
         """Count content that cannot be read, and say whether it stays."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple, Protocol
 
 from flisak_anon.documents.draft import Draft
 from flisak_anon.documents.escapes import Edit
+from flisak_anon.documents.large import fits_one_batch, mask_in_batches
 from flisak_anon.documents.summary import Summary
 from flisak_anon.masking.fields import Field
 from flisak_anon.masking.placeholders.mapping import Mapping
@@ -87,12 +88,14 @@ class Masker:
 
     def edit(self, draft: Draft) -> None:
         """Mask the next chunk of the document."""
-        self.apply(draft, self._anonymiser.mask_together(_fields(draft), mapping=self._mapping))
+        self.apply(draft, mask_in_batches(self._anonymiser, _fields(draft), self._mapping))
 
     def edit_messages(self, drafts: Sequence[Draft]) -> None:
         """Mask messages, in one call to the model if their numberings are independent."""
-        if self._shared is not None:
+        if self._shared is not None or not all(fits_one_batch(_fields(one)) for one in drafts):
             for draft in drafts:
+                if self._shared is None:
+                    self.begin_document()
                 self.edit(draft)
             return
         masked = self._anonymiser.mask_documents([_fields(draft) for draft in drafts])

@@ -70,7 +70,10 @@ def read_decoded(draft: Draft, entry: FormatEntry, text: str) -> Render:
         render: Render = entry.load_reader()(draft, text)
         return render
     records = entry.load_reader()(io.StringIO(text, newline=""), ())
-    renders = [read_record(draft) for read_record in records]
+    renders = []
+    for read_record in records:
+        draft.count_pieces()
+        renders.append(read_record(draft))
     return lambda: "".join(render() for render in renders)
 
 

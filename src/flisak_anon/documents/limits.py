@@ -7,6 +7,7 @@ MIB = 2**20
 MESSAGE_BYTES = 150 * MIB  # The most that Exchange can be set to accept.
 MIME_NESTING = 50
 MESSAGE_PARTS = 1_000
+MESSAGE_LINES = 5_000_000  # The parser makes a string of each.
 HEADERS = 5_000
 HEADER_CHARACTERS = 256 * 1024
 # The standard library splits the parameters of a Content-* header in quadratic time.
@@ -14,13 +15,21 @@ CONTENT_HEADER_CHARACTERS = 8 * 1024
 
 # A text, HTML or JSON file, or one record of CSV or JSON Lines: whatever is held whole.
 DOCUMENT_BYTES = 32 * MIB
-JSON_NESTING = 200
+# Of JSON and of XML.
+NESTING = 200
+COLUMNS = 100_000
 # A Word, Excel, PowerPoint or PDF file as it is stored.
 BINARY_BYTES = 150 * MIB
 # What a document and all the documents inside it may unpack to, together.
 UNPACKED_BYTES = 512 * MIB
 # HTML in a JSON string in a CSV cell, or a sheet in a Word file in a mail, and so on.
 EMBEDDING = 12
+
+# These three bound the memory of whatever is read as a whole, with all that is inside it.
+# A piece is a cell, a string, a tag, an attribute, a header, a line of a card or an escape.
+PIECES = 1_000_000
+CHARACTERS = 40_000_000
+HIDDEN_VALUES = 500_000
 
 
 class PastLimitError(BadInputError):
@@ -39,5 +48,5 @@ def past_limit(what: str, limit: int, unit: str) -> PastLimitError:
     """Return the refusal of something that has more than `limit` of `unit`."""
     return PastLimitError(
         f"{what} has more than {limit:,} {unit}, which is the limit.",
-        "Check that it is not damaged, or mask its parts one by one.",
+        "Check that it is not damaged, or split it and mask the parts with one --mapping.",
     )

@@ -127,7 +127,7 @@ _ENTRIES = (
     ),
     FormatEntry(
         name=Format.XML,
-        reader="formats.html_text:read_html",
+        reader="formats.xml_text:read_xml",
         reads="text",
         extensions=(".xml",),
         media_types=("text/xml", "application/xml"),

@@ -14,6 +14,7 @@ from flisak_anon.documents.settings import Settings
 # A chunk of a streamed file: enough to fill the model's batches, little enough to hold.
 _CHUNK_CHARACTERS = 100_000
 _CHUNK_RECORDS = 1_000
+_CHUNK_PIECES = 50_000
 _BLOCK_BYTES = 2**16
 
 Advance = Callable[[float], None]
@@ -96,7 +97,8 @@ def _chunks(
     draft, renders = Draft(settings, restoring=editor.restoring), []
     for read_record in records:
         renders.append(read_record(draft))
-        if draft.characters >= _CHUNK_CHARACTERS or len(renders) == _CHUNK_RECORDS:
+        is_full = draft.characters >= _CHUNK_CHARACTERS or draft.pieces >= _CHUNK_PIECES
+        if is_full or len(renders) == _CHUNK_RECORDS:
             yield draft, renders
             draft, renders = Draft(settings, restoring=editor.restoring), []
     if renders:

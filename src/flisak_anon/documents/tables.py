@@ -24,6 +24,7 @@ _DATA = re.compile(r"@|\d{5}|\d{3}[ -]\d{3}|^(?!(?:19|20)\d\d$)[-+]?\d[\d\s.,]*$
 # =A1, @SUM(…) and -A1. A signed number, such as a phone with its country code, computes nothing.
 _FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d\s().,/-]*$))")
 _LABELS_PER_COLUMN = 3
+_LONGEST_GAP = 20  # The empty rows that are held while the next filled one is awaited.
 
 
 class Cell(NamedTuple):
@@ -43,17 +44,15 @@ def label_cells(rows: Iterable[Row]) -> Iterator[dict[int, Cell]]:
     waiting: Row | None = None
     gap: list[Row] = []
     for row in chain(rows, [None]):
-        if row is not None and not any(map(str.strip, row.values())):
-            if waiting is None:
-                yield dict.fromkeys(row, Cell())
-            else:
-                gap.append(row if not gap or row != gap[-1] else gap[-1])
+        filled = _filled(row or {})
+        if row is not None and not filled and len(gap) < _LONGEST_GAP:
+            gap.append(row)
             continue
         if waiting is not None:
-            cells = table.read(_filled(waiting), _filled(row or {}), gap_follows=bool(gap))
+            cells = table.read(_filled(waiting), filled, gap_follows=bool(gap))
             yield dict.fromkeys(waiting, Cell()) | cells
-            yield from (dict.fromkeys(empty, Cell()) for empty in gap)
-        waiting, gap = row, []
+        yield from (dict.fromkeys(empty, Cell()) for empty in gap)
+        waiting, gap = (row, []) if filled or row is None else (None, [row])
 
 
 def read_cell(draft: Draft, text: str, cell: Cell) -> Render:
@@ -113,9 +112,7 @@ class _Table:
         self._set_header(row, keeps_others=self._has_kinds and not values)
         for column in row:
             is_header = bool(labels) and not _DATA.search(row[column])
-            # "Nazwisko;Wilk" may be the only labelled row of a form.
-            beside = cells[column].label if column - 1 in labels and not following else ""
-            cells[column] = Cell(beside, column in labels, is_header and not beside)
+            cells[column] = Cell("", column in labels, is_header)
         return cells
 
     def _is_form_row(self, row: Row, labels: set[int], following: Row, starts_block: bool) -> bool:
@@ -123,11 +120,11 @@ class _Table:
         first = next(iter(row))
         if first not in labels or len(row) < 2:
             return False
-        if row[first].endswith(":") and len(labels) < len(row):
+        if row[first].endswith(":") and not list(row.values())[1].endswith(":"):
             return True
-        if len(row) != 2 or self._has_kinds:
+        if self._has_kinds or (len(row) > 2 and len(labels) > 1):
             return False
-        goes_on = len(following) <= 2 and is_bare_label(following.get(first, ""))
+        goes_on = is_bare_label(following.get(first, "")) and following[first] != row[first]
         return goes_on or self._in_form or (len(labels) == 1 and not starts_block)
 
     def _could_head(self, row: Row, labels: set[int], following: Row, starts_block: bool) -> bool:
@@ -179,6 +176,8 @@ class _Table:
             elif before.is_label and not label and (self._in_form or not announces_kind(above)):
                 is_value = column not in labels or kind_under(row[column - 1], text)
                 cells[column] = Cell(row[column - 1], is_label=not is_value)
+            elif self._in_form and len(labels) == 1 and kind_under(before.label, text):
+                cells[column] = before  # A table on its side: "nazwisko | Kot | Wilk".
             else:
                 cells[column] = Cell(label or above, is_label=column in labels and not label)
         return cells

@@ -138,7 +138,7 @@ def test_refusals_name_the_cause_and_not_the_text(source, format_, message):
 
 
 def test_nesting_up_to_the_limit_and_brackets_in_strings_pass():
-    depth = limits.JSON_NESTING
+    depth = limits.NESTING
     source = "[" * depth + '"\\"' + "[" * 300 + '\\\\", "Jan Kowalski"' + "]" * depth
     assert masked(source, "json") == source.replace("Jan Kowalski", "<PERSON_1>")
 

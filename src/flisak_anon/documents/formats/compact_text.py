@@ -44,6 +44,7 @@ _COMPACT = re.compile(
         )
     )
 )
+_URL_SAFE = str.maketrans("-_", "+/")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LETTER_THEN_DIGIT = re.compile(r"[A-Za-z]\d")
 _KNOWN_EXTENSIONS = {*EXTENSIONS, *OLDER_EXTENSIONS, *mimetypes.types_map, ".rar", ".7z"}
@@ -54,11 +55,17 @@ def percent_decoded(text: str) -> str:
     return unquote(re.sub(r"%(?:25)+(?=[0-9A-Fa-f]{2})", "%", text))
 
 
-def base64_text(token: str) -> str | None:
-    """Return the text that `token` encodes in either alphabet of base64, if it is text."""
-    padded = token.rstrip("=").replace("-", "+").replace("_", "/") + "=="
+def base64_bytes(token: str) -> bytes | None:
+    """Return what `token` encodes in either alphabet of base64, with or without its padding."""
     try:
-        text = binascii.a2b_base64(padded).decode()
+        return binascii.a2b_base64(token.strip().rstrip("=").translate(_URL_SAFE) + "==")
+    except ValueError:
+        return None
+
+
+def _base64_text(token: str) -> str | None:
+    try:
+        text = (base64_bytes(token) or b"").decode()
     except ValueError:
         return None
     return text if "".join(text.split()).isprintable() else None
@@ -71,7 +78,7 @@ def _decode(match: re.Match[str]) -> str:
         case "placeholder" | "label" | "mail" | "percent":
             return percent_decoded(match[0])
         case "token":
-            if text := base64_text(match[0]):
+            if text := _base64_text(match[0]):
                 return text
             # A random key holds no name, and would cost the model a token every two characters.
             is_random = len(_LETTER_THEN_DIGIT.findall(match[0])) > 3

@@ -19,7 +19,9 @@ _SEPARATORS = ",|;\t"
 _RECORDS_SAMPLED = 100
 _INSIDE_QUOTES = r'(?:[^"]++|"")*+'
 _CLOSING_QUOTE = re.compile(rf'{_INSIDE_QUOTES}"')
+# A quoted cell, and whatever strays after its closing quote: "a ""b"" c"x
 _QUOTED = re.compile(rf' *"({_INSIDE_QUOTES})"(.*)', re.DOTALL)
+# A first line of "sep=;" tells Excel the separator.
 EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 
 
@@ -71,6 +73,8 @@ def split_records(lines: Iterable[str], separator: str) -> Iterator[Record]:
             cells.append("".join(pieces) + line[start:position])
             if not line.startswith(separator, position):
                 break
+            if len(cells) == limits.COLUMNS:
+                raise limits.past_limit(f"The row at line {number}", limits.COLUMNS, "columns")
             position += 1
         yield Record(number, cells, line[position:])
 

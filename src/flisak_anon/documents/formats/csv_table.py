@@ -55,6 +55,7 @@ def _read_row(
 ) -> Render:
     """Read a row. A title and a header are masked too: they may be data."""
     draft.place = f"Line {record.line}"
+    draft.count_pieces(values.count(""))
     renders = {
         column: read_cell(draft, values[column], cell)
         for column, cell in cells.items()

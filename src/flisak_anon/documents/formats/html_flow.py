@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from flisak_anon.documents.draft import Draft, Passage
 from flisak_anon.documents.formats.compact_text import PERCENT_ESCAPE, percent_decoded
-from flisak_anon.documents.formats.html_tables import Tables
+from flisak_anon.documents.formats.html_tables import TABLE_TAGS
 from flisak_anon.documents.formats.html_tokens import Markup
 from flisak_anon.documents.formats.prose import ENTITY
-from flisak_anon.documents.labels import is_bare_label, kind_under
+from flisak_anon.documents.labels import kind_under
 from flisak_anon.masking.rewriting import Edit, Rewritten
 
 INLINE = frozenset({
@@ -20,6 +20,7 @@ INLINE = frozenset({
 })  # fmt: skip
 _SPACE = r"[ \t\r\n\f]"
 _IN_PREFORMATTED = re.compile(f"{ENTITY}|{PERCENT_ESCAPE}")
+# Besides escapes, the runs of white space that a browser shows as one space.
 _IN_TEXT = re.compile(rf"{ENTITY}|{PERCENT_ESCAPE}|{_SPACE}{{2,}}|[\t\r\n\f]")
 
 
@@ -29,7 +30,7 @@ class Flow:
     All of it is one passage, but for table cells under or beside a label such as "Nazwisko".
     """
 
-    def __init__(self, draft: Draft, source: str, label: str = "") -> None:
+    def __init__(self, draft: Draft, source: str, label: str, cell_labels: dict[int, str]) -> None:
         self._draft = draft
         self._source = source
         self._start = 0
@@ -39,7 +40,7 @@ class Flow:
         self._passages: list[tuple[int, Rewritten, Passage]] = []
         self._last = "\n"
         self._preformatted = False
-        self._tables = Tables()
+        self._cell_labels = cell_labels
 
     def text(self, start: int, end: int) -> None:
         """Add the text between two pieces of markup."""
@@ -51,10 +52,10 @@ class Flow:
             # <b>Jan</b><b>Kowalski</b> is two words, set apart by a style.
             self._escape(start, start, " ")
         for match in (_IN_PREFORMATTED if self._preformatted else _IN_TEXT).finditer(text):
+            self._draft.count_pieces()
             self._escape(start + match.start(), start + match.end(), _decoded(match[0]))
         self._texts.append((start, end))
         self._last = text[-1]
-        self._tables.text(text)
 
     def skip(self, start: int, end: int) -> None:
         """Pass over what is not shown."""
@@ -63,7 +64,7 @@ class Flow:
 
     def tag(self, tag: Markup) -> None:
         """Add a tag, which parts the words on its two sides unless it is inline."""
-        if tag.name in ("table", "tr", "td", "th"):
+        if tag.name in TABLE_TAGS:
             self._follow_table(tag)
         elif tag.name in ("pre", "textarea"):
             self._preformatted = tag.role == "start"
@@ -77,8 +78,9 @@ class Flow:
         """End the passage at `position`; the next one is read under `label`."""
         view = Rewritten(self._source[self._start : position], self._escapes)
         text = view.text.rstrip()
-        own = "" if is_bare_label(text) else self._label
-        passage = self._draft.add(text, label=own, kind=kind_under(own, text.lstrip()))
+        passage = self._draft.add(
+            text, label=self._label, kind=kind_under(self._label, text.lstrip())
+        )
         self._passages.append((self._start, view, passage))
         self._start, self._label, self._escapes, self._last = position, label, [], "\n"
 
@@ -101,7 +103,7 @@ class Flow:
         self._escapes.append(Edit(start - self._start, end - self._start, text))
 
     def _follow_table(self, tag: Markup) -> None:
-        label = self._tables.follow(tag)
+        label = self._cell_labels.get(tag.start, "")
         if self._label or label:
             self.cut(tag.start, label)
 

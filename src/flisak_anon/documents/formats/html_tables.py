@@ -1,76 +1,74 @@
-"""Which label, if any, stands above or beside a cell of an HTML table."""
+"""The tables of an HTML page, gathered into rows so that their cells can be given labels."""
 
 import html
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from flisak_anon.documents.formats.html_tokens import Markup
-from flisak_anon.documents.labels import is_bare_label
+from flisak_anon.documents.labels import announces_kind
+from flisak_anon.documents.tables import label_cells
 
-_LONGEST_LABEL_SOURCE = 200
+TABLE_TAGS = ("table", "tr", "td", "th")
+# Enough of a cell to tell a label, or a value of a known shape, from running text.
+_LONGEST_CELL_SOURCE = 400
+
+
+@dataclass(slots=True)
+class _HtmlCell:
+    tag: Markup
+    source: str = ""
 
 
 @dataclass
-class _Table:
-    above: dict[int, str] = field(default_factory=dict)
-    rows: int = 0
-    column: int = -1
-    is_header_row: bool = False
-    last_was_label: bool = False
+class _HtmlTable:
+    rows: list[dict[int, _HtmlCell]] = field(default_factory=lambda: [{}])
+    next_column: int = 0
+
+    def open_cell(self, tag: Markup) -> _HtmlCell:
+        cell = self.rows[-1][self.next_column] = _HtmlCell(tag)
+        span = dict(tag.attributes).get("colspan") or ""
+        self.next_column += max(1, int(span)) if span.isdecimal() and len(span) < 5 else 1
+        return cell
 
 
-class Tables:
-    """Follows the tags of a page's tables, which may be nested."""
+def cell_labels(source: str, markup: Sequence[Markup]) -> dict[int, str]:
+    """Return the label of each cell that has one such as "Nazwisko", by where its tag starts."""
+    labels = {}
+    for table in _tables(source, markup):
+        for row, cells in zip(table.rows, label_cells(map(_texts, table.rows)), strict=True):
+            for column, cell in cells.items():
+                if not cell.is_label and announces_kind(cell.label):
+                    labels[row[column].tag.start] = cell.label
+    return labels
 
-    def __init__(self) -> None:
-        self._open = [_Table()]
-        self._cell: list[str] | None = None
-        self._cell_tag = ""
-        self._label = ""
 
-    def text(self, text: str) -> None:
-        """Add text to the cell that is open."""
-        if self._cell is not None:
-            self._cell.append(text)
+def _tables(source: str, markup: Sequence[Markup]) -> Iterator[_HtmlTable]:
+    """Yield the tables, which may be nested, and whose end tags may be missing."""
+    tables = [_HtmlTable()]  # The first takes the rows of a fragment that has no <table>.
+    cell, position = None, 0
+    for tag in markup:
+        if cell and len(cell.source) < _LONGEST_CELL_SOURCE:
+            cell.source += source[position : min(tag.start, position + _LONGEST_CELL_SOURCE)]
+        position = tag.end
+        if tag.name not in TABLE_TAGS:
+            continue
+        cell = None
+        if tag.name == "tr" and tables[-1].rows[-1]:
+            tables[-1].rows.append({})
+            tables[-1].next_column = 0
+        elif tag.name in ("td", "th") and tag.role == "start":
+            cell = tables[-1].open_cell(tag)
+        elif tag.name == "table" and tag.role == "start":
+            tables.append(_HtmlTable())
+        elif tag.name == "table" and len(tables) > 1:
+            yield tables.pop()
+    if cell:
+        cell.source += source[position : position + _LONGEST_CELL_SOURCE]
+    yield from tables
 
-    def follow(self, tag: Markup) -> str:
-        """Take a table, tr, td or th tag, and return the label of the cell that it opens."""
-        self._close_cell()
-        table = self._open[-1]
-        if tag.name in ("td", "th"):
-            return self._open_cell(table, tag.name) if tag.role == "start" else ""
-        if self._label and self._heads_column(table, self._cell_tag):
-            table.above[table.column] = self._label
-        self._label = ""
-        if tag.name == "tr":
-            table.rows += table.column >= 0
-            table.column, table.is_header_row, table.last_was_label = -1, False, False
-        elif tag.role == "start":
-            self._open.append(_Table())
-        elif len(self._open) > 1:
-            self._open.pop()
-        return ""
 
-    def _close_cell(self) -> None:
-        if self._cell is None:
-            return
-        table = self._open[-1]
-        text = html.unescape("".join(self._cell)[:_LONGEST_LABEL_SOURCE]).strip()
-        self._cell, self._label = None, text if is_bare_label(text) else ""
-        table.is_header_row |= table.last_was_label and bool(self._label)
-        table.last_was_label = bool(self._label)
-
-    def _open_cell(self, table: _Table, name: str) -> str:
-        beside = ""
-        if self._label and self._heads_column(table, name):
-            table.above[table.column] = self._label
-        else:
-            beside = self._label
-        self._cell, self._cell_tag, self._label = [], name, ""
-        table.column += 1
-        return beside or table.above.get(table.column, "")
-
-    def _heads_column(self, table: _Table, next_tag: str) -> bool:
-        """Tell a header's "Nazwisko | Auto" from a form's "Nazwisko: | Mróz"."""
-        if self._label.endswith(":") or self._cell_tag != next_tag:
-            return False
-        return next_tag == "th" or table.rows == 0 or table.is_header_row
+def _texts(row: dict[int, _HtmlCell]) -> dict[int, str]:
+    texts = {column: " ".join(html.unescape(cell.source).split()) for column, cell in row.items()}
+    if [cell.tag.name for cell in row.values()][:2] == ["th", "td"] and texts[0]:
+        texts[0] = texts[0].removesuffix(":") + ":"  # It heads its row, as a form's label does.
+    return texts

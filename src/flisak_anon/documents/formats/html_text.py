@@ -10,6 +10,7 @@ from flisak_anon.documents.draft import Draft, Render
 from flisak_anon.documents.escapes import Edit, apply_edits
 from flisak_anon.documents.formats.html_attributes import read_css, read_tag
 from flisak_anon.documents.formats.html_flow import INLINE, Flow
+from flisak_anon.documents.formats.html_tables import cell_labels
 from flisak_anon.documents.formats.html_tokens import Markup, find_markup
 from flisak_anon.documents.formats.json_text import InvalidJsonError, read_json
 from flisak_anon.documents.formats.prose import PROSE
@@ -25,6 +26,7 @@ _ELEMENTS = INLINE | frozenset({
     "table", "tbody", "td", "template", "textarea", "tfoot", "th", "thead", "title", "tr", "ul",
     "video", "xml",
 })  # fmt: skip
+# p, o:p and my-widget; but not tel:601234567, which is text in angle brackets.
 _ELEMENT_NAME = re.compile(r"(?!.*\d{7})(?!mailto:|tel:)[a-z][a-z0-9:-]*")
 # What a comment or declaration begins and ends with, Outlook's conditions included.
 _NOTE = re.compile(
@@ -37,8 +39,8 @@ _DECLARATION = re.compile(r"<!doctype\s|<\?xml\s", re.IGNORECASE)
 
 def read_html(draft: Draft, source: str, label: str = "") -> Render:
     """Read a page or a fragment of one."""
-    flow = Flow(draft, source, label)
-    markup = find_markup(source)
+    markup = find_markup(source, draft.count_pieces)
+    flow = Flow(draft, source, label, cell_labels(source, markup))
     pending: list[tuple[int, int, partial[Render]]] = []
     position, previous = 0, None
     for piece in markup:

@@ -1,7 +1,8 @@
 """Where the markup of an HTML source is. Whatever lies between is text."""
 
 import re
-from collections.abc import Sequence
+from array import array
+from collections.abc import Callable, Sequence
 from html.parser import HTMLParser
 from typing import Literal, NamedTuple
 
@@ -19,18 +20,22 @@ class Markup(NamedTuple):
 
 
 class _Tokeniser(HTMLParser):
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, count: Callable[[int], None]) -> None:
         super().__init__()
         self.found: list[Markup] = []
         self._source = source
-        self._line_starts = [0, *(match.end() for match in re.finditer("\n", source))]
+        self._count = count
+        self._line_starts = array("q", [0])
+        self._line_starts.extend(match.end() for match in re.finditer("\n", source))
 
     def _position(self) -> int:
+        self._count(1)
         line, column = self.getpos()
         return self._line_starts[line - 1] + column
 
     def handle_starttag(self, tag: str, attrs: Attributes) -> None:
         start = self._position()
+        self._count(len(attrs))
         end = start + len(self.get_starttag_text() or "")
         self.found.append(Markup(start, end, "start", tag, attrs))
 
@@ -54,9 +59,12 @@ class _Tokeniser(HTMLParser):
         return self.parse_bogus_comment(i, report)
 
 
-def find_markup(source: str) -> list[Markup]:
-    """Return the markup in order. From a construct that is never closed, the rest is text."""
-    tokeniser = _Tokeniser(source)
+def find_markup(source: str, count: Callable[[int], None]) -> list[Markup]:
+    """Return the markup in order. From a construct that is never closed, the rest is text.
+
+    `count` is told of each tag and attribute, so that it can refuse too many.
+    """
+    tokeniser = _Tokeniser(source, count)
     # The parser converts references that we read ourselves, and fails on very long numbers.
     # It is never closed, since older Pythons take quadratic time over what is left unfinished.
     tokeniser.feed(re.sub(r"(?<=&#)\d(?=\d{32})", "_", source))

@@ -3,30 +3,26 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import accumulate
+from typing import Any
 
 from flisak_anon.documents import limits
-from flisak_anon.documents.draft import Draft, ReadRecord, Render, rewritten
+from flisak_anon.documents.draft import Draft, ReadRecord, Render
+from flisak_anon.documents.escapes import Edit, apply_edits
 from flisak_anon.documents.formats.compact_text import WORDS
+from flisak_anon.documents.formats.json_labels import contexts_of
 from flisak_anon.documents.formats.name_words import may_hold_name
-from flisak_anon.documents.formats.values import read_value
-from flisak_anon.documents.labels import announces_kind, is_bare_label, kind_under
+from flisak_anon.documents.labels import is_bare_label
+from flisak_anon.documents.tables import read_cell
 from flisak_anon.errors import BadInputError
 
-_STRING = r'"(?:[^"\\]++|\\.)*+"'
-_TOKEN = re.compile(
-    rf"(?P<key>{_STRING})(?=\s*:)|(?P<string>{_STRING})|(?P<number>-?\d[\d.eE+-]*)"
-    r"|(?P<open>[{\[])|(?P<close>[}\]])"
-)
+# A string with its quotes, or a number.
+_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|-?\d[\d.eE+-]*')
 # Data frames write a column of whole numbers with a gap in it as 601234567.0.
 _IDENTIFIER = re.compile(r"(\d{7,34})(?:\.0+)?")
+# created_at, $ref, @odata.context
 _VARIABLE = re.compile(r"[$@_]*[a-ząćęłńóśźż][\w.-]*")
-# In {"name": "telefon", "value": 601234567}, one member is the label of the other.
-_NAMING_KEYS = frozenset({"name", "key", "label", "field", "type", "nazwa", "pole", "typ"})
-_VALUE_KEYS = frozenset({"value", "values", "text", "number", "wartosc", "wartość", "numer", "nr"})
-_PERSON_KEY = re.compile(r"(?i)from|to|b?cc|sender|recipients?|email_?address|author|person|osoba")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b'[]{}"'))
 
 
@@ -34,51 +30,20 @@ class InvalidJsonError(BadInputError):
     """The text is not JSON."""
 
 
-@dataclass
-class _Container:
-    label: str
-    key: str = ""
-    named: str = ""
-    edited_keys: set[str] = field(default_factory=set)
-
-    def label_of(self, value: str = "") -> str:
-        if not self.key or self.key.lower() in _VALUE_KEYS:
-            return self.named or self.label or self.key
-        if self.key.lower() in ("name", "displayname") and _PERSON_KEY.fullmatch(self.label):
-            return "full name"
-        # {"telefony": {"domowy": …}}: a number of the right shape is what the outer key says.
-        if not announces_kind(self.key) and value[-1:].isdigit() and kind_under(self.label, value):
-            return self.label
-        return self.key
-
-
 def read_json(draft: Draft, source: str, label: str = "", *, first_line: int = 1) -> Render:
     """Read one JSON value: its strings, its keys, and numbers long enough to identify someone."""
-    _check(source, first_line)
-    parts: list[tuple[int, int, Render]] = []
-    stack = [_Container(label)]
-    for token in _TOKEN.finditer(source):
-        container, render = stack[-1], None
-        match token.lastgroup:
-            case "open":
-                stack.append(_Container(container.label_of()))
-            case "close":
-                stack.pop()
-            case "key":
-                container.key = _decoded(token[0])
-                render = _read_key(draft, token[0], container)
-            case "string":
-                text = _decoded(token[0])
-                if container.key.lower() in _NAMING_KEYS and announces_kind(text):
-                    container.named = text
-                value = read_value(draft, text, container.label_of(text))
-                render = partial(_spelt, token[0], text, value)
-            case _ if number := _IDENTIFIER.fullmatch(token[0]):
-                value = read_value(draft, number[1], container.label_of(number[1]))
-                render = partial(_spelt, token[0], number[1], value)
-        if render:
-            parts.append((token.start(), token.end(), render))
-    return rewritten(source, parts)
+    contexts = contexts_of(_parsed(source, first_line), label)
+    # Where each token that was read starts, its render, and the object that it is a key of.
+    parts: list[tuple[int, Render, int | None]] = []
+    schema_keys: dict[str, Render] = {}
+    for token, context in zip(_TOKEN.finditer(source), contexts, strict=True):
+        text = _decoded(token[0])
+        if isinstance(context, int):
+            if not is_bare_label(text):
+                parts.append((token.start(), _read_key(draft, text, schema_keys), context))
+        elif text.strip():
+            parts.append((token.start(), read_cell(draft, text, context), None))
+    return lambda: apply_edits(source, _edits(source, parts))
 
 
 def json_lines(lines: Iterable[str], columns: Sequence[str]) -> Iterator[ReadRecord]:
@@ -93,42 +58,52 @@ def _read_line(number: int, line: str, draft: Draft) -> Render:
     return lambda: value() + line[len(record) :]
 
 
-def _read_key(draft: Draft, token: str, container: _Container) -> Render | None:
-    key, taken = container.key, container.edited_keys
-    if is_bare_label(key):
-        return None
+def _read_key(draft: Draft, key: str, schema_keys: dict[str, Render]) -> Render:
+    """Read a key. The keys of a schema come again in every record, and are read only once."""
+    if key in schema_keys:
+        return schema_keys[key]
     # A key that is spelt like a variable is nearly always the schema's, which must survive.
-    edited = draft.text(key, WORDS, read=may_hold_name if _VARIABLE.fullmatch(key) else True)
+    is_variable = _VARIABLE.fullmatch(key)
+    render = draft.text(key, WORDS, read=may_hold_name if is_variable else True)
+    if (is_variable or key.isalpha()) and (draft.restoring or not may_hold_name(key)):
+        schema_keys[key] = render
+    return render
 
-    def unique() -> str:
-        # Two forms of one name get one placeholder, and a parser would keep only the last.
-        text = candidate = edited()
-        if text != key:
-            if text in taken:
-                candidate = f"{text} ({len(taken) + 1})"
-            taken.add(candidate)
-        return candidate
 
-    return partial(_spelt, token, key, unique)
+def _edits(source: str, parts: list[tuple[int, Render, int | None]]) -> Iterator[Edit]:
+    edited_keys: dict[int, set[str]] = {}
+    for start, render, container in parts:
+        token = _TOKEN.match(source, start)
+        assert token is not None
+        text = _decoded(token[0])
+        if (edited := render()) == text:
+            continue
+        if container is not None:
+            # Two forms of one name get one placeholder, and a parser would keep only the last.
+            taken = edited_keys.setdefault(container, set())
+            edited += f" ({len(taken) + 1})" if edited in taken else ""
+            taken.add(edited)
+        # A lone surrogate came from an escape, and can only be written as one.
+        escaped = (token[0].isascii() and not text.isascii()) or re.search(
+            "[\ud800-\udfff]", edited
+        )
+        yield Edit(start, token.end(), json.dumps(edited, ensure_ascii=bool(escaped)))
 
 
 def _decoded(token: str) -> str:
+    """Return a string's text, or the digits of a number that may be an identifier."""
+    if token[0] != '"':
+        return number[1] if (number := _IDENTIFIER.fullmatch(token)) else ""
     return str(json.loads(token, strict=False)) if "\\" in token else token[1:-1]
 
 
-def _spelt(token: str, text: str, render: Render) -> str:
-    if (edited := render()) == text:
-        return token
-    # A lone surrogate came from an escape, and can only be written as one.
-    escaped = (token.isascii() and not text.isascii()) or re.search("[\ud800-\udfff]", edited)
-    return json.dumps(edited, ensure_ascii=bool(escaped))
-
-
-def _check(source: str, first_line: int) -> None:
-    if source.count("[") + source.count("{") > limits.JSON_NESTING and _too_deep(source):
-        raise limits.past_limit("The JSON", limits.JSON_NESTING, "levels of nesting")
+def _parsed(source: str, first_line: int) -> Any:
+    if source.count("[") + source.count("{") > limits.NESTING and _too_deep(source):
+        raise limits.past_limit("The JSON", limits.NESTING, "levels of nesting")
     try:
-        json.loads(source, strict=False, parse_int=len, object_pairs_hook=len)
+        return json.loads(
+            source, strict=False, parse_int=str, parse_float=str, object_pairs_hook=tuple
+        )
     except json.JSONDecodeError as error:
         line = first_line + error.lineno - 1
         several = error.msg == "Extra data" and error.lineno > 1
@@ -141,8 +116,9 @@ def _check(source: str, first_line: int) -> None:
 
 
 def _too_deep(source: str) -> bool:
+    """Count the open brackets outside strings, without the recursion that parsing would need."""
     unescaped = source.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
     marks = unescaped.translate(None, _NOT_BRACKETS).replace(b'""', b"")
     brackets = b"".join(marks.split(b'"')[::2])
     steps = memoryview(brackets.translate(bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff"))).cast("b")
-    return any(map(limits.JSON_NESTING.__lt__, accumulate(steps)))
+    return any(map(limits.NESTING.__lt__, accumulate(steps)))

@@ -2,14 +2,20 @@
 
 import html
 import re
+from collections.abc import Callable, Iterable, Iterator
 from email.errors import HeaderParseError
 from email.header import decode_header
+from functools import partial
+from heapq import merge
+from operator import itemgetter
 
 from flisak_anon.documents.draft import Draft, Render, rewritten
 from flisak_anon.documents.escapes import Escapes
 from flisak_anon.documents.formats.compact_text import PERCENT_ESCAPE, percent_decoded
 
+# &#243; &#xF3; &oacute;
 ENTITY = r"&(?:#[0-9]{1,32};?|#[xX][0-9a-fA-F]{1,32};?|[A-Za-z][A-Za-z0-9]{1,31};?)"
+# =?utf-8?q?J=C3=B3zef?=
 ENCODED_WORD = r"=\?[^?\s]{1,40}\?[BbQq]\?[^?\r\n]{0,2000}\?="
 
 _ESCAPES = (
@@ -23,8 +29,13 @@ _PASTED_FILE = re.compile(
     r"|\bdata:[\w/+.;=-]{0,100};base64,[A-Za-z0-9+/=]+",
     re.MULTILINE,
 )
-# "Content-Transfer-Encoding: base64" and "=?utf-8?q?J=C3=B3zef?=" show that text holds a mail.
-_MIME_ENCODING = re.compile(rf"(?i:content-transfer-encoding)[ \t]*:|{ENCODED_WORD}")
+# Signs that a text quotes a mail: the header that announces an encoded body, an encoded word, or
+# two full lines of base64.
+_MIME_ENCODING = re.compile(
+    rf"(?i:content-transfer-encoding)[ \t]*:|{ENCODED_WORD}"
+    r"|^(?:[> \t]{0,40}+[A-Za-z0-9+/]{60,76}+\r?\n){2}",
+    re.MULTILINE,
+)
 REMOVAL_NOTE = "[An attachment that could not be masked was removed.]"
 
 
@@ -63,14 +74,32 @@ def read_text(draft: Draft, text: str) -> Render:
 
 
 def read_prose(draft: Draft, text: str, escapes: Escapes = PROSE, *, label: str = "") -> Render:
-    """Read running text. A file pasted into it is treated as an attachment."""
+    """Read running text. A mail or a file that is pasted into it is treated as an attachment."""
     parts: list[tuple[int, int, Render]] = []
     position = 0
-    for pasted in _PASTED_FILE.finditer(text):
-        start, end = pasted.span()
+    for start, end, read in _files_in(text):
         parts.append((position, start, draft.text(text[position:start], escapes, label=label)))
-        if not draft.keeps_attachment():
-            parts.append((start, end, lambda: REMOVAL_NOTE))
+        parts.append((start, end, read(draft)))
         position = end
     parts.append((position, len(text), draft.text(text[position:], escapes, label=label)))
     return rewritten(text, parts) if position else parts[0][2]
+
+
+def _files_in(text: str) -> Iterator[tuple[int, int, Callable[[Draft], Render]]]:
+    """Yield, in order, where each encoded body or pasted file is, and what reads it."""
+    bodies: Iterable[tuple[int, int, Callable[[Draft], Render]]] = ()
+    if _MIME_ENCODING.search(text):
+        from flisak_anon.documents.mail.quoted import encoded_bodies
+
+        bodies = encoded_bodies(text)
+    pasted = ((*file.span(), partial(_unreadable, file[0])) for file in _PASTED_FILE.finditer(text))
+    position = 0
+    for start, end, read in merge(bodies, pasted, key=itemgetter(0)):
+        if start >= position:  # Otherwise it lies inside the one before, and is read with that.
+            position = end
+            yield start, end, read
+
+
+def _unreadable(file: str, draft: Draft) -> Render:
+    stays = draft.keeps_attachment()
+    return lambda: file if stays else REMOVAL_NOTE

@@ -4,26 +4,38 @@ Exports put whole documents into such values, so each is read as what it turns o
 """
 
 import base64
+import io
 import re
+from collections.abc import Callable
 from contextlib import suppress
 
+from flisak_anon.documents.decoding import decoded, encoding_of
 from flisak_anon.documents.draft import Draft, Render
-from flisak_anon.documents.formats.compact_text import WORDS, base64_text, read_link
+from flisak_anon.documents.embedded import read_embedded
+from flisak_anon.documents.formats.compact_text import WORDS, base64_bytes, read_link
 from flisak_anon.documents.formats.name_words import may_hold_name
 from flisak_anon.documents.formats.prose import PROSE, read_prose
 from flisak_anon.documents.labels import kind_under
+from flisak_anon.documents.signatures import is_pdf
 
 _LINK = re.compile(r"(?i:https?://|mailto:|tel:|data:\w+/)\S+")
 # A login, a file's name or a path: jan.kowalski, CV_Kowalski.pdf.
 _RUN_TOGETHER = re.compile(r"(?=.*?(?:[_\\]|[a-z][./-][a-z]))[\w.:/\\-]{1,260}")
+# {"a, ["a, [{ and [[
 _JSON_START = re.compile(r'\s*(?:\{\s*"|\[\s*["{\[])')
+_XML_START = re.compile(r"\s*<\?xml\s|\s*<[\w:.-]+(?:\s[^<>]*)?>\s*<[\w:]")  # Or <Klient><NIP>
 _HTML_TAG = re.compile(
     r"</(?:html|body|div|p|span|a|b|i|u|em|strong|font|td|li|h\d)>|<(?:br|hr|p) ?/?>|<img\s", re.I
 )
 _BASE64 = re.compile(r"(?:[A-Za-z0-9+/_-]{16,}+(?:\r?\n)?)++[A-Za-z0-9+/_-]*+={0,2}\s*")
+# Lines of headers, with no empty one, up to a header that only a MIME message has.
 _MIME_MESSAGE = re.compile(
     r"(?=[\w-]+:)(?:.+\n){1,500}?(?i:mime-version:|content-transfer-encoding:)"
 )
+# Bytes with no control character among them, or with the byte-order mark of UTF-16.
+_TEXT_BYTES = re.compile(rb"[^\x00-\x08\x0e-\x1f]++|(?:\xff\xfe|\xfe\xff).++", re.DOTALL)
+# Letters, digits and plain punctuation up to the first space, or to the end: "Paweł, tel. …".
+_WORDS = re.compile(r"\s*+[\w!-/:-@\[\]{}„”–]++(?:\s.*)?", re.DOTALL)
 # Longer than any key or hash: base64 of this length that is not text is a file.
 _SHORTEST_EMBEDDED_FILE = 1024
 # Identifiers and codes, in which the model would look for names in vain.
@@ -42,7 +54,7 @@ def read_value(draft: Draft, value: str, label: str = "") -> Render:
     if (kind := kind_under(label, bare)) and not _HTML_TAG.search(value):
         before, _, after = value.partition(bare)
         whole = draft.text(bare, PROSE, label=label, kind=kind)
-        return lambda: before + whole() + after
+        return (lambda: before + whole() + after) if before or after else whole
     if _CODE.fullmatch(value):
         return draft.text(value, label=label, read=False)
     if _LINK.fullmatch(value):
@@ -67,27 +79,44 @@ def _read_embedded(draft: Draft, value: str, label: str) -> Render | None:
         with draft.embedded():
             message = read_message(draft, value.encode(errors="replace"), transcoded=True)
         return lambda: message().decode(errors="replace")
-    if _HTML_TAG.search(value):
+    if _HTML_TAG.search(value) and not value.startswith("<?xml"):
         from flisak_anon.documents.formats.html_text import read_html
 
         with draft.embedded():
             return read_html(draft, value, label)
+    if _XML_START.match(value):
+        from flisak_anon.documents.formats.xml_text import read_xml
+
+        with draft.attempt(), draft.embedded():
+            return read_xml(draft, value)
     return _read_base64(draft, value, label) if _BASE64.fullmatch(value) else None
 
 
+def text_in_base64(spelt: str) -> str | None:
+    """Return the text that `spelt` encodes, in any encoding; None for a file, key or hash."""
+    content = base64_bytes(spelt)
+    if content is None or not _TEXT_BYTES.fullmatch(content):
+        return None
+    text = decoded(content)
+    if text is None or not "".join(text.split()).isprintable():
+        return None
+    # A few random bytes often pass for cp1250, but seldom for words in it.
+    return text if text.encode() in content or _WORDS.fullmatch(text) else None
+
+
 def _read_base64(draft: Draft, value: str, label: str) -> Render | None:
-    text = base64_text(value.strip())
-    if text is None:
-        if len(value) < _SHORTEST_EMBEDDED_FILE:
-            return None
-        stays = draft.keeps_attachment()
-        return lambda: value if stays else ""
-    with draft.embedded():
-        inner = read_value(draft, text, label)
+    content = base64_bytes(value) or b""
+    edited: Callable[[], bytes]
+    if (text := text_in_base64(value)) is not None and not is_pdf(io.BytesIO(content)):
+        encoding = encoding_of(content)
+        with draft.embedded():
+            inner = read_value(draft, text, label)
+        edited = lambda: encoding.mark() + encoding.encode(inner())  # noqa: E731
+    elif len(value) < _SHORTEST_EMBEDDED_FILE:
+        return None
+    elif file := read_embedded(draft, content):
+        edited = file.render
+    else:
+        return str
     encode = base64.urlsafe_b64encode if re.search("[-_]", value) else base64.b64encode
-
-    def render() -> str:
-        edited = inner()
-        return value if edited == text else encode(edited.encode(errors="replace")).decode()
-
-    return render
+    return lambda: value if (new := edited()) == content else encode(new).decode()

@@ -9,9 +9,13 @@ from flisak_anon.documents.formats.compact_text import read_link
 from flisak_anon.documents.formats.values import read_value
 from flisak_anon.errors import BadInputError
 
+# A line with its continuations, which begin with a space or follow quoted-printable's "=".
 _LINE = re.compile(r"(?:[^\r\n]++|\r?\n[ \t]|(?<==)\r?\n(?![A-Za-z-]+[;:]))++")
+# item1.TEL;TYPE="cell":601 234 567 gives the group and name, the name, the parameters, the value.
 _PROPERTY = re.compile(r'((?:\w+\.)?([A-Za-z0-9-]+))((?:;(?:"[^"]*+"|[^";:])*+)*+):(.*)', re.DOTALL)
+# ;CN="Adam Grzmot"
 _PARAMETER = re.compile(r';([\w-]+)=("[^"]*"|[^;]*)')
+# "Mróz" and "Ewa" in N:Mróz;Ewa
 _COMPONENT = re.compile(r"(?:[^\\;]|\\.)++")
 _STRUCTURE = frozenset({
     "BEGIN", "END", "VERSION", "METHOD", "CALSCALE", "DTSTART", "DTEND", "DTSTAMP", "DUE",
@@ -43,6 +47,7 @@ def read_vcard(draft: Draft, source: str) -> Render:
 
 
 def _read_line(draft: Draft, line: str, newline: str) -> Render:
+    draft.count_pieces()
     match = _PROPERTY.fullmatch(re.sub(r"\r?\n[ \t]", "", line))
     if match is None:
         return draft.text(line)

@@ -10,11 +10,23 @@ from typing import BinaryIO, NamedTuple
 from flisak_anon.documents import limits
 from flisak_anon.errors import BadInputError
 
+# Mon Apr  1 07:55:00 2019
 _DATE = re.compile(
     rb"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) "
     rb"+\d\d? \d\d:\d\d(?::\d\d)?(?: [+-]\d{4})? \d{4}"
 )
-_HEADER = re.compile(rb"[A-Za-z][\w-]*:")
+# A sender, then a full date in any order: "From - Mon, 8 Jan 2024 10:00:00".
+_ENVELOPE = re.compile(
+    rb'From (?:"[^"]*")?\S*+ +(?=.{0,30}\d:\d\d)(?=.{0,40}\d{4})(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b'
+)
+_HEADER = re.compile(rb"[!-9;-~]+:")
+# With no date, a sender and nothing more: "From jan@example.com", "From MAILER-DAEMON".
+_BARE_ENVELOPE = re.compile(rb"From \S+\s*")
+# Headers that a mail begins with, and that prose under a line beginning "From" does not.
+_MAIL_HEADER = re.compile(
+    rb"(?i:from|subject|received|return-path|delivered-to|message-id|mime-version|content-[\w-]+"
+    rb"|x-[\w-]+):"
+)
 _NO_DATE = b"Thu Jan  1 00:00:00 1970"
 
 
@@ -35,8 +47,7 @@ def split_mailbox(stream: BinaryIO) -> Iterator[Entry]:
         line, offset = line[3:], 3
     while line:
         following = stream.readline(limits.MESSAGE_BYTES)
-        # Some writers leave a body's "From what I hear" unescaped.
-        if line.startswith(b"From ") and (_DATE.search(line) or _HEADER.match(following)):
+        if line.startswith(b"From ") and (not envelope or _starts_message(line, following)):
             if envelope:
                 yield Entry(start, envelope, _without_separator(message))
             start, envelope, message = offset, line, bytearray()
@@ -60,6 +71,13 @@ def spell_entry(envelope: bytes, message: bytes) -> bytes:
     escaped = message.replace(b"\nFrom ", b"\n>From ")
     ending = newline if escaped.endswith(b"\n") else newline * 2
     return b"From MAILER-DAEMON " + date + newline + escaped + ending
+
+
+def _starts_message(line: bytes, following: bytes) -> bool:
+    """Tell an envelope from a body's "From our office", which some writers leave unescaped."""
+    if _ENVELOPE.match(line):
+        return _HEADER.match(following) is not None
+    return bool(_BARE_ENVELOPE.fullmatch(line) and _MAIL_HEADER.match(following))
 
 
 def _without_separator(message: bytearray) -> bytes:

@@ -68,6 +68,7 @@ class _Reader:
         declared = next(filter(None, map(declared_charset, cast(list[Part], part.walk()))), "")
         charsets = list(filter(None, ["utf-8", declared, self._draft.settings.named_encoding]))
         headers = read_headers(self._draft, part, charsets, self.hints.append)
+        self._draft.count_pieces(len(part) + 1)
         description = describe(self._draft, part, charsets)
         if part.is_multipart():
             content = self._multipart(part, description, declared_charset(part) or inherited)

@@ -10,10 +10,11 @@ from typing import cast
 from flisak_anon.documents import limits
 from flisak_anon.errors import BadInputError
 
-EMBEDDED_MESSAGE = "application/x-embedded-message"
-
+_EMBEDDED_MESSAGE = "application/x-embedded-message"
 _BLANK_LINE = re.compile(rb"\n\r?\n|\r\r")
+# A name of printable characters and its colon, which some mailers put a space before.
 _HEADER = re.compile(rb"([!-9;-~]+)[ \t]*:")
+# Headers that only a mail would begin with.
 _TELLING_HEADER = re.compile(
     rb"(?i)(?:content-[\w-]+|mime-version|from|to|cc|subject|date|message-id|received)[ \t]*:"
 )
@@ -43,7 +44,7 @@ class Part(Message):
     def get_content_type(self) -> str:
         """Keep the parser out of embedded messages: it would ignore their transfer encoding."""
         declared = self.declared_type()
-        return EMBEDDED_MESSAGE if declared.startswith("message/") else declared
+        return _EMBEDDED_MESSAGE if declared.startswith("message/") else declared
 
     def attach(self, payload: Message | str) -> None:
         """Add a part, as the parser meets it."""
@@ -82,6 +83,8 @@ def parse_message(raw: bytes, budget: PartBudget, depth: int = 0) -> Part:
     """Parse a message, leaving the messages embedded in it as bytes."""
     if len(raw) > limits.MESSAGE_BYTES:
         raise limits.too_large("The message", limits.MESSAGE_BYTES)
+    if raw.count(b"\n") + raw.count(b"\r") - raw.count(b"\r\n") > limits.MESSAGE_LINES:
+        raise limits.past_limit("The message", limits.MESSAGE_LINES, "lines")
     if depth:
         budget.spend(depth)
     parser = BytesParser(lambda: Part(budget, depth), policy=_POLICY)

@@ -1,0 +1,157 @@
+"""XML, edited in place, with the names of elements and attributes as the labels of their values."""
+
+import html
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+
+from flisak_anon.documents.draft import Draft, Passage, Render
+from flisak_anon.documents.escapes import Edit, apply_edits
+from flisak_anon.documents.formats.members import Container, name_among
+from flisak_anon.documents.formats.prose import PROSE
+from flisak_anon.documents.formats.values import read_value
+from flisak_anon.documents.formats.xml_tree import Element, Text, parse_xml
+from flisak_anon.documents.labels import announces_kind, is_bare_label
+from flisak_anon.documents.tables import label_cells
+
+_ROWS = ("row", "tr", "table-row")
+# Paragraphs whose text may lie wholly in inline elements, as in Word's <w:p><w:r><w:t>.
+_PARAGRAPHS = ("p", "para")
+
+
+def read_xml(draft: Draft, source: str) -> Render:
+    """Read a document. A value is spelt anew only if it changes."""
+    document, notes = parse_xml(draft, source)
+    reader = _Reader(draft)
+    reader.element(document, "")
+    # In a comment or an instruction there are no escapes, so a restored value must not end it.
+    edited_notes = [(note, draft.text(note.value, PROSE, _harmless_in_note)) for note in notes]
+
+    def render() -> str:
+        edits = [Edit(note.start, note.end, edited()) for note, edited in edited_notes]
+        is_ascii = source.isascii()
+        for text, value in reader.changes():
+            edits.append(Edit(text.start, text.end, _spelt(value, source, text, is_ascii)))
+        return apply_edits(source, sorted(edits))
+
+    return render
+
+
+class _Reader:
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._values: list[tuple[Text, Render]] = []
+        self._paragraphs: list[tuple[list[Text], Passage]] = []
+
+    def element(self, element: Element, label: str, *, is_cell: bool = False) -> None:
+        """Read an element. In a table's cell, `label` goes for all the text inside."""
+        children = element.children()
+        members = [(name, text.value) for name, text in element.attributes]
+        members += [(child.name, child.own_text()) for child in children]
+        container = Container(label, name_among(members))
+        self._attributes(element, container)
+        texts = [node for node in element.content if isinstance(node, Text)]
+        if not children and len(texts) == 1:
+            self._value(texts[0], container.label_of(""))
+        elif not is_cell and (element.own_text() or element.name in _PARAGRAPHS):
+            self._paragraph(element, label)
+        elif children and any(child.name.lower() in _ROWS for child in children):
+            self._table(children, container)
+        else:
+            for text in texts:
+                self._value(text, label)
+            for child in children:
+                own = container.label_of(child.name, child.own_text())
+                if is_cell and not announces_kind(own):
+                    own = label
+                self.element(child, own, is_cell=is_cell)
+
+    def changes(self) -> Iterator[tuple[Text, str]]:
+        """Yield each text that changes, with what it becomes."""
+        for text, render in self._values:
+            if (edited := render()) != text.value:
+                yield text, edited
+        for texts, passage in self._paragraphs:
+            yield from _spread(passage, texts)
+
+    def _value(self, text: Text, label: str) -> None:
+        if text.value.strip() and (announces_kind(label) or not is_bare_label(text.value)):
+            self._draft.place = label
+            self._values.append((text, read_value(self._draft, text.value, label)))
+
+    def _attributes(self, element: Element, container: Container) -> None:
+        for name, text in element.attributes:
+            self._value(text, container.label_of(name, text.value))
+
+    def _paragraph(self, element: Element, label: str) -> None:
+        """Read running text across its inline elements: <p>Pisze <b>Jan</b> Kowalski</p>."""
+        texts: list[Text] = []
+        apart: list[Element] = []
+
+        def gather(inside: Element) -> None:
+            for node in inside.content:
+                if isinstance(node, Text):
+                    texts.append(node)
+                elif announces_kind(node.name) or node.name in _PARAGRAPHS:
+                    apart.append(node)
+                    texts.append(Text(0, 0, "\n"))
+                else:
+                    self._attributes(node, Container(node.name))
+                    if node.name in ("br", "tab"):
+                        texts.append(Text(0, 0, "\n"))
+                    gather(node)
+
+        gather(element)
+        joined = "".join(text.value for text in texts)
+        self._paragraphs.append((texts, self._draft.add(joined, label=label)))
+        for node in apart:
+            self.element(node, node.name)
+
+    def _table(self, children: list[Element], container: Container) -> None:
+        """Read rows of cells that are all named alike, as in Excel's <Row><Cell><Data>."""
+        rows = [child.children() if child.name.lower() in _ROWS else [] for child in children]
+        rows = [row if len({cell.name for cell in row}) == 1 else [] for row in rows]
+        texts = ({column: _all_text(cell) for column, cell in enumerate(row)} for row in rows)
+        for child, row, cells in zip(children, rows, label_cells(texts), strict=True):
+            if not any(announces_kind(cell.label) for cell in cells.values()) or child.own_text():
+                self.element(child, container.label_of(child.name))
+                continue
+            self._attributes(child, Container(child.name))
+            for column, element in enumerate(row):
+                label = "" if cells[column].is_label else cells[column].label
+                own = element.name if announces_kind(element.name) else label
+                self.element(element, own, is_cell=announces_kind(own))
+
+
+def _all_text(element: Element, depth: int = 3) -> str:
+    inner = (_all_text(child, depth - 1) for child in element.children()) if depth else ()
+    return element.own_text() + "".join(inner)
+
+
+def _spread(passage: Passage, texts: list[Text]) -> Iterator[tuple[Text, str]]:
+    """Yield the changed pieces of a passage. A placeholder stands in the first that it covers."""
+    starts = [0, *accumulate(len(text.value) for text in texts)]
+    edits: dict[int, list[Edit]] = {}
+    for start, end, new in passage.edits:
+        index = bisect_right(starts, start) - 1
+        while index < len(texts) and starts[index] < end:
+            if texts[index].end:  # A line break that stands for an element has no place to edit.
+                edit = Edit(max(0, start - starts[index]), end - starts[index], new)
+                edits.setdefault(index, []).append(edit)
+                new = ""
+            index += 1
+    return ((texts[index], apply_edits(texts[index].value, own)) for index, own in edits.items())
+
+
+def _spelt(value: str, source: str, text: Text, is_ascii: bool) -> str:
+    if source.startswith("<![CDATA[", text.start) and (value.isascii() or not is_ascii):
+        return "<![CDATA[" + value.replace("]]>", "]]]]><![CDATA[>") + "]]>"
+    is_attribute = source[text.start - 1] != ">"
+    spelt = html.escape(value, quote=is_attribute)
+    if is_attribute:  # A parser would turn these into spaces.
+        spelt = spelt.replace("\n", "&#10;").replace("\t", "&#9;")
+    return spelt.encode("ascii", "xmlcharrefreplace").decode() if is_ascii else spelt
+
+
+def _harmless_in_note(value: str) -> str:
+    return value.replace("--", "- -").replace("?>", "? >")

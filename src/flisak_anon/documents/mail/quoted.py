@@ -1,0 +1,159 @@
+"""Encoded mail inside running text, as a bounce, a forwarded source or a log quotes it.
+
+Such a quote is often cut short, and has other text around it, so it is not parsed as a message.
+Each base64 or quoted-printable body is found by the header that announces it, and masked in place.
+"""
+
+import base64
+import binascii
+import re
+from collections.abc import Callable, Iterator
+from email.message import Message
+from email.parser import HeaderParser
+from functools import partial
+
+from flisak_anon.documents.draft import Draft, Render
+from flisak_anon.documents.embedded import read_embedded
+from flisak_anon.documents.formats.prose import REMOVAL_NOTE
+from flisak_anon.documents.formats.values import text_in_base64
+
+# The header, after any quote marks: "> Content-Transfer-Encoding: base64".
+_ANNOUNCEMENT = re.compile(
+    r"^(?P<quote>[> \t]{0,40}+)content-transfer-encoding[ \t]*:\s*[\"']?"
+    r"(?:(?P<base64>base-?64)|quoted[-_ ]?printable)",
+    re.IGNORECASE | re.MULTILINE,
+)
+# A line that is empty but for quote marks ends a block of headers.
+_BLANK_LINE = re.compile(r"^[> \t]*+\r?\n", re.MULTILINE)
+# Lines of base64 and nothing else. Only the last may be short, or be cut off by "..." or a note.
+_BASE64_BODY = re.compile(
+    r"(?:[> \t]*+[A-Za-z0-9+/]{20,}+[ \t]*+\r?\n(?:[> \t]*+\r?\n(?=[> \t]*+[A-Za-z0-9+/]{20}))?)*+"
+    r"(?:[> \t]*+(?:[A-Za-z0-9+/]{20,}+={0,2}|[A-Za-z0-9+/]++={0,2}(?=[ \t]*+\r?$)))?",
+    re.MULTILINE,
+)
+# What ends a quoted-printable body: a boundary such as "--=_Part_7", or a mailbox's next message.
+_END_OF_PART = re.compile(
+    r"^[> \t]*+(?:--\S*[^\s-]\S*+[ \t]*+\r?\n(?=[> \t]*+(?:[\w-]+:|\r?\n))|--\S*[^\s-]--\s*$"
+    r"|From \S+ .*\d{4}\r?$|content-(?:type|transfer-encoding) ?:)",
+    re.IGNORECASE | re.MULTILINE,
+)
+# Two or more full lines of base64 whose headers were cut off.
+_BARE_BASE64 = re.compile(r"^(?=(?:[> \t]{0,40}+[A-Za-z0-9+/]{60,76}+\r?\n){2})", re.MULTILINE)
+_LONGEST_HEADERS = 4_000
+
+Quoted = tuple[int, int, Callable[[Draft], Render]]
+"""Where an encoded body starts and ends in the text, and the function that reads it."""
+
+
+def encoded_bodies(text: str) -> Iterator[Quoted]:
+    """Yield the encoded bodies of a text, in order."""
+    position = 0
+    while announcement := _ANNOUNCEMENT.search(text, position):
+        blank = _BLANK_LINE.search(text, announcement.end())
+        if blank is None:
+            break
+        yield from _bare_bodies(text, position, announcement.start())
+        headers = _headers_around(
+            text, max(position, announcement.start() - _LONGEST_HEADERS), blank
+        )
+        start = blank.end()
+        while more := _BLANK_LINE.match(text, start):
+            start = more.end()
+        if announcement["base64"]:
+            position, read = _end_of_base64(text, start), _read_base64
+        else:
+            end = _END_OF_PART.search(text, start)
+            position, read = end.start() if end else len(text), _read_quoted_printable
+        if position > start:
+            yield (
+                start,
+                position,
+                partial(read, text[start:position], announcement["quote"], headers),
+            )
+    yield from _bare_bodies(text, position, len(text))
+
+
+def _bare_bodies(text: str, position: int, limit: int) -> Iterator[Quoted]:
+    """Yield unannounced base64 if it is text. Anything else may as well be a list of hashes."""
+    while found := _BARE_BASE64.search(text, position, limit):
+        position = _end_of_base64(text, found.start(), limit)
+        body = text[found.start() : position]
+        if text_in_base64(re.sub(r"[>\s]", "", body)):
+            quote = body[: len(body) - len(body.lstrip("> \t"))]
+            yield found.start(), position, partial(_read_base64, body, quote, Message())
+
+
+def _end_of_base64(text: str, start: int, limit: int | None = None) -> int:
+    body = _BASE64_BODY.match(text, start, len(text) if limit is None else limit)
+    assert body is not None  # It also matches nothing.
+    return start + len(body[0].rstrip())
+
+
+def _headers_around(text: str, earliest: int, blank: re.Match[str]) -> Message:
+    block = _BLANK_LINE.split(text[earliest : min(blank.start(), earliest + 2 * _LONGEST_HEADERS)])
+    unfolded = re.sub(r";\s*\n[> \t]*", "; ", block[-1])
+    lines = re.findall(r"(?im)^[> \t]*+(content-(?:type|disposition):[^\r\n]*)", unfolded)
+    return HeaderParser().parsestr("\n".join(reversed(lines)))
+
+
+def _read_content(draft: Draft, content: bytes, headers: Message) -> Callable[[], bytes] | None:
+    embedded = read_embedded(
+        draft,
+        content,
+        name=str(headers.get_filename("")),
+        media_type=headers.get_content_type(),
+        charset=headers.get_content_charset(""),
+    )
+    return embedded.render if embedded else None
+
+
+def _read_base64(body: str, quote: str, headers: Message, draft: Draft) -> Render:
+    letters = re.sub(r"[>=\s]", "", body)
+    content = binascii.a2b_base64(letters[: len(letters) - (len(letters) % 4 == 1)] + "==")
+    if headers.get_content_maintype() == "text":
+        content = _without_cut_character(content)
+    edited = _read_content(draft, content, headers)
+
+    def render() -> str:
+        if edited is None:
+            return quote + REMOVAL_NOTE
+        new = edited()
+        return body if new == content else _quoted(base64.encodebytes(new).strip(), body, quote)
+
+    return render
+
+
+def _read_quoted_printable(body: str, quote: str, headers: Message, draft: Draft) -> Render:
+    unquoted = re.sub(rf"(?m)^(?:{re.escape(quote)}|{re.escape(quote.rstrip())})", "", body)
+    content = binascii.a2b_qp(_as_bytes(unquoted.replace("\r\n", "\n"), headers))
+    edited = _read_content(draft, content, headers)
+
+    def render() -> str:
+        new = edited() if edited else REMOVAL_NOTE.encode() + b"\n"
+        return body if new == content else _quoted(binascii.b2a_qp(new), body, quote)
+
+    return render
+
+
+def _as_bytes(body: str, headers: Message) -> bytes:
+    """Encode the letters that stand unescaped, such as those of a note after the quote."""
+    try:
+        return body.encode(headers.get_content_charset("utf-8"), "replace")
+    except (LookupError, ValueError):
+        return body.encode(errors="replace")
+
+
+def _without_cut_character(content: bytes) -> bytes:
+    """Drop the half of a UTF-8 character at which a quote was cut."""
+    try:
+        content.decode()
+    except UnicodeDecodeError as error:
+        if error.reason == "unexpected end of data" and not content[: error.start].isascii():
+            return content[: error.start]
+    return content
+
+
+def _quoted(encoded: bytes, body: str, quote: str) -> str:
+    """Return encoded lines with the quote marks and line ends that `body` had."""
+    lines = encoded.decode("ascii").splitlines(keepends=True)
+    return "".join(quote + line for line in lines).replace("\n", "\r\n" if "\r\n" in body else "\n")
