@@ -99,6 +99,14 @@ def mailbox_of(count):
     )
 
 
+def fill(folder, files):
+    """Write files under a folder, and return the folder."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder
+
+
 def tree(folder):
     """Return the content of every file under a folder, by its relative path."""
     files = (path for path in sorted(folder.rglob("*")) if path.is_file())

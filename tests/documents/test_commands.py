@@ -1,4 +1,6 @@
 import io
+import json
+import os
 import subprocess
 import sys
 from functools import partial
@@ -105,6 +107,56 @@ def test_a_batch_with_a_bad_file_ends_with_status_2(mask, cli, tmp_path):
     assert (tmp_path / "back" / "b.csv").read_text() == "imię;nazwisko\nEwa;Wilk\n"
 
 
+def test_spans_say_where_and_why_without_the_text(mask, stdin, tmp_path):
+    stdin(TEXT)
+    assert mask("--spans", "spans.jsonl").out == MASKED
+    lines = (tmp_path / "spans.jsonl").read_text().splitlines()
+    name, phone = map(json.loads, lines)
+    assert TEXT[name["start"] : name["end"]] == "Józef Górecki"
+    assert (name["placeholder"], name["reason"], phone["kind"]) == ("<PERSON_1>", "model", "PHONE")
+    assert "Józef" not in "".join(lines)
+
+
+def test_a_refused_document_leaves_the_mapping_and_the_old_output_as_they_were(mask, tmp_path):
+    (tmp_path / "a.jsonl").write_bytes(b'"Jan Kowalski"\n' * 1200 + b"{")
+    (tmp_path / "old").write_text("old")
+    assert mask("a.jsonl", "--out", "old", "--mapping", "map.json").status == 2
+    assert (tmp_path / "old").read_text() == "old"
+    assert not (tmp_path / "map.json").exists()
+
+
+def test_overwrite_and_the_word_about_a_stale_output(mask, tmp_path):
+    for folder in ("in", "out"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "a.txt").write_text(folder)
+    refused = mask("in", "--out", "out", "--quiet")
+    assert (refused.status, (tmp_path / "out" / "a.txt").read_text()) == (2, "out")
+    assert mask("in", "--out", "out", "--overwrite").status == 0
+    (tmp_path / "in" / "a.txt").unlink()
+    status, _, err = mask("in", "--out", "out", "--always-hide", "in", "--quiet")
+    assert status == 0
+    assert err.startswith("a.txt: ")
+    assert "stale" in err
+
+
+@pytest.mark.parametrize("stream", ["stdin", "stdout"])
+def test_a_closed_standard_stream_is_a_plain_error(mask, stdin, monkeypatch, stream):
+    stdin(TEXT)
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, stream, None)  # What Python does when the descriptor is closed.
+        status, _, err = mask()
+    assert status == 2
+    assert "is closed" in err
+
+
+def test_a_named_pipe_is_read_like_standard_input(mask):
+    reading, writing = os.pipe()
+    os.write(writing, TEXT.encode("cp1250"))
+    os.close(writing)
+    assert mask(f"/dev/fd/{reading}", "--format", "csv").out == MASKED
+    os.close(reading)
+
+
 def test_one_mail_imports_nothing_heavy(tiny_model):
     script = (
         "import atexit, sys; from flisak_anon.cli import main;"
@@ -114,4 +166,5 @@ def test_one_mail_imports_nothing_heavy(tiny_model):
     result = subprocess.run(command, input=b"Subject: Jan Kowalski\n\nx", capture_output=True)
     assert result.stdout.startswith(b"Subject: <PERSON_1>\n")
     heavy = {"torch", "transformers", "distributed", "html.parser", "flisak_anon.documents.review"}
+    heavy |= {"lxml", "pypdfium2", "olefile", "chardet", "filelock"}
     assert not heavy.intersection(result.stderr.decode().split())

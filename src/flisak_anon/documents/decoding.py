@@ -94,6 +94,22 @@ class Encoding:
         )
 
 
+UTF_8 = Encoding("utf-8")
+
+
+def wide_encoding(source: BinaryIO) -> Encoding | None:
+    """Return the encoding of a stream that begins with the mark of UTF-16 or UTF-32."""
+    marked = _marked(source.read(4))
+    source.seek(0)
+    return marked if marked and marked.codec in _WIDE else None
+
+
+def recode(source: BinaryIO, old: Encoding, target: BinaryIO, new: Encoding) -> None:
+    """Copy a text into another encoding."""
+    target.write(new.mark())
+    target.writelines(map(new.encode, old.lines(source)))
+
+
 def encoding_of_file(source: BinaryIO, named: str | None, *, is_markup: bool) -> Encoding:
     """Return a file's encoding. Refuse a `named` one that the file's bytes contradict."""
     head = source.read(_SAMPLE_BYTES)

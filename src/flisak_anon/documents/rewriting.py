@@ -2,9 +2,10 @@
 
 import io
 from collections.abc import Callable, Iterable, Iterator
+from tempfile import TemporaryFile
 from typing import BinaryIO
 
-from flisak_anon.documents.decoding import Encoding, encoding_of_file
+from flisak_anon.documents.decoding import UTF_8, Encoding, encoding_of_file, recode, wide_encoding
 from flisak_anon.documents.draft import Draft, ReadRecord, Render
 from flisak_anon.documents.editors import Editor
 from flisak_anon.documents.embedded import mark_for, read_file
@@ -38,6 +39,31 @@ def rewrite(
     entry = format_of_file(source, name, settings.format)
     if editor.restoring:
         editor.identify(source)
+    is_mail = entry.name in (Format.EML, Format.MBOX)
+    if is_mail and (wide := wide_encoding(source)):
+        # Notepad and PowerShell can save a mail as UTF-16, in which no parser of mail reads it.
+        with TemporaryFile() as narrow, TemporaryFile() as edited:
+            recode(source, wide, narrow, UTF_8)
+            narrow.seek(0)
+            entry = format_of_file(narrow, name, entry.name)
+            _rewrite_as(entry, narrow, edited, settings, editor, advance)
+            edited.seek(0)
+            recode(edited, UTF_8, target, wide)
+    else:
+        _rewrite_as(entry, source, target, settings, editor, advance)
+    if not editor.restoring:
+        editor.identify(target)
+    return entry
+
+
+def _rewrite_as(
+    entry: FormatEntry,
+    source: BinaryIO,
+    target: BinaryIO,
+    settings: Settings,
+    editor: Editor,
+    advance: Advance,
+) -> None:
     encoding = None
     if entry.reads != "bytes":
         encoding = encoding_of_file(
@@ -57,9 +83,6 @@ def rewrite(
         write(target)
         editor.summary.messages += entry.name in (Format.EML, Format.MSG)
         advance(source.seek(0, io.SEEK_END))
-    if not editor.restoring:
-        editor.identify(target)
-    return entry
 
 
 def _rewrite_records(

@@ -81,6 +81,13 @@ def _filled(row: Row) -> dict[int, str]:
     return {column: text.strip() for column, text in sorted(row.items()) if text.strip()}
 
 
+def _as_header(row: Row, labels: set[int]) -> dict[int, Cell]:
+    return {
+        column: Cell("", column in labels, bool(labels) and not _DATA.search(text))
+        for column, text in row.items()
+    }
+
+
 class _Table:
     """The labels in force, as the rows go by."""
 
@@ -98,22 +105,19 @@ class _Table:
         starts_block = self._after_gap or len(row) > self._previous_width
         self._in_form = self._is_form_row(row, labels, following, starts_block)
         self._after_gap, self._previous_width = gap_follows, len(row)
+        if labels and all(text in self._above.get(column, ()) for column, text in row.items()):
+            return _as_header(row, labels)  # The header again, as on each printed page.
         cells = self._as_data(row, labels)
         if self._in_form or not self._could_head(row, labels, following, starts_block):
             return cells
         values = [column for column in row if column not in labels]
-        if any(self._fits_above(column, row[column]) for column in values):
-            self._add_labels({column: row[column] for column in labels})
-            return cells
-        # Under a header of its own, a label in mid-table may as well be a value: "telefon".
-        if self._has_kinds and len(labels) < 2 and len(row) > 1:
+        # Under a header, one label in a row may as well be a value: "telefon" under "kanał".
+        is_doubtful = self._has_kinds and len(labels) < 2 and len(row) > 1
+        if is_doubtful or any(self._fits_above(column, row[column]) for column in values):
             self._add_labels({column: row[column] for column in labels})
             return cells
         self._set_header(row, keeps_others=self._has_kinds and not values)
-        for column in row:
-            is_header = bool(labels) and not _DATA.search(row[column])
-            cells[column] = Cell("", column in labels, is_header)
-        return cells
+        return _as_header(row, labels)
 
     def _is_form_row(self, row: Row, labels: set[int], following: Row, starts_block: bool) -> bool:
         """Tell a form's "Nazwisko | Mróz" from a header's "Nazwisko | Auto"."""
@@ -171,9 +175,7 @@ class _Table:
             label = next(filter(None, fitting), "")
             above = self._above.get(column - shifts[0], [""])[0]
             before = cells.get(column - 1, Cell())
-            if text == above and column in labels:  # The header again, as on each printed page.
-                cells[column] = Cell(is_label=True)
-            elif before.is_label and not label and (self._in_form or not announces_kind(above)):
+            if before.is_label and not label and (self._in_form or not announces_kind(above)):
                 is_value = column not in labels or kind_under(row[column - 1], text)
                 cells[column] = Cell(row[column - 1], is_label=not is_value)
             elif self._in_form and len(labels) == 1 and kind_under(before.label, text):

@@ -10,7 +10,7 @@ import pytest
 from flisak_anon.documents import Settings, mask_paths, restore_paths
 from flisak_anon.documents.batch.journal import Journal, JournalEntry
 from flisak_anon.errors import BadInputError
-from tests.documents.support import ANONYMISER, NAMES, mailbox_of, tree
+from tests.documents.support import ANONYMISER, NAMES, fill, mailbox_of, tree
 from tests.masking.known_names import knowing
 
 FILES = {
@@ -19,13 +19,6 @@ FILES = {
     "dane.csv": "nazwisko;x\nMróz;1\n".encode(),
     "poczta/jan@example.com.mbox": mailbox_of(3),
 }
-
-
-def fill(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-    return folder
 
 
 @pytest.fixture

@@ -28,6 +28,16 @@ TRACES = ["Józef", "Górecki", "gorecki", PESEL, "234 567"]
         ('{"telefony": {"dom": 101234567}}', '{"telefony": {"dom": "<PHONE_1>"}}'),
         ('{"telefony": [101234567]}', '{"telefony": ["<PHONE_1>"]}'),
         ('{"name": "Nazwisko", "value": "Mróz"}', '{"name": "Nazwisko", "value": "<PERSON_1>"}'),
+        ('{"value": "Mróz", "name": "Nazwisko"}', '{"value": "<PERSON_1>", "name": "Nazwisko"}'),
+        ('{"nazwisko": {"2024-05-01": "Lis"}}', '{"nazwisko": {"2024-05-01": "<PERSON_1>"}}'),
+        (
+            '{"data": [[null, "Lis"]], "columns": [{"name": "x"}, {"name": "nazwisko"}]}',
+            '{"data": [[null, "<PERSON_1>"]], "columns": [{"name": "x"}, {"name": "nazwisko"}]}',
+        ),
+        (
+            '{"fields": ["auto", "imię"], "values": ["Opel", "Róża"]}',
+            '{"fields": ["auto", "imię"], "values": ["Opel", "<PERSON_1>"]}',
+        ),
         ('{"from": {"name": "Mróz"}}', '{"from": {"name": "<PERSON_1>"}}'),
         ('{"last_name": "mróz", "imie": "brak"}', '{"last_name": "<PERSON_1>", "imie": "brak"}'),
         (r'["{\"nazwisko\": \"Mr\\u00f3z\"}"]', r'["{\"nazwisko\": \"<PERSON_1>\"}"]'),
@@ -46,6 +56,11 @@ def test_other_values_keep_their_spelling():
         '{ "a" :1.10,\r\n\t"b":[1E+400, -0, 12345678901234567890123, true, null],'
         r' "c": "\/\u0041", "kwota": 601234567.89, "czas": 1700000000, "typ_telefonu": "służbowy"}'
     )
+    assert masked(source, "json") == source
+
+
+def test_a_schema_that_describes_people_is_left_alone():
+    source = '{"required": ["firstName", "age"], "firstName": {"type": ["string", "null"]}}'
     assert masked(source, "json") == source
 
 

@@ -43,6 +43,20 @@ def test_a_from_line_in_a_body_starts_no_message(tmp_path):
     assert message.get_payload().endswith(">From what <PERSON_1> says\nit is so\n")
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        b"From Monday 12 May 10:00\nRoom: 5\n",
+        b"From Warsaw\nDate: 12 May\n",
+        b"From the log: Mon Apr  1 07:55:00 2019\nStatus: lost\n",
+        b"From x Mon Apr  1 07:55:00 2019\nis how they begin\n",
+    ],
+)
+def test_a_from_line_above_something_like_a_header_loses_no_text(tmp_path, lines):
+    (message,) = messages_in(masked(mailbox_of(1) + lines, "mbox"), tmp_path)
+    assert message.get_payload(decode=True).endswith(b">" + lines)
+
+
 def test_with_a_mapping_one_numbering_runs_through_and_restores():
     source = b"".join(
         b"From x\nSubject: %s\n\nx\n\n" % name for name in (b"Jan Kowalski", b"Anna Nowak")

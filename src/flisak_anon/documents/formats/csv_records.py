@@ -17,6 +17,7 @@ from flisak_anon.errors import BadInputError
 # Likeliest last: a comma is also a decimal mark and a part of prose, the others seldom are.
 _SEPARATORS = ",|;\t"
 _RECORDS_SAMPLED = 100
+_LINE_SAMPLED = 2**16  # characters
 _INSIDE_QUOTES = r'(?:[^"]++|"")*+'
 _CLOSING_QUOTE = re.compile(rf'{_INSIDE_QUOTES}"')
 # A quoted cell, and whatever strays after its closing quote: "a ""b"" c"x
@@ -79,12 +80,12 @@ def split_records(lines: Iterable[str], separator: str) -> Iterator[Record]:
         yield Record(number, cells, line[position:])
 
 
-def sample_records(lines: Sequence[str], separator: str) -> list[Record]:
-    """Return the first records that are not empty, from lines that may stop in mid-record."""
+def sample_records(lines: Sequence[str], separator: str, count: int) -> list[Record]:
+    """Return the first `count` records that are not empty, from lines that may stop in mid-record."""
     records: list[Record] = []
     filled = (row for row in split_records(lines, separator) if "".join(row.values()).strip())
     with suppress(BadInputError):
-        records.extend(islice(filled, _RECORDS_SAMPLED))
+        records.extend(islice(filled, count))
     return records
 
 
@@ -92,9 +93,10 @@ def find_separator(lines: Sequence[str]) -> str:
     """Return the separator that cuts the first lines into the most regular table."""
     if lines and (hint := EXCEL_HINT.fullmatch(lines[0])):
         return hint[1]
+    starts = [line[:_LINE_SAMPLED] for line in lines]
 
     def regularity(separator: str) -> tuple[bool, int, int]:
-        records = sample_records(lines, separator)
+        records = sample_records(starts, separator, _RECORDS_SAMPLED)
         tabular = [record for record in records if len(record.cells) > 1]
         # A header can be cut only by the true separator, even one that heads a single column.
         labelled = any(is_bare_label(value) for row in records[:10] for value in row.values())
@@ -105,7 +107,9 @@ def find_separator(lines: Sequence[str]) -> str:
             for row in records
         )
         rows = max(widths.values(), default=0)
-        if labelled and not any(is_bare_label(value) for row in tabular for value in row.values()):
+        cuts_header = any(is_bare_label(value) for row in tabular for value in row.values())
+        has_row_numbers = all(row.values()[0].isdigit() for row in tabular)
+        if labelled and not cuts_header and not has_row_numbers:
             rows = -rows
         return labelled, rows - astray, _SEPARATORS.index(separator) if tabular else -1
 

@@ -27,7 +27,8 @@ def csv_rows(lines: Iterable[str], columns: Sequence[str]) -> Iterator[ReadRecor
     lines = iter(lines)
     first = _first_lines(lines)
     separator = find_separator(first)
-    header_line, left_alone = _columns_left_alone(sample_records(first, separator), columns)
+    sample = sample_records(first, separator, _LINES_SAMPLED) if columns else []
+    header_line, left_alone = _columns_left_alone(sample, columns)
     records = split_records(chain(first, lines), separator)
     rows, ahead = tee((record, record.values()) for record in records)
     labelled = label_cells({} if _is_hint(row) else dict(enumerate(text)) for row, text in ahead)
@@ -76,7 +77,7 @@ def _read_row(
 
 def _columns_left_alone(records: list[Record], columns: Sequence[str]) -> tuple[int, set[int]]:
     """Return the line of the header that has `columns`, and the header's other columns."""
-    if not columns or not records:
+    if not records:
         return 0, set()
     wanted = set(map(_folded, columns))
 

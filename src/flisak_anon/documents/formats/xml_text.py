@@ -12,7 +12,9 @@ from flisak_anon.documents.formats.prose import PROSE
 from flisak_anon.documents.formats.values import read_value
 from flisak_anon.documents.formats.xml_tree import Element, Text, parse_xml
 from flisak_anon.documents.labels import announces_kind, is_bare_label
+from flisak_anon.documents.spellings import in_file_name
 from flisak_anon.documents.tables import label_cells
+from flisak_anon.masking.placeholders.syntax import PLACEHOLDER
 
 _ROWS = ("row", "tr", "table-row")
 # Paragraphs whose text may lie wholly in inline elements, as in Word's <w:p><w:r><w:t>.
@@ -24,7 +26,6 @@ def read_xml(draft: Draft, source: str) -> Render:
     document, notes = parse_xml(draft, source)
     reader = _Reader(draft)
     reader.element(document, "")
-    # In a comment or an instruction there are no escapes, so a restored value must not end it.
     edited_notes = [(note, draft.text(note.value, PROSE, _harmless_in_note)) for note in notes]
 
     def render() -> str:
@@ -154,4 +155,6 @@ def _spelt(value: str, source: str, text: Text, is_ascii: bool) -> str:
 
 
 def _harmless_in_note(value: str) -> str:
+    """Spell a value where there are no escapes. In a DOCTYPE, even "<" may not stand."""
+    value = in_file_name(value) if PLACEHOLDER.fullmatch(value) else value
     return value.replace("--", "- -").replace("?>", "? >")

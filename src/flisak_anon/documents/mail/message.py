@@ -11,7 +11,7 @@ from email.errors import MissingHeaderBodySeparatorDefect
 from typing import BinaryIO, cast
 
 from flisak_anon.documents import limits
-from flisak_anon.documents.decoding import Encoding
+from flisak_anon.documents.decoding import UTF_8, Encoding
 from flisak_anon.documents.draft import Draft, Render, Write
 from flisak_anon.documents.embedded import encoding_of_part, read_file, written
 from flisak_anon.documents.formats.prose import REMOVAL_NOTE
@@ -199,4 +199,4 @@ class _Reader:
             return f"{REMOVAL_NOTE}{self._newline}{', '.join(details)}{self._newline}"
 
         plain = Description("text/plain", {}, "inline", "", str)
-        return self._text(note, plain, Encoding("utf-8"), "quoted-printable")
+        return self._text(note, plain, UTF_8, "quoted-printable")
