@@ -93,9 +93,8 @@ def test_a_chosen_column_is_found_below_a_preamble_and_beside_row_names():
     assert masked(source, "csv", columns=("nazwisko",)).endswith("1;<PERSON_1>;101234567\n")
 
 
-def test_thousands_of_columns_pass_and_too_many_are_refused(monkeypatch):
+def test_thousands_of_columns_pass_and_too_many_are_refused():
     source = ";".join(["a"] * 8_000 + ["nazwisko"]) + "\n" + "1;" * 8_000 + "Mróz\n"
     assert masked(source, "csv").endswith("1;<PERSON_1>\n")
-    monkeypatch.setattr(limits, "COLUMNS", 8_000)
-    with pytest.raises(BadInputError, match="8,000 columns"):
-        masked(source, "csv")
+    with pytest.raises(BadInputError, match="100,000 columns"):
+        masked(";" * limits.COLUMNS + source, "csv")

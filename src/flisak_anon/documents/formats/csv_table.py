@@ -89,9 +89,10 @@ def _columns_left_alone(records: list[Record], columns: Sequence[str]) -> tuple[
     header = max(records, key=likelihood)
     labels = [_folded(value) for value in header.values()]
     # R writes no header for its row names, so each column stands one right of its label.
-    widths = {len(record.cells) for record in records if record.line > header.line}
-    shifts = (0, 1) if widths == {len(labels) + 1} else (0,)
-    left_alone = set(range(len(labels)))
+    body = [record.cells for record in records if record.line > header.line]
+    is_wider = all(len(cells) == len(labels) + 1 for cells in body)
+    shifts = (0, 1) if is_wider and any(cells[-1].strip() for cells in body) else (0,)
+    left_alone = set(range(len(labels) + shifts[-1]))
     for column in columns:
         folded = _folded(column)
         named = {at + by for at, label in enumerate(labels) if label == folded for by in shifts}
