@@ -81,7 +81,7 @@ def split_records(lines: Iterable[str], separator: str) -> Iterator[Record]:
 
 
 def sample_records(lines: Sequence[str], separator: str, count: int) -> list[Record]:
-    """Return the first `count` records that are not empty, from lines that may stop in mid-record."""
+    """Return the first `count` filled records, from lines that may stop in mid-record."""
     records: list[Record] = []
     filled = (row for row in split_records(lines, separator) if "".join(row.values()).strip())
     with suppress(BadInputError):
