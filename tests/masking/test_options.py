@@ -49,8 +49,8 @@ def test_an_unchosen_identifier_stays(mode):
 
 
 def test_a_kind_that_the_model_cannot_find_is_an_error():
-    with pytest.raises(BadInputError, match="no label for ADDRESS"):
-        knowing("Ola", kinds=["PERSON", "ADDRESS"])
+    with pytest.raises(BadInputError, match="no label for LOCATION"):
+        knowing("Ola", kinds=["PERSON", "LOCATION"])
 
 
 def test_the_threshold_is_the_users_then_the_models():

@@ -42,7 +42,9 @@ def mask(
     overwrite: shared.Overwrite = False,
     kinds: Annotated[
         list[str] | None,
-        _option("KIND,...", "What to hide: person,email, say, or default,location for more."),
+        _option(
+            "KIND,...", "What to hide, such as person,email. strict adds addresses, birth dates."
+        ),
     ] = None,
     threshold: Annotated[
         float | None, _option("0..1", "The least score of a name. Lower hides more.")
@@ -51,6 +53,13 @@ def mask(
     always_hide_file: Annotated[Path | None, _option("FILE", "Such terms, one a line.")] = None,
     never_hide: Annotated[list[str] | None, _option("TERM", "Leave this. Repeatable.")] = None,
     never_hide_file: Annotated[Path | None, _option("FILE", "Such terms, one a line.")] = None,
+    pattern: Annotated[
+        list[str] | None, _option("KIND=REGEX", "Hide what this matches, as KIND. Repeatable.")
+    ] = None,
+    grammar: Annotated[
+        bool,
+        typer.Option("--grammar", help="Write a person's sex and case: <PERSON_1:f:gen>."),
+    ] = False,
     column: Annotated[
         list[str] | None,
         _option(
@@ -84,6 +93,7 @@ def mask(
     from flisak_anon.documents.batch.api import mask_to
     from flisak_anon.documents.batch.destinations import Destinations
     from flisak_anon.documents.settings import Settings
+    from flisak_anon.masking.user_patterns import parse_patterns
 
     settings = Settings(
         format=format_,
@@ -100,6 +110,8 @@ def mask(
         threshold=threshold,
         always_hide=_terms(always_hide, always_hide_file),
         never_hide=_terms(never_hide, never_hide_file),
+        patterns=parse_patterns(pattern or ()),
+        grammar=grammar,
         device=device,
         threads=threads,
         batch_size=batch_size,
@@ -119,11 +131,7 @@ def mask(
 
 def _loader(model: str | None, **choices: Any) -> Callable[[], "Anonymiser"]:
     from flisak_anon.masking.anonymiser import Anonymiser
-    from flisak_anon.masking.options import Options
 
-    if "default" in (kinds := [kind.lower() for kind in choices["kinds"] or ()]):
-        kinds.remove("default")
-        choices["kinds"] = [*Options(choices["mode"]).kinds, *kinds]
     if model and Path(model).is_dir():
         model = str(Path(model).resolve())  # A cluster's workers stand in other folders.
     return partial(Anonymiser.load, model, **choices)

@@ -1,5 +1,6 @@
-"""The way in: find, correct by the user's lists, replace."""
+"""The way in to masking: collect the evidence, resolve it, and write placeholders."""
 
+import dataclasses
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -8,16 +9,18 @@ from flisak_anon.errors import BadInputError
 from flisak_anon.masking import reference
 from flisak_anon.masking.detection import Detector
 from flisak_anon.masking.fields import Field
-from flisak_anon.masking.findings import Finding
-from flisak_anon.masking.kinds import MODEL_KINDS
+from flisak_anon.masking.findings import Evidence
+from flisak_anon.masking.kinds import MODEL_KINDS, STRICT_ONLY_KINDS
 from flisak_anon.masking.labels import kind_of
 from flisak_anon.masking.models.classifier import Classifier
 from flisak_anon.masking.models.loading import load_classifier, locate
 from flisak_anon.masking.options import Mode, Options, Tuning
 from flisak_anon.masking.placeholders.mapping import Mapping
 from flisak_anon.masking.replacing import replace_document
+from flisak_anon.masking.resolver import Resolution, resolve
 from flisak_anon.masking.result import MaskResult
-from flisak_anon.masking.terms import TermLists
+from flisak_anon.masking.terms import UserLists
+from flisak_anon.masking.user_patterns import Patterns
 
 LONGEST_TEXT = 5_000_000  # characters
 _CHARACTERS_AT_ONCE = 200_000  # enough to fill batches, and little enough to keep memory flat
@@ -46,7 +49,7 @@ class Anonymiser:
                 classifier.defaults if classifier else {}, options.tuning, chosen
             )
         self._detector = Detector(classifier, options, self.tuning)
-        self._lists = TermLists(options.always_hide, options.never_hide)
+        self._lists = UserLists(options)
 
     @classmethod
     def load(
@@ -62,20 +65,26 @@ class Anonymiser:
         threads: int | None = None,
         batch_size: int | None = None,
         tuning: dict[str, Any] | None = None,
+        patterns: Patterns = (),
+        grammar: bool = False,
     ) -> Self:
         """Load the embedded model, a folder or `owner/name[@revision]`; see docs/masking.md."""
         if batch_size is None and device != "cpu":
             batch_size = 64
-        options = Options(mode, kinds, threshold, always_hide, never_hide, batch_size, tuning)
+        options = Options(
+            mode, kinds, threshold, always_hide, never_hide, batch_size, tuning, patterns, grammar
+        )
         if model is None and not set(options.kinds).intersection(MODEL_KINDS):
             return cls(None, options)
         folder = locate(model)
         classifier = load_classifier(folder, device=device, threads=threads)
         return cls(classifier, options, model_folder=folder)
 
-    def mask(self, text: str, *, mapping: Mapping | None = None) -> MaskResult:
+    def mask(
+        self, text: str, *, mapping: Mapping | None = None, grammar: bool | None = None
+    ) -> MaskResult:
         """Mask one text. With the `mapping` of earlier messages, numbering carries on."""
-        return self.mask_together([Field(text)], mapping=mapping)[0]
+        return self.mask_together([Field(text)], mapping=mapping, grammar=grammar)[0]
 
     def mask_many(self, texts: Iterable[str]) -> list[MaskResult]:
         """Mask unrelated texts, each with its own numbering, in shared batches."""
@@ -84,49 +93,72 @@ class Anonymiser:
         return [results[0] for results in self.mask_documents([Field(text)] for text in texts)]
 
     def mask_together(
-        self, fields: Sequence[Field], *, mapping: Mapping | None = None
+        self,
+        fields: Sequence[Field],
+        *,
+        mapping: Mapping | None = None,
+        grammar: bool | None = None,
     ) -> list[MaskResult]:
         """Mask the parts of one document: one numbering, and a name found once hidden in all."""
-        return self._mask([fields], mapping)[0]
+        return self._mask([fields], mapping, grammar)[0]
 
     def mask_documents(self, documents: Iterable[Sequence[Field]]) -> list[list[MaskResult]]:
         """Do `mask_together` for unrelated documents, in shared batches."""
-        return [results for group in _groups(documents) for results in self._mask(group, None)]
+        return [results for group in _groups(documents) for results in self._mask(group)]
 
     def _mask(
-        self, documents: Sequence[Sequence[Field]], carried: Mapping | None
+        self,
+        documents: Sequence[Sequence[Field]],
+        carried: Mapping | None = None,
+        grammar: bool | None = None,
     ) -> list[list[MaskResult]]:
         for fields in documents:
             _check_lengths(fields)
-        distinct = [list(dict.fromkeys(fields)) for fields in documents]
         is_reference = self.options.mode == "reference"
-        if is_reference:
-            found = self._find_as_reference(distinct)
-        else:
-            found = self._detector.find(distinct, carried.ledger.name_index() if carried else None)
-        # The model has read everything by now, so a failure cannot leave a mapping half changed.
+        grammar = self.options.grammar if grammar is None else grammar
+        # All that can fail comes first, so that a failure cannot leave a mapping half changed.
+        resolved = self._resolve([list(dict.fromkeys(fields)) for fields in documents], carried)
         results = []
-        for fields, own, findings in zip(documents, distinct, found, strict=True):
-            final = {
-                field: self._lists.apply(field.text, in_field)
-                for field, in_field in zip(own, findings, strict=True)
-            }
-            texts = [(one.text, final[one]) for one in fields]
-            results.append(replace_document(texts, carried or Mapping(), reference=is_reference))
+        for fields, by_field in zip(documents, resolved, strict=True):
+            resolutions = [by_field[field] for field in fields]
+            texts = [(field.text, by_field[field].hidden) for field in fields]
+            mapping = carried or Mapping()
+            masked = replace_document(texts, mapping, reference=is_reference, grammar=grammar)
+            results.append(list(map(_with_what_was_left, masked, resolutions)))
         return results
 
-    def _find_as_reference(self, documents: list[list[Field]]) -> Iterator[list[list[Finding]]]:
+    def _resolve(
+        self, documents: list[list[Field]], carried: Mapping | None
+    ) -> list[dict[Field, Resolution]]:
+        if self.options.mode == "reference":
+            evidence = self._find_as_reference(documents)
+        else:
+            known = carried.ledger.name_index() if carried else None
+            evidence = self._detector.find(documents, known)
+        resolved = []
+        for fields, found in zip(documents, evidence, strict=True):
+            pairs = list(zip(fields, found, strict=True))
+            self._lists.add_to((field.text, own) for field, own in pairs)
+            resolved.append({one: resolve(one.text, own, self.options.kinds) for one, own in pairs})
+        return resolved
+
+    def _find_as_reference(self, documents: list[list[Field]]) -> list[list[Evidence]]:
         fields = [field for own in documents for field in own]
-        found = iter(
-            reference.find_as_reference(
-                self.classifier, fields, self.options, self.tuning.threshold
-            )
-        )
-        return ([next(found) for _ in own] for own in documents)
+        threshold = self.tuning.threshold
+        found = iter(reference.find_as_reference(self.classifier, fields, self.options, threshold))
+        return [[Evidence(next(found)) for _ in own] for own in documents]
+
+
+def _with_what_was_left(result: MaskResult, resolution: Resolution) -> MaskResult:
+    _, near_misses, left_readable = resolution
+    if not near_misses and not left_readable:
+        return result
+    return dataclasses.replace(result, near_misses=near_misses, left_readable=left_readable)
 
 
 def _check_findable(classifier: Classifier | None, kinds: tuple[str, ...]) -> None:
-    findable = {kind_of(label) for label in classifier.labels} if classifier else set()
+    # Patterns find addresses and birth dates too, so those need no label.
+    findable = {*STRICT_ONLY_KINDS, *map(kind_of, classifier.labels if classifier else ())}
     if missing := [kind for kind in kinds if kind in MODEL_KINDS and kind not in findable]:
         raise BadInputError(
             f"The model has no label for {', '.join(missing)}, which would stay readable.",

@@ -1,122 +1,129 @@
-"""The default mode: patterns and a model on the normalised view, then the rules about names."""
+"""The default mode: runs every recogniser over the fields of a document, and collects evidence."""
 
 from collections.abc import Iterator, Sequence
 
-from flisak_anon.masking.fields import Field, as_whole, context_for, implied_kind
-from flisak_anon.masking.findings import Finding, merge_overlaps
-from flisak_anon.masking.kinds import ADDRESS, DATE_TIME, MODEL_KINDS, PERSON
+from flisak_anon.masking.field_labels import context_for, is_key, is_role_name, kind_under
+from flisak_anon.masking.fields import Field, whole_value
+from flisak_anon.masking.findings import Evidence, Finding
+from flisak_anon.masking.identifiers import fits
+from flisak_anon.masking.kinds import MODEL_KINDS, PATTERN_KINDS, PERSON, STRICT_ONLY_KINDS
 from flisak_anon.masking.model_input import ModelInput
 from flisak_anon.masking.models.classifier import Classifier
-from flisak_anon.masking.names import edges, grouping
+from flisak_anon.masking.names import cues, edges, grouping, vetoes
 from flisak_anon.masking.names.mentions import NameIndex, add_mentions
 from flisak_anon.masking.names.scoring import ScoredText, score_tokens
 from flisak_anon.masking.names.words import Words
 from flisak_anon.masking.options import Options, Tuning
 from flisak_anon.masking.placeholders.syntax import PLACEHOLDER
+from flisak_anon.masking.text_labels import find_labelled_names, read_tables
+from flisak_anon.masking.view import normalise
+
+# A word that scores over this share of the threshold, and stays readable, is a near miss.
+_NEAR_MISS_SHARE = 0.5
 
 
-class _Part:
-    """One field on its way: as written, as a view, and with placeholders for the model."""
+class _Reading:
+    """One field, with the evidence that needs no model: its identifiers and its labels."""
 
     def __init__(self, field: Field, kinds: tuple[str, ...]) -> None:
-        self.shown = ModelInput(field.text, context_for(field.label))
-        self.view, self.context = self.shown.view, self.shown.context
-        text, identifiers, placeholders = (
-            self.view.text,
-            self.shown.identifiers,
-            self.shown.literals,
-        )
-        kind = field.kind or implied_kind(self.context, text)
-        is_whole = kind in kinds
-        self.findings = [found for found in identifiers if found.kind in kinds]
-        if kind and is_whole:
-            taken = merge_overlaps([*self.findings, *(Finding(*at, kind) for at in placeholders)])
-            self.findings += [one._replace(reason="label") for one in as_whole(text, kind, taken)]
-        self.model_text = self.shown.text
-        self.has_names = not (is_whole and kind == PERSON and self.findings)
-        self.is_read = (
-            field.read
-            and self.has_names
-            and _has_words(self.shown.text[len(self.context) :], kinds)
-        )
+        self.field = field
+        self.shown = shown = ModelInput(field.text, context_for(field.label))
+        view = shown.view.text
+        kind = field.kind or kind_under(field.label, view.strip())
+        findings = [_under_label(found, kind, view) for found in shown.identifiers]
+        if kind:
+            findings += whole_value(view, kind, [one for one in findings if one.kind in kinds])
+        self.is_one_name = kind == PERSON and any(found.kind == PERSON for found in findings)
+        if not self.is_one_name:
+            findings += find_labelled_names(view)
+        self.evidence = read_tables(field.text)
+        self.evidence.add(Evidence(findings), shown.view.to_original)
+        self.is_name_hidden = self.is_one_name and PERSON in kinds
+        self.needs_model = field.read and not self.is_name_hidden and _has_words(shown, kinds)
 
-    def add(self, words: Words) -> None:
-        for start, end, kind, score, _ in grouping.as_findings(words):
-            span = self.shown.to_view(start, end)
-            self.findings.append(Finding(*span, kind, score, "model"))
-
-    def result(self) -> list[Finding]:
-        return [
-            Finding(*self.view.to_original(start, end), *rest)
-            for start, end, *rest in merge_overlaps(self.findings)
-        ]
+    def labelled_names(self) -> Iterator[str]:
+        """Yield the names that a label gave away, but not stock ones such as "Office User"."""
+        for start, end, kind, *_ in self.evidence.findings:
+            if kind == PERSON and not is_role_name(name := self.field.text[start:end]):
+                yield normalise(name).text
 
 
-def _has_words(text: str, kinds: tuple[str, ...]) -> bool:
-    only_names = not {ADDRESS, DATE_TIME}.intersection(kinds)
-    return any(map(str.isalpha if only_names else str.isalnum, PLACEHOLDER.sub("", text)))
+def _under_label(found: Finding, kind: str | None, value: str) -> Finding:
+    """Let a field's label name its identifier: under "Telefon", eleven digits are no PESEL."""
+    is_whole = found.end - found.start == len(value.strip())
+    if kind == found.kind or (kind and kind in PATTERN_KINDS and is_whole and fits(kind, value)):
+        return found._replace(kind=kind or found.kind, reason="label")
+    return found
+
+
+def _has_words(shown: ModelInput, kinds: tuple[str, ...]) -> bool:
+    is_readable = str.isalpha if set(STRICT_ONLY_KINDS).isdisjoint(kinds) else str.isalnum
+    return any(map(is_readable, PLACEHOLDER.sub("", shown.text[len(shown.context) :])))
 
 
 class Detector:
-    """Finds what to hide in requests, each the fields of one document."""
+    """Collects the evidence about documents, each a sequence of fields."""
 
     def __init__(self, classifier: Classifier | None, options: Options, tuning: Tuning) -> None:
         self._classifier = classifier
         self._options = options
         self._tuning = tuning
         self._model_kinds = tuple(kind for kind in MODEL_KINDS if kind in options.kinds)
+        self._counted_kinds = tuple(kind for kind in STRICT_ONLY_KINDS if kind not in options.kinds)
 
     def find(
-        self, requests: Sequence[Sequence[Field]], known: NameIndex | None
-    ) -> Iterator[list[list[Finding]]]:
-        """Yield each request's findings by field. `known` has names from earlier messages."""
-        parts = [[_Part(field, self._options.kinds) for field in fields] for fields in requests]
+        self, documents: Sequence[Sequence[Field]], known: NameIndex | None
+    ) -> list[list[Evidence]]:
+        """Return the evidence about each field. `known` has the names of earlier messages."""
+        readings = [[_Reading(field, self._options.kinds) for field in own] for own in documents]
         if self._classifier and self._model_kinds:
-            texts = [[part.model_text for part in own if part.is_read] for own in parts]
+            texts = [[one.shown.text for one in own if one.needs_model] for own in readings]
             scores = score_tokens(self._classifier, texts, self._tuning, self._options.batch_size)
-            for own, scored in zip(parts, scores, strict=True):
-                self._add_names(own, iter(scored), known)
-        return ([part.result() for part in own] for own in parts)
+            for own, scored in zip(readings, scores, strict=True):
+                self._add_entities(own, iter(scored), known)
+        return [[reading.evidence for reading in own] for own in readings]
 
-    def _add_names(
-        self, parts: list[_Part], scores: Iterator[ScoredText], known: NameIndex | None
+    def _add_entities(
+        self, readings: list[_Reading], scores: Iterator[ScoredText], known: NameIndex | None
     ) -> None:
-        tagged = [
-            (part, self._tag(part, next(scores) if part.is_read else None))
-            for part in parts
-            if part.has_names
-        ]
-        if PERSON in self._model_kinds and "mentions" not in self._tuning.skip:
-            names = {words[index] for _, words in tagged for index in words.people()}
-            names.update(
-                part.view.text[found.start : found.end]
-                for part in parts
-                for found in part.findings
-                if found.kind == PERSON
-            )
-            found_here = NameIndex()
-            for name in names:
-                found_here.add(name)
-            indexes = [found_here, known] if known else [found_here]
-            for _, words in tagged:
-                add_mentions(words, indexes, self._tuning.mention_threshold)
-        for part, words in tagged:
-            part.add(words)
-
-    def _tag(self, part: _Part, scored: ScoredText | None) -> Words:
         tuning = self._tuning
-        words = Words(part.model_text, len(part.context), scored, tuning.pooling)
-        if not scored:
+        tagged = [
+            (reading, self._tag(reading, next(scores) if reading.needs_model else None))
+            for reading in readings
+            if not reading.is_name_hidden
+        ]
+        if self._takes("mentions"):
+            names = NameIndex()
+            for name in {name for reading in readings for name in reading.labelled_names()}:
+                names.add(name, is_certain=True)
+            for name in {name for _, words in tagged for name in grouping.names(words)}:
+                names.add(name)
+            indexes = [index for index in (names, known) if index]
+            for _, words in tagged if indexes else ():
+                add_mentions(words, indexes, tuning.mention_threshold)
+        for reading, words in tagged:
+            if reading.needs_model:
+                words.tag(self._counted_kinds, tuning.threshold)
+                words.doubt_scores_over(tuning.threshold * _NEAR_MISS_SHARE)
+            reading.evidence.add(grouping.as_evidence(words), reading.shown.to_original)
+
+    def _tag(self, reading: _Reading, scored: ScoredText | None) -> Words:
+        tuning, label = self._tuning, reading.field.label
+        words = Words(reading.shown.text, len(reading.shown.context), scored, tuning.pooling)
+        if scored is None:
             return words
         words.tag(self._model_kinds, tuning.threshold)
-        if PERSON not in self._model_kinds:
-            return words
-        if "titles" not in tuning.skip:
-            edges.drop_titles(words)
-        if "dictionary" not in tuning.skip:
-            edges.add_from_dictionary(words)
-        if "neighbours" not in tuning.skip:
+        if self._takes("titles"):
+            vetoes.veto_titles(words)
+        if label and (is_key(label, "name") or is_key(label, "things")):
+            vetoes.veto_things(words, may_be_person=is_key(label, "name"))
+        if self._takes("dictionary"):
+            cues.add_cued_names(words)
+        if self._takes("neighbours"):
             edges.add_neighbours(words, tuning.neighbour_threshold)
-        if "patrons" not in tuning.skip:
-            grouping.drop_patrons(words)
+        if self._takes("patrons"):
+            vetoes.veto_patrons(words)
         return words
+
+    def _takes(self, step: str) -> bool:
+        return PERSON in self._model_kinds and step not in self._tuning.skip

@@ -1,14 +1,20 @@
-"""One part of a document, and what its label says about it."""
+"""One part of a document, and the recogniser for a part that is one value as a whole."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from flisak_anon.errors import BadInputError
+from flisak_anon.languages.vocabulary import phrases
 from flisak_anon.masking import kinds
-from flisak_anon.masking.findings import Finding, outside
-from flisak_anon.masking.names.vocabulary import is_title
+from flisak_anon.masking.field_labels import is_no_value
+from flisak_anon.masking.findings import Finding, outside, united
+from flisak_anon.masking.names.words import is_title
 from flisak_anon.masking.placeholders.syntax import PLACEHOLDER
-from flisak_anon.masking.view import normalise
+
+_WORD = re.compile(r"[^\W_]+")
+_MORE_DIGITS = re.compile("[0-9]{4}|[0-9] [0-9]")  # enough to be part of an identifier
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,59 +42,33 @@ class Field:
             )
 
 
-_LONGEST_LABEL = 60
-_LABEL_WORD = re.compile(r"[A-Z]+(?=[A-Z][a-z])|[^\W\d_][^\W\d_A-Z]+|[^\W\d_]+")
-_NAME_LABEL = re.compile(
-    r"\b(?:imi[eę]|imiona|nazwisk[oa]|surname|forename"
-    r"|(?:first|last|full|given|family|middle|maiden) ?names?)\b",
-    re.IGNORECASE,
-)
-_BARE_NAME = re.compile(r"\s*+(?:[^\W\d_]++[ .,'’–-]{0,3}+){1,8}\s*+")
-_NO_VALUE = re.compile(
-    r"\W*+(?:brak(?: danych)?|nie dotyczy|nieznan[aey]|[nb]/?d|n/?a"
-    r"|null|none|unknown|true|false)?\W*+",
-    re.IGNORECASE,
-)
-_BETWEEN_PEOPLE = re.compile(r"[;/|&()\n\t]| (?:i|oraz|and|via) |(?<=\w) \w++(,)(?= \w++ \w)")
-_WORD = re.compile(r"[^\W_]+")
-
-
-def context_for(label: str) -> str:
-    """Return a label as the words that would stand before its value: "first name: "."""
-    if not label:
-        return ""
-    words = _LABEL_WORD.findall(normalise(label[:_LONGEST_LABEL]).text)
-    return " ".join(words) + ": " if words else ""
-
-
-def implied_kind(context: str, text: str) -> str | None:
-    """Return PERSON for a bare value labelled as a name. Patterns read their own labels."""
-    return kinds.PERSON if _NAME_LABEL.search(context) and _BARE_NAME.fullmatch(text) else None
-
-
-def as_whole(text: str, kind: str, identifiers: list[Finding]) -> list[Finding]:
-    """Return what is left to hide of a text known to be of this kind, besides its identifiers."""
-    if _NO_VALUE.fullmatch(text):
+def whole_value(text: str, kind: str, identifiers: Sequence[Finding] = ()) -> list[Finding]:
+    """Return what to hide of a text known to be of this kind, besides the identifiers in it."""
+    if is_no_value(text):
         return []
-    if kind == kinds.EMAIL and len(text.split()) == 1 and not PLACEHOLDER.search(text):
-        return [Finding(0, len(text), kind)]  # "bounce-jan=example.com@list.example"
-    rest = list(outside([Finding(0, len(text), kind)], [found[:2] for found in identifiers]))
+    whole = Finding(0, len(text), kind, 1.0, "label")
+    literals = [match.span() for match in PLACEHOLDER.finditer(text)]
+    if kind == kinds.EMAIL and len(text.split()) == 1 and not literals:
+        return [whole]  # In "bounce-jan=example.com@list.example" the person comes first.
+    rest = list(outside([whole], united([*literals, *(found[:2] for found in identifiers)])))
     if kind == kinds.PERSON:
         return [name for part in rest for name in _people(text, part)]
-    if identifiers and kind in kinds.PATTERN_KINDS:  # "601 234 567 (po południu)"
-        rest = [part for part in rest if re.search("[0-9]{4}|[0-9] [0-9]", text[part[0] : part[1]])]
-    return [part for part in rest if _WORD.search(text, part.start, part.end)]
+    # In "601 234 567 (po południu)", the remark is not part of the number.
+    needed = _MORE_DIGITS if (identifiers or literals) and kind in kinds.PATTERN_KINDS else _WORD
+    return [part for part in rest if needed.search(text, part.start, part.end)]
 
 
-def _people(text: str, part: Finding) -> list[Finding]:
-    cuts = [
-        between.span(between.lastindex or 0)
-        for between in _BETWEEN_PEOPLE.finditer(text, part.start, part.end)
-    ]
-    people = []
-    for person in outside([part], cuts):
-        words = list(_WORD.finditer(text, person.start, person.end))
-        first = next((word for word in words[:-1] if not is_title(word.group())), None)
-        if words:
-            people.append(person._replace(start=(first or words[-1]).start(), end=words[-1].end()))
-    return people
+def _people(text: str, part: Finding) -> Iterator[Finding]:
+    """Cut a list of people into its names, and leave out the titles before each."""
+    separators = _between_people().finditer(text, part.start, part.end)
+    for person in outside([part], [match.span(match.lastindex or 0) for match in separators]):
+        if words := list(_WORD.finditer(text, person.start, person.end)):
+            first = next((word for word in words if not is_title(word[0])), words[-1])
+            yield person._replace(start=first.start(), end=words[-1].end())
+
+
+@cache
+def _between_people() -> re.Pattern[str]:
+    conjunctions = "|".join(sorted(phrases("conjunctions")))
+    # The comma of "Jan Lis, Ewa Lis" parts two people, and that of "Lis, Jan" does not.
+    return re.compile(rf"[;/|&()\n\t]| (?:{conjunctions}) |(?<=\w) \w++(,)(?= \w++ \w)")

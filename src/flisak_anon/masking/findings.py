@@ -1,8 +1,12 @@
-"""A span of text that a recogniser proposes to hide, and what happens when two overlap."""
+"""What recognisers report: spans to hide, and spans to leave, each with its reason."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
+Bounds = tuple[int, int]
 Reason = Literal["checksum", "cue", "label", "model", "list"]
 """The evidence for a finding.
 
@@ -24,35 +28,54 @@ class Finding(NamedTuple):
     reason: Reason = "checksum"
 
 
-def merge_overlaps(findings: Iterable[Finding]) -> list[Finding]:
-    """Sort findings and unite those that overlap, under the kind of the longest."""
-    merged: list[Finding] = []
-    longest = 0
-    for finding in sorted(findings, key=lambda finding: (finding.start, -finding.end)):
-        length = finding.end - finding.start
-        if not merged or finding.start >= merged[-1].end:
-            merged.append(finding)
-            longest = length
-            continue
-        last = merged[-1]
-        winner = finding if length > longest else last
-        merged[-1] = winner._replace(start=last.start, end=max(last.end, finding.end))
-        longest = max(longest, length)
-    return merged
+class Veto(NamedTuple):
+    """Characters `start` to `end` are none of these `kinds`. `why` names the rule that says so."""
+
+    start: int
+    end: int
+    kinds: tuple[str, ...]
+    reason: Reason
+    why: str
 
 
-def outside(findings: Iterable[Finding], holes: Sequence[tuple[int, int]]) -> Iterator[Finding]:
-    """Yield the parts of findings that lie in no hole. Both are in order and do not overlap."""
-    index = 0
+@dataclass
+class Evidence:
+    """All that the recognisers say about one text. Only the resolver weighs it."""
+
+    findings: list[Finding] = field(default_factory=list)
+    vetoes: list[Veto] = field(default_factory=list)
+    doubts: list[tuple[Finding, str]] = field(default_factory=list)
+    """What fell short of being a finding, each with the word for why."""
+
+    def add(self, other: "Evidence", shift: Callable[[int, int], Bounds] | None = None) -> None:
+        """Take in more evidence. `shift` maps its spans, if they are of a rewritten text."""
+        shift = shift or (lambda start, end: (start, end))
+        self.findings += [Finding(*shift(*one[:2]), *one[2:]) for one in other.findings]
+        self.vetoes += [Veto(*shift(*one[:2]), *one[2:]) for one in other.vetoes]
+        self.doubts += [(Finding(*shift(*one[:2]), *one[2:]), why) for one, why in other.doubts]
+
+
+def united(spans: Iterable[Bounds]) -> list[Bounds]:
+    """Sort spans, and join those that overlap."""
+    joined: list[Bounds] = []
+    for start, end in sorted(spans):
+        if joined and start < joined[-1][1]:
+            joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
+        else:
+            joined.append((start, end))
+    return joined
+
+
+def outside(findings: Iterable[Finding], holes: Sequence[Bounds]) -> Iterator[Finding]:
+    """Yield the parts of findings that lie in no hole. The holes are in order and apart."""
     for finding in findings:
         start = finding.start
+        index = bisect_right(holes, start, key=itemgetter(1))
         while index < len(holes) and holes[index][0] < finding.end:
             hole_start, hole_end = holes[index]
             if hole_start > start:
                 yield finding._replace(start=start, end=hole_start)
-            start = max(start, hole_end)
-            if hole_end > finding.end:
-                break
+            start = hole_end
             index += 1
         if start < finding.end:
             yield finding if start == finding.start else finding._replace(start=start)

@@ -7,11 +7,16 @@ from typing import Any, Literal, Self
 
 from flisak_anon.errors import BadInputError
 from flisak_anon.masking import kinds as known
+from flisak_anon.masking.user_patterns import Patterns, check_patterns
 
 Mode = Literal["default", "reference"]
 STEPS = ("neighbours", "dictionary", "titles", "patrons", "mentions", "repeats")
 _POOLINGS = ("max", "mean", "first")
-_SYNONYMS = {"ORGANISATION": known.ORGANIZATION, "E_MAIL": known.EMAIL}
+_SYNONYMS = {
+    "ORGANISATION": known.ORGANIZATION,
+    "E_MAIL": known.EMAIL,
+    "DRIVING_LICENSE": known.DRIVING_LICENCE,
+}
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,8 @@ class Options:
     never_hide: tuple[str, ...] = field(repr=False)
     batch_size: int
     tuning: Mapping[str, Any]
+    patterns: tuple[tuple[str, str], ...] = field(repr=False)
+    grammar: bool
 
     def __init__(
         self,
@@ -68,6 +75,8 @@ class Options:
         never_hide: Iterable[str] = (),
         batch_size: int | None = None,
         tuning: Mapping[str, Any] | None = None,
+        patterns: Patterns = (),
+        grammar: bool = False,
     ) -> None:
         _check_choices("mode", [mode], ("default", "reference"))
         if threshold is not None:
@@ -83,8 +92,10 @@ class Options:
             never_hide=_strings("never_hide", never_hide),
             batch_size=batch_size or 8,
             tuning=dict(tuning or {}),
+            patterns=check_patterns(patterns),
+            grammar=grammar,
         )
-        if not self.kinds and not self.always_hide:
+        if not (self.kinds or self.always_hide or self.patterns):
             raise BadInputError("No kind is chosen, so nothing would be hidden.", "Name a kind.")
         if {*map(str.casefold, self.always_hide)} & {*map(str.casefold, self.never_hide)}:
             raise BadInputError(
@@ -101,13 +112,16 @@ def check_count(name: str, value: object, *, least: int) -> None:
 
 
 def _kinds(mode: Mode, chosen: Iterable[str] | None) -> tuple[str, ...]:
+    default = known.REFERENCE_KINDS if mode == "reference" else known.DEFAULT_KINDS
+    possible = known.REFERENCE_KINDS if mode == "reference" else known.ALL_KINDS
+    sets = {"DEFAULT": default} | ({} if mode == "reference" else {"STRICT": known.STRICT_KINDS})
     if chosen is None:
-        return known.REFERENCE_KINDS if mode == "reference" else known.DEFAULT_KINDS
+        return default
     names = [re.sub("[ -]", "_", name.upper()) for name in _strings("kinds", chosen)]
     names = [_SYNONYMS.get(name, name) for name in names]
-    possible = known.REFERENCE_KINDS if mode == "reference" else known.ALL_KINDS
-    _check_choices(f"kind for the {mode} mode", names, possible)
-    return tuple(kind for kind in possible if kind in names)
+    _check_choices(f"kind for the {mode} mode", names, (*sets, *possible))
+    wanted = {kind for name in names for kind in sets.get(name, [name])}
+    return tuple(kind for kind in possible if kind in wanted)
 
 
 def _strings(name: str, values: Iterable[str]) -> tuple[str, ...]:

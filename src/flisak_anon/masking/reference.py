@@ -11,7 +11,7 @@ from itertools import islice
 
 import numpy as np
 
-from flisak_anon.masking.fields import Field, as_whole
+from flisak_anon.masking.fields import Field, whole_value
 from flisak_anon.masking.findings import Finding, outside
 from flisak_anon.masking.identifiers import find_identifiers
 from flisak_anon.masking.kinds import PERSON, PHONE
@@ -50,7 +50,7 @@ def find_as_reference(
             if kind in options.kinds
         ]
         if field.kind and field.kind in options.kinds:
-            names = as_whole(field.text, field.kind, patterns)
+            names = whole_value(field.text, field.kind, patterns)
         results.append(sorted([*names, *outside(patterns, [name[:2] for name in names])]))
     return results
 

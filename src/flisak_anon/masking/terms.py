@@ -1,99 +1,98 @@
-"""The always-hide and never-hide lists."""
+"""The user's own word: terms to hide, terms to leave, and patterns. It outranks all else."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 from flisak_anon.languages.morphology import lemmas
-from flisak_anon.masking.findings import Finding, merge_overlaps, outside
+from flisak_anon.masking.findings import Bounds, Evidence, Finding, Veto, outside
 from flisak_anon.masking.kinds import CUSTOM, MODEL_KINDS, PATTERN_KINDS
+from flisak_anon.masking.options import Options
 from flisak_anon.masking.placeholders.syntax import PLACEHOLDER, comparable
+from flisak_anon.masking.user_patterns import PatternSearch
 from flisak_anon.masking.view import normalise
 
-_TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")
-_CORE = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
-_END = ""
+_TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")  # "K", "-" and "17" in "K-17"
+_END = ""  # in the trie, the key that marks the end of a term
 
 _Node = dict[str, "_Node"]
 
 
 class _Terms:
-    """Finds terms as whole words, in any letter case and spacing, however long the list."""
+    """A trie that finds terms as whole words, in any letter case and spacing.
 
-    def __init__(self, terms: Iterable[str], *, inflected: bool) -> None:
+    A word that is listed with a capital also matches its inflected forms.
+    """
+
+    def __init__(self, terms: Iterable[str]) -> None:
         self._root: _Node = {}
-        self._forms: dict[str, set[str]] = {}  # a lemma, and the listed words that have it
+        self._by_lemma: dict[str, set[str]] = {}
         for term in terms:
             node = self._root
             for token in _TOKEN.findall(normalise(term).text):
                 node = node.setdefault(token.casefold(), {})
-                if inflected and len(token) > 2 and token[0].isupper():
+                if len(token) > 2 and token[0].isupper():
                     for lemma in lemmas(token):
-                        self._forms.setdefault(lemma, set()).add(token.casefold())
+                        self._by_lemma.setdefault(lemma, set()).add(token.casefold())
             node[_END] = {}
 
-    def find(self, text: str) -> Iterator[Finding]:
+    def find(self, text: str) -> Iterator[Bounds]:
         """Yield every match; they may overlap."""
         under_way: list[tuple[int, _Node]] = []
         for token in _TOKEN.finditer(text) if self._root else ():
-            keys = self._keys(token.group())
+            keys = self._listed_forms(token.group())
             under_way = [
                 (start, node[key])
                 for start, node in [*under_way, (token.start(), self._root)]
                 for key in keys
                 if key in node
             ]
-            yield from (Finding(at, token.end(), CUSTOM) for at, node in under_way if _END in node)
+            yield from ((start, token.end()) for start, node in under_way if _END in node)
 
-    def _keys(self, token: str) -> set[str]:
-        keys = {token.casefold()}
-        if self._forms and token[0].isupper():
-            keys.update(*(self._forms.get(lemma, ()) for lemma in lemmas(token)))
-        return keys
+    def _listed_forms(self, token: str) -> set[str]:
+        forms = {token.casefold()}
+        if self._by_lemma and token[0].isupper():
+            forms.update(*(self._by_lemma.get(lemma, ()) for lemma in lemmas(token)))
+        return forms
 
 
-class TermLists:
-    """Corrects findings by the user's two lists. Where they overlap, always-hide wins."""
+class UserLists:
+    """The recogniser for `always_hide`, `never_hide` and `patterns`."""
 
-    def __init__(self, always_hide: tuple[str, ...], never_hide: tuple[str, ...]) -> None:
-        self._is_empty = not always_hide and not never_hide
-        self._always = _Terms(always_hide, inflected=True)
-        self._never = _Terms(never_hide, inflected=False)
-        self._spared_values = {
-            (kind, comparable(kind, normalise(term).text))
-            for term in never_hide
-            for kind in PATTERN_KINDS
-        }
+    def __init__(self, options: Options) -> None:
+        self._is_empty = not (options.always_hide or options.never_hide or options.patterns)
+        self._patterns = options.patterns
+        self._always = _Terms(options.always_hide)
+        self._never = _Terms(options.never_hide)
+        kinds = {*PATTERN_KINDS, *(kind for kind, _ in options.patterns)} - {CUSTOM}
+        spared = [normalise(term).text for term in options.never_hide]
+        self._spared_values = {(kind, comparable(kind, term)) for term in spared for kind in kinds}
 
-    def apply(self, text: str, findings: list[Finding]) -> list[Finding]:
-        """Return the findings of a text without the never-hide terms and with the others."""
+    def add_to(self, document: Iterable[tuple[str, Evidence]]) -> None:
+        """Add to the evidence about each text of one document."""
         if self._is_empty:
-            return findings
-        view = normalise(text)
+            return
+        search = PatternSearch(self._patterns)
+        for text, evidence in document:
+            view = normalise(text)
+            listed = [Finding(*at, CUSTOM, 1.0, "list") for at in self._always.find(view.text)]
+            found = Evidence()
+            found.add(Evidence([*listed, *search.find(view.text)]), view.to_original)
+            if view.text != text:  # A pattern may be written for what the view leaves out.
+                found.findings += search.find(text)
+            literals = [match.span() for match in PLACEHOLDER.finditer(text)]
+            evidence.findings += outside(found.findings, literals)
 
-        def located(terms: _Terms) -> list[Finding]:
-            found = merge_overlaps(terms.find(view.text))
-            return [
-                Finding(*view.to_original(start, end), CUSTOM, 1.0, "list")
-                for start, end, *_ in found
+            for at in self._never.find(view.text):
+                evidence.vetoes.append(
+                    Veto(*view.to_original(*at), MODEL_KINDS, "list", "never_hide")
+                )
+            # An identifier is spared only whole: "firma.pl" does not free half of an address.
+            evidence.vetoes += [
+                Veto(one.start, one.end, (one.kind,), "list", "never_hide")
+                for one in evidence.findings
+                if self._is_spared(one.kind, text[one.start : one.end])
             ]
 
-        spared = [found[:2] for found in located(self._never)]
-        names = [found for found in findings if found.kind in MODEL_KINDS]
-        untouched = set(names)
-        kept = [
-            part if part in untouched else part._replace(start=core.start(), end=core.end())
-            for part in outside(names, spared)
-            if (core := _CORE.search(text, part.start, part.end))
-        ]
-        # An identifier is spared only whole: "firma.pl" does not free half of an address.
-        kept += [
-            found
-            for found in findings
-            if found not in untouched and not self._is_spared(text, found)
-        ]
-        placeholders = [match.span() for match in PLACEHOLDER.finditer(text)]
-        return merge_overlaps([*kept, *outside(located(self._always), placeholders)])
-
-    def _is_spared(self, text: str, found: Finding) -> bool:
-        value = comparable(found.kind, normalise(text[found.start : found.end]).text)
-        return bool(value) and (found.kind, value) in self._spared_values
+    def _is_spared(self, kind: str, value: str) -> bool:
+        key = comparable(kind, normalise(value).text) if self._spared_values else ""
+        return bool(key) and (kind, key) in self._spared_values

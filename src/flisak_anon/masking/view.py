@@ -9,7 +9,7 @@ import regex
 
 from flisak_anon.masking.rewriting import Rewritten
 
-_MARKS = "\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff"  # combining accents
+_MARKS = "\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\u064b-\u0652"  # combining accents
 # ASCII, and the Latin, Greek and Cyrillic letters and the punctuation that need no change.
 _PLAIN = "\t\n -~\u00c0-\u0131\u0141-\u0148\u014a-\u017e\u0386-\u03ce\u0400-\u0481–—’„”“"
 _LETTER = r"[^\W\d_]"

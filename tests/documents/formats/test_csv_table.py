@@ -64,7 +64,7 @@ def test_ways_of_saving_give_the_clean_result(way):
         ('a;b\nrura 5";Jan Kowalski\n', 'a;b\nrura 5";<PERSON_1>\n'),
         ("kanał;nazwisko\nemail;Mróz\n", "kanał;nazwisko\nemail;<PERSON_1>\n"),
         ("nazwisko;x\nKomorkowski;1\n", "nazwisko;x\n<PERSON_1>;1\n"),
-        ("login;plik\njan.kowalski;a_1.pdf\n", "login;plik\n<PERSON_1>;a_1.pdf\n"),
+        ("login;plik\njan.kowalski;a_1.pdf\n", "login;plik\n<LOGIN_1>;a_1.pdf\n"),
         (
             "imię;x\n**Róża**;1\n<b>Ewa</b>;2\n",
             'imię;x\n**<PERSON_1>**;1\n"<b>&lt;PERSON_2&gt;</b>";2\n',

@@ -11,8 +11,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from flisak_anon.documents import limits
-from flisak_anon.documents.labels import is_bare_label
 from flisak_anon.errors import BadInputError
+from flisak_anon.masking.field_labels import is_bare_label
 
 # Likeliest last: a comma is also a decimal mark and a part of prose, the others seldom are.
 _SEPARATORS = ",|;\t"

@@ -14,9 +14,9 @@ from flisak_anon.documents.formats.csv_records import (
     spell_cell,
     split_records,
 )
-from flisak_anon.documents.labels import is_bare_label
 from flisak_anon.documents.tables import Cell, becomes_formula, label_cells, read_cell
 from flisak_anon.errors import BadInputError
+from flisak_anon.masking.field_labels import is_bare_label
 
 _LINES_SAMPLED = 1_000
 _CHARACTERS_SAMPLED = 2**20

@@ -8,7 +8,7 @@ from flisak_anon.documents.formats.compact_text import WORDS, read_link
 from flisak_anon.documents.formats.html_tokens import Markup
 from flisak_anon.documents.formats.prose import PROSE
 from flisak_anon.documents.formats.values import read_value
-from flisak_anon.documents.labels import announces_kind
+from flisak_anon.masking.field_labels import announces_kind
 
 _LINKS = frozenset({
     "href", "src", "srcset", "action", "formaction", "background", "poster", "cite", "data",

@@ -10,7 +10,7 @@ from flisak_anon.documents.formats.compact_text import PERCENT_ESCAPE, percent_d
 from flisak_anon.documents.formats.html_tables import TABLE_TAGS
 from flisak_anon.documents.formats.html_tokens import Markup
 from flisak_anon.documents.formats.prose import ENTITY
-from flisak_anon.documents.labels import kind_under
+from flisak_anon.masking.field_labels import kind_under
 from flisak_anon.masking.rewriting import Edit, Rewritten
 
 INLINE = frozenset({

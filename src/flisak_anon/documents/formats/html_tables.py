@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from flisak_anon.documents.formats.html_tokens import Markup
-from flisak_anon.documents.labels import announces_kind
 from flisak_anon.documents.tables import label_cells
+from flisak_anon.masking.field_labels import announces_kind
 
 TABLE_TAGS = ("table", "tr", "td", "th")
 # Enough of a cell to tell a label, or a value of a known shape, from running text.

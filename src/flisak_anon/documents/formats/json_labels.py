@@ -7,8 +7,8 @@ from itertools import chain, islice
 from typing import Any
 
 from flisak_anon.documents.formats.members import Container, name_among
-from flisak_anon.documents.labels import announces_kind
 from flisak_anon.documents.tables import Cell, label_cells
+from flisak_anon.masking.field_labels import announces_kind
 
 _ROW_KEYS = ("values", "row", "data", "dane", "wiersz")
 

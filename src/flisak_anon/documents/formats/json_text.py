@@ -13,9 +13,9 @@ from flisak_anon.documents.escapes import Edit, apply_edits
 from flisak_anon.documents.formats.compact_text import WORDS
 from flisak_anon.documents.formats.json_labels import contexts_of
 from flisak_anon.documents.formats.name_words import may_hold_name
-from flisak_anon.documents.labels import is_bare_label
 from flisak_anon.documents.tables import read_cell
 from flisak_anon.errors import BadInputError
+from flisak_anon.masking.field_labels import is_bare_label
 
 # A string with its quotes, or a number.
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|-?\d[\d.eE+-]*')

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from flisak_anon.documents.labels import announces_kind, is_bare_label, kind_under
+from flisak_anon.masking.field_labels import announces_kind, is_bare_label, kind_under
 
 _NAMING_KEYS = frozenset({"name", "key", "label", "field", "type", "nazwa", "pole", "typ"})
 _VALUE_KEYS = frozenset({"value", "values", "text", "number", "wartosc", "wartość", "numer", "nr"})

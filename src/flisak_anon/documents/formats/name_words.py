@@ -3,20 +3,18 @@
 import re
 
 from flisak_anon.languages.morphology import look_up
+from flisak_anon.languages.vocabulary import has_surname_ending, phrases
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w@.+-])[a-ząćęłńóśźż]{3,}(?![\w@.+-])")
 _CAPITALISED_PAIR = re.compile(r"\b[A-ZĆŁŚŹŻ][^\W\d_]++ [A-ZĆŁŚŹŻ][^\W\d_]")
-_SURNAME_ENDINGS = ("ski", "cki", "dzki")
-# Names to the dictionary, but in a key or a link nearly always words.
-_PROGRAMMERS_WORDS = frozenset({"from", "sender", "first", "max", "bill", "august"})
 
 
 def _is_name(word: str) -> bool:
     entry = look_up(word)
-    if not entry.readings or word.lower() in _PROGRAMMERS_WORDS:
+    if not entry.readings or word.lower() in phrases("rarely_names"):
         return False
-    return entry.first_name or not entry.everyday or word.lower().endswith(_SURNAME_ENDINGS)
+    return entry.first_name or not entry.everyday or has_surname_ending(word)
 
 
 def with_capitals(words: str) -> str:

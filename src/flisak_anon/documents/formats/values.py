@@ -15,8 +15,8 @@ from flisak_anon.documents.embedded import read_embedded
 from flisak_anon.documents.formats.compact_text import WORDS, base64_bytes, read_link
 from flisak_anon.documents.formats.name_words import may_hold_name
 from flisak_anon.documents.formats.prose import PROSE, read_prose
-from flisak_anon.documents.labels import kind_under
 from flisak_anon.documents.signatures import is_pdf
+from flisak_anon.masking.field_labels import kind_under
 
 _LINK = re.compile(r"(?i:https?://|mailto:|tel:|data:\w+/)\S+")
 # A login, a file's name or a path: jan.kowalski, CV_Kowalski.pdf.

@@ -11,9 +11,9 @@ from flisak_anon.documents.formats.members import Container, name_among
 from flisak_anon.documents.formats.prose import PROSE
 from flisak_anon.documents.formats.values import read_value
 from flisak_anon.documents.formats.xml_tree import Element, Text, parse_xml
-from flisak_anon.documents.labels import announces_kind, is_bare_label
 from flisak_anon.documents.spellings import in_file_name
 from flisak_anon.documents.tables import label_cells
+from flisak_anon.masking.field_labels import announces_kind, is_bare_label
 from flisak_anon.masking.placeholders.syntax import PLACEHOLDER
 
 _ROWS = ("row", "tr", "table-row")

@@ -9,6 +9,7 @@ from flisak_anon.documents.draft import Draft, Render
 from flisak_anon.documents.escapes import Escapes, apply_edits
 from flisak_anon.documents.formats.prose import ENCODED_WORD
 from flisak_anon.documents.mail.header_text import decode_words, encode_words, one_line
+from flisak_anon.masking.field_labels import is_role_name
 
 _TOKEN = re.compile(
     rf'(?P<bare>(?:"[^"]{{1,64}}"|(?!=\?)[^\s"<>(),;:@]{{1,200}}+)@(?:\[[^\]]{{1,60}}\]|[^\s"<>(),;:]+))'
@@ -18,12 +19,6 @@ _TOKEN = re.compile(
 _NO_RECIPIENTS = re.compile(r"(?i)undisclosed[- ]recipients")
 # "Jan Kowalski | Orlen" and "Jan Kowalski (Kadry)": only the first stretch is surely the name.
 _END_OF_NAME = re.compile(r"\s[-–—|/]\s|\s(?:via|przez|z|from)\s|[|(\[]|(?<=\s)<")
-_NOT_A_PERSON = re.compile(
-    r"(?i)[@\d&]|\.(?:pl|com|eu|org|net)\b|\bs\.a\.|\b(?:biuro|dzia[łl]|zesp[óo][łl]|sklep|obs[łl]uga"
-    r"|sekretariat|kancelaria|recepcja|kadry|ksi[ęe]gowo[śs][ćc]|urz[ąa]d|serwis|pomoc|kontakt|faktury"
-    r"|powiadomienia|administra\w+|bank|firma|sp|team|support|service|office|sales|info|newsletter"
-    r"|notifications?|no-?reply|mail|postmaster|mailer-daemon|system|ltd|inc|gmbh)\b"
-)
 _NAME_IN_ADDRESS = re.compile(r"((?:[^\W\d_]{2,}[._-])+[^\W\d_]{3,})\d*@")
 _MASKED_ADDRESS = Escapes(re.compile(spellings.ADDRESS_SPELLING), spellings.placeholder_of)
 
@@ -87,7 +82,7 @@ def _read_name(draft: Draft, name: str) -> Render:
         return lambda: name
     end = cut.start() if (cut := _END_OF_NAME.search(name)) else len(name)
     person = name[:end].rstrip()
-    if not person or (_NOT_A_PERSON.search(person) and not draft.restoring):
+    if not person or (is_role_name(person) and not draft.restoring):
         return draft.text(name)
     first, rest = draft.text(person, kind="PERSON"), draft.text(name[len(person) :])
     return lambda: first() + rest()

@@ -9,7 +9,6 @@ from functools import partial
 from lxml import etree
 
 from flisak_anon.documents.draft import Passage
-from flisak_anon.documents.labels import announces_kind, kind_under
 from flisak_anon.documents.office.formulas import read_formula
 from flisak_anon.documents.office.package import Part
 from flisak_anon.documents.office.reading import Reading, set_text
@@ -18,6 +17,7 @@ from flisak_anon.documents.office.sheet_numbers import NumberFormats, plain_numb
 from flisak_anon.documents.office.vocabulary import Element, name_of, sibling_tag
 from flisak_anon.documents.tables import Cell, add_cell, label_cells, read_cell
 from flisak_anon.masking import kinds
+from flisak_anon.masking.field_labels import announces_kind, kind_under
 from flisak_anon.masking.rewriting import Rewritten
 
 Position = tuple[int, int]

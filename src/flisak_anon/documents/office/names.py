@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from flisak_anon.documents.draft import Draft, Render
 from flisak_anon.documents.formats.name_words import may_hold_name
 from flisak_anon.documents.formats.values import read_value
-from flisak_anon.documents.labels import is_bare_label
 from flisak_anon.documents.office.escapes import IDENTIFIER, TEXT, in_identifier, shortened
+from flisak_anon.masking.field_labels import is_bare_label
 from flisak_anon.masking.placeholders.syntax import without_tags
 
 # Names that programs make up. Their long numbers look like phones: _Toc467647605, _xlnm.Print_Area.

@@ -1,13 +1,13 @@
 """Pivot caches, which hold a second copy of every row of their source."""
 
 from flisak_anon.documents.draft import Render
-from flisak_anon.documents.labels import kind_under
 from flisak_anon.documents.office.names import PIVOT_ITEM, Names
 from flisak_anon.documents.office.package import Part
 from flisak_anon.documents.office.reading import Reading
 from flisak_anon.documents.office.sheet_numbers import plain_number
 from flisak_anon.documents.office.vocabulary import Element, name_of, sibling_tag
 from flisak_anon.errors import BadInputError
+from flisak_anon.masking.field_labels import kind_under
 
 _SHORTEST_NUMBER_READ = 4
 

@@ -7,7 +7,6 @@ from itertools import groupby
 from operator import attrgetter
 
 from flisak_anon.documents.draft import Draft, Passage, Render, rewritten
-from flisak_anon.documents.labels import announces_kind, kind_under
 from flisak_anon.documents.office.links import is_author_label, is_personal
 from flisak_anon.documents.office.reading import Reading
 from flisak_anon.documents.office.runs import LINE_BREAK, Run, edit_runs, read_runs, text_of
@@ -15,6 +14,7 @@ from flisak_anon.documents.office.vocabulary import Element, name_of, sibling_ta
 from flisak_anon.documents.office.word_fields import field_label, read_instruction
 from flisak_anon.documents.tables import Cell, add_cell, label_cells
 from flisak_anon.masking import kinds
+from flisak_anon.masking.field_labels import announces_kind, kind_under
 from flisak_anon.masking.rewriting import Edit
 
 # Paragraphs are read together, as the lines of a letter are, up to about this many characters.

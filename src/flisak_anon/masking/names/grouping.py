@@ -1,103 +1,136 @@
-"""From tagged words to whole names: fragments join, and listed people stay apart."""
+"""From tagged words to whole entities: the parts of a name join, and listed people stay apart."""
 
 import re
+from collections.abc import Iterator
 
-from flisak_anon.languages.morphology import look_up
-from flisak_anon.masking.findings import Finding
-from flisak_anon.masking.identifiers.context import ends_at
+from flisak_anon.languages.grammar import Case
+from flisak_anon.languages.morphology import guesses, is_particle, look_up
+from flisak_anon.languages.vocabulary import phrases
+from flisak_anon.masking.findings import Evidence, Finding, Reason, Veto
+from flisak_anon.masking.identifiers import kinds_named_by
 from flisak_anon.masking.kinds import ADDRESS, DATE_TIME, PERSON
-from flisak_anon.masking.names.edges import APOSTROPHES, DASHES
-from flisak_anon.masking.names.vocabulary import PARTICLES
-from flisak_anon.masking.names.words import Words
+from flisak_anon.masking.names.words import APOSTROPHES, DASHES, Words
 
+# What may stand between two words of an address or a firm's name: ", ", " & ", "/".
 _INNER_GAP = re.compile(r"[ .,/&\"'’„”()–:-]{0,3}\n?")
-# Only abbreviations: in "na ulicy Marka spotkałem" he is a person. "W im." is "on behalf of".
-_NAMED_AFTER = re.compile(
-    r"(?<![^\s(])(?:[Uu]l|(?<!et )[Aa]l|[Pp]l|(?<![Ww] )im)\. ?(?:\w{2,4}\. )?\Z"
-)
-_LEGAL_FORM = re.compile(r" (?:[Ss]p\. ?z ?o\. ?o|[Ss]p\. ?[jk]\.|S\.A\.|Ltd\b|LLC\b|GmbH\b|Inc\.)")
-_BIRTH_BEFORE = re.compile(
-    r"\b(?:ur\b|urodz|narodz|rocznik|born\b|birth|d\.?o\.?b\b|na świat)"
-    r"(?:(?!\w{4}\. )[^0-9\n]){0,48}\n?\Z",
-    re.IGNORECASE,
-)
-_BIRTH_AFTER = re.compile(r"(?: r\.)? ?(?:[(–-]|to|is) ?(?:\w{1,8} ){0,3}(?:urodz|birth)")
+# The words next to a date, as far as another number or the sentence's end, read away from it.
+_BACK_TO_SENTENCE_START = re.compile(r"\n?(?:(?! \.\w{4})[^0-9\n]){0,60}")
+_REMARK_AFTER = re.compile(r"[^0-9\n(–-]{0,4}[(–-][^0-9\n.,)]{0,30}")  # " r. (data urodzenia"
 
 
 def group(words: Words) -> list[range]:
     """Return the words of each entity."""
     runs: list[range] = []
-    for index in sorted(words.tags):
-        kind = words.tags[index][0]
-        follows = bool(runs) and runs[-1].stop == index and words.tags[index - 1][0] == kind
+    previous_kind = None
+    for index, (kind, _, _) in sorted(words.tags.items()):
+        follows = kind == previous_kind and runs[-1].stop == index
         if follows and (
             _same_person(words, runs[-1], index) if kind == PERSON else _same_thing(words, index)
         ):
             runs[-1] = range(runs[-1].start, index + 1)
         else:
             runs.append(range(index, index + 1))
+        previous_kind = kind
     return runs
 
 
-def as_findings(words: Words) -> list[Finding]:
-    """Return the entities. A date counts only beside a word that makes it a date of birth."""
-    findings = []
+def names(words: Words) -> Iterator[str]:
+    """Yield the people's names as they are written."""
     for run in group(words):
-        kind = words.tags[run[0]][0]
-        start, end = words.starts[run[0]], words.end(run[-1])
-        if kind == DATE_TIME and not _is_birth_date(words.text, start, end):
-            continue
+        if words.is_person(run[0]):
+            yield words.text[words.starts[run[0]] : words.ends[run[-1]]]
+
+
+def as_evidence(words: Words) -> Evidence:
+    """Return the entities, the objections and the doubts. Only a date of birth counts."""
+    evidence = Evidence()
+    for run in group(words):
+        start, end = words.starts[run[0]], words.ends[run[-1]]
+        kind, score, reason = max(words.tags[index] for index in run)
         if kind == PERSON and len(run) > 1 and _ends_in_initial(words, run[-1]):
             end += 1
-        findings.append(Finding(start, end, kind, max(words.tags[index][1] for index in run)))
-    return findings
+        if kind != DATE_TIME or _is_birth_date(words.text, start, end):
+            evidence.findings.append(Finding(start, end, kind, score, reason))
+    for run, why in _runs(words, {index: why for index, (*_, why) in words.vetoed.items()}):
+        start, end = words.starts[run[0]], words.ends[run[-1]]
+        tag, reason, _ = max(words.vetoed[index] for index in run)
+        evidence.findings.append(Finding(start, end, *tag))
+        evidence.vetoes.append(Veto(start, end, (PERSON,), reason, why))
+    doubts = {index: why for index, why in words.doubts.items() if not words.is_person(index)}
+    for run, why in _runs(words, {at: why for at, why in doubts.items() if at not in words.vetoed}):
+        score = max(map(words.person_score, run))
+        reason: Reason = "model" if why == "threshold" else "cue"
+        doubt = Finding(words.starts[run[0]], words.ends[run[-1]], PERSON, score, reason)
+        evidence.doubts.append((doubt, why))
+    return evidence
 
 
-def drop_patrons(words: Words) -> None:
-    """Untag the people that streets and schools are named after."""
-    for run in group(words):
-        if words.is_person(run[0]) and ends_at(_NAMED_AFTER, words.text, words.starts[run[0]], 12):
-            # More words than a patron has are somebody who lives there.
-            for index in run if len(run) <= 3 else ():
-                del words.tags[index]
-
-
-def names_a_thing(words: Words, index: int) -> bool:
-    """Say whether a word stands in the name of a street, a school or a firm."""
-    first = index
-    while first > max(0, index - 2) and words.gap(first) == " " and words[first - 1][0].isupper():
-        first -= 1
-    return ends_at(_NAMED_AFTER, words.text, words.starts[first], 12) or bool(
-        _LEGAL_FORM.match(words.text, words.end(index))
-    )
+def _runs(words: Words, marks: dict[int, str]) -> Iterator[tuple[list[int], str]]:
+    """Yield the words that have the same mark and only a space or a hyphen between them."""
+    run: list[int] = []
+    for index in sorted(marks):
+        joins = marks.get(index - 1) == marks[index] and words.gap(index) in (" ", "-")
+        if run and not joins:
+            yield run, marks[run[0]]
+            run = []
+        run.append(index)
+    if run:
+        yield run, marks[run[0]]
 
 
 def _same_person(words: Words, run: range, index: int) -> bool:
+    """Say whether a word carries on the name in `run`, or starts the next person's."""
     before, word, gap = words[index - 1], words[index], words.gap(index)
     if gap in ("", "-", "_", *APOSTROPHES):
         return True
     if gap in (".", ". "):
-        return len(before) == 1 or before in ("St", "Jr") or (gap == "." and not words.opens(index))
+        is_abbreviated = len(before) == 1 or before.lower() in phrases("name_abbreviations")
+        return is_abbreviated or (gap == "." and not words.opens(index))
     if gap in DASHES:
         return not words.opens(index) and not look_up(word).first_name
+    if gap == ", ":
+        return _is_surname_first(words, run, index)
     if gap not in (" ", "\n"):
         return False
     is_plain_pair = len(run) == 1 and gap == " " and not words.opens(index)
-    if is_plain_pair or before.lower() in PARTICLES or word in PARTICLES:
+    if is_plain_pair or is_particle(before) or (word.islower() and is_particle(word)):
         return True
+    # The model's own boundary counts only where the first names do not settle the matter.
     after_given, is_given = look_up(before).first_name, look_up(word).first_name
     goes_on = words.is_person(index + 1) and words.gap(index + 1) == " "
     if after_given and not is_given:
         return len(run) == 1 or not words.opens(index)
-    if gap != " ":
+    if gap == "\n":
         return len(run) == 1 and not goes_on and not words.opens(index)
     if len(run) > 1 and is_given and not after_given and goes_on:
         return False
     return not words.opens(index) or (len(run) == 1 and is_given != after_given and not goes_on)
 
 
+def _is_surname_first(words: Words, run: range, index: int) -> bool:
+    """Tell "Nowicka, Joanna" from "Ewa Nowicka, Joanna" and from "Nowicki, Joanna i Piotr"."""
+    surname, given = words[index - 1], look_up(words[index])
+    is_one_surname = len(run) <= 3 and all(
+        words.gap(at) == "-" or is_particle(words[at - 1]) for at in run[1:]
+    )
+    if not is_one_surname or not given.first_name or look_up(surname).first_name:
+        return False
+    before = run[0] - 1
+    if words.gap(run[0]) == ", " and words.is_person(before) and not words.is_person(before - 1):
+        return False  # a list of single names: "Daniel, Stewart, Davis"
+    if words.is_person(index + 1) and words.gap(index + 1) == " ":
+        after = words[index + 1]
+        if len(after) > 1 and not look_up(after).first_name:
+            return False
+    readings = look_up(surname).readings or guesses(surname.lower())
+    sexes = {one.sex for one in readings if Case.nom in one.cases}
+    return any(
+        one.first_name and one.sex in sexes and Case.nom in one.cases for one in given.readings
+    )
+
+
 def _same_thing(words: Words, index: int) -> bool:
-    gap, kind = words.gap(index), words.tags[index][0]
+    gap, kind = words.gap(index), words.tags[index].kind
     if not _INNER_GAP.fullmatch(gap):
         return False
     if kind in (ADDRESS, DATE_TIME):
@@ -112,9 +145,12 @@ def _ends_in_initial(words: Words, index: int) -> bool:
         len(word) == 1
         and word.isupper()
         and word not in "IVX"
-        and (words.text.startswith(".", words.end(index)))
+        and (words.text.startswith(".", words.ends[index]))
     )
 
 
 def _is_birth_date(text: str, start: int, end: int) -> bool:
-    return ends_at(_BIRTH_BEFORE, text, start, 64) or _BIRTH_AFTER.match(text, end) is not None
+    before = _BACK_TO_SENTENCE_START.match(text[max(0, start - 64) : start][::-1])
+    after = _REMARK_AFTER.match(text, end)
+    nearby = (before[0][::-1] if before else "", after[0] if after else "")
+    return any(DATE_TIME in kinds_named_by(words) for words in nearby)

@@ -2,115 +2,140 @@
 
 import re
 from collections.abc import Sequence
+from itertools import permutations
 
-from flisak_anon.languages.morphology import lemmas, look_up, opening
-from flisak_anon.masking.names.grouping import names_a_thing
-from flisak_anon.masking.names.vocabulary import (
-    EVERYDAY_ENGLISH,
-    EVERYDAY_POLISH,
-    MONTHS,
-    PARTICLES,
-    introduces_name,
-    is_title,
-)
-from flisak_anon.masking.names.words import Words
+from flisak_anon.languages.morphology import is_particle, lemmas, look_up, opening, unaccented
+from flisak_anon.languages.vocabulary import has_surname_ending, phrases
+from flisak_anon.masking.names.vetoes import JOB_TITLE, patron_at
+from flisak_anon.masking.names.words import Words, is_mostly_a_first_name, is_title
 
 _NAME_WORD = re.compile(r"[^\W\d_]{3,}")
-_SENTENCE_GOES_ON = re.compile(r"[,;)]? \(?|[/_-]")
-_ADJECTIVAL = re.compile(r"(?:sk|ck|dzk)(?:i|a|ą|iego|iemu|im|iej)\Z", re.IGNORECASE)
+_SENTENCE_GOES_ON = re.compile(
+    r"[,;)]? \(?|[/_-]"
+)  # a gap such as ", " after which no sentence opens
+_MOST_WORDS_JOINED = 4
+# With a shorter surname, an initial too often makes an ordinary word: S. Kot and "skot".
+_SHORTEST_WITH_INITIAL = 5
 
 
 class NameIndex:
-    """The words of some people's names. Only words that open alike are looked up."""
+    """The words of some people's names, and the logins and folder names made from them."""
 
     def __init__(self) -> None:
+        self.certain: set[str] = set()
+        """The words, as written, of names that a label vouches for, such as a sender's."""
+        self._spellings: set[str] = set()
         self._lemmas: set[str] = set()
-        self._unresolved: dict[str, set[str]] = {}  # by opening; emptied into the lemmas
+        # Finding lemmas is slow, so a word waits here until another that opens alike is met.
+        self._waiting: dict[str, set[str]] = {}
 
     def __bool__(self) -> bool:
-        return bool(self._unresolved)
+        return bool(self._waiting)
 
-    def add(self, name: str) -> None:
-        """Learn each word of a name."""
-        for word in _NAME_WORD.findall(name):
-            if word.lower() not in PARTICLES and not is_title(word):
-                # A short name may change its third letter: Ola and Oli, Orzeł and Orła.
-                letters = opening(word[: 2 if len(word) < 6 else 3])
-                self._unresolved.setdefault(letters, set()).add(word)
+    def add(self, name: str, *, is_certain: bool = False) -> None:
+        """Learn a name."""
+        words = [one for one in _NAME_WORD.findall(name) if not (is_particle(one) or is_title(one))]
+        for word in words:
+            # A short name may change its third letter: Ola and Oli, Orzeł and Orła.
+            self._waiting.setdefault(opening(word[: 2 if len(word) < 6 else 3]), set()).add(word)
+        if is_certain:
+            self.certain.update(words)
+        if 1 < len(words) <= _MOST_WORDS_JOINED:
+            self._add_spellings([word.lower() for word in words])
 
-    def select(self, words: set[str]) -> set[str]:
-        """Return those of the words that are a form of a name here."""
+    def forms_among(self, words: set[str]) -> set[str]:
+        """Return those of the words that are an inflected form of a name here."""
         alike = set()
         for word in words:
             for letters in (opening(word[:2]), opening(word[:3])):
-                if (names := self._unresolved.get(letters)) is not None:
+                if (names := self._waiting.get(letters)) is not None:
                     alike.add(word)
                     while names:
                         self._lemmas.update(one for one in lemmas(names.pop()) if len(one) > 2)
         return {word for word in alike if not self._lemmas.isdisjoint(lemmas(word))}
 
+    def spellings_among(self, words: set[str]) -> set[str]:
+        """Return those of the words that run a name here together: JablonskaM, annanowak."""
+        spelt = {word for word in words if word.lower() in self._spellings}
+        return {word for word in spelt if not look_up(word).everyday}
+
+    def _add_spellings(self, words: list[str]) -> None:
+        nominatives = [next((one.lemma for one in look_up(w).readings), w) for w in words]
+        for forms in {tuple(words), tuple(nominatives)}:
+            for spelt in {forms, tuple(map(unaccented, forms))}:
+                for one, other in permutations(spelt, 2):
+                    self._spellings.add(one + other)
+                    if len(one) >= _SHORTEST_WITH_INITIAL:
+                        self._spellings.update([one + other[0], other[0] + one, other[:2] + one])
+
 
 def add_mentions(words: Words, indexes: Sequence[NameIndex], threshold: float) -> None:
-    """Tag each word that is a form of a known name and is used as one."""
-    indexes = [index for index in indexes if index]
-    if not indexes:
-        return
-    untagged = {
-        word for at, word in enumerate(words.written) if len(word) > 2 and at not in words.tags
-    }
-    known = set().union(*(index.select(untagged) for index in indexes))
+    """Tag each word that is a form of a known name and is used as one.
+
+    An everyday word that may open a sentence must score over `threshold`, or stand beside a name.
+    """
+    free = {word for at, word in enumerate(words.written) if len(word) > 2 and at not in words.tags}
+    forms = set().union(*(index.forms_among(free) for index in indexes))
+    spellings = set().union(*(index.spellings_among(free) for index in indexes)) - forms
     doubtful: dict[int, None] = {}
-    for index, word in enumerate(words.written if known else ()):
-        if word not in known or index in words.tags:
+    for at, word in enumerate(words.written if forms or spellings else ()):
+        if word in spellings and words.is_free(at):
+            words.add_person(at)
+        # Its place under a signature is weak evidence against a word that is a name elsewhere.
+        if word in forms and at in words.vetoed and words.vetoed[at][2] == JOB_TITLE:
+            words.tags[at] = words.vetoed.pop(at)[0]
+        if word not in forms or not words.is_free(at) or _names_a_thing(words, at):
             continue
-        if words.is_something_else(index) or names_a_thing(words, index) or _is_month(words, index):
+        # A sender's own name outranks the model's guess that it is a street.
+        if words.is_something_else(at) and not any(word in index.certain for index in indexes):
             continue
-        if _is_used_as_name(words, index) or words.person_score(index) > threshold:
-            words.add_person(index, continues=words.is_person(index - 1))
+        if _is_used_as_name(words, at) or words.person_score(at) > threshold:
+            words.add_person(at, continues=words.is_person(at - 1))
         else:
-            doubtful[index] = None
-    for index in doubtful:
+            doubtful[at] = None
+    for at in doubtful:
         if any(
-            (words.is_person(beside) or beside in doubtful) and _make_one_name(words, index, beside)
-            for beside in (index - 1, index + 1)
+            (words.is_person(beside) or beside in doubtful) and _make_one_name(words, at, beside)
+            for beside in (at - 1, at + 1)
         ):
-            words.add_person(index, continues=words.is_person(index - 1))
+            words.add_person(at, continues=words.is_person(at - 1))
+        elif words[at][0].isupper():
+            words.doubts[at] = "everyday word"
 
 
-def _is_month(words: Words, index: int) -> bool:
-    after_day = words[index - 1].isdigit() and words.gap(index) in (" ", "-")
-    before_number = words[index + 1].isdigit() and words.gap(index + 1) in (" ", "-")
-    return words[index].lower() in MONTHS and (after_day or before_number)
+def _names_a_thing(words: Words, index: int) -> bool:
+    """Say whether a word is a month, or stands in the name of a street, a school or a company."""
+    if words[index].lower() in phrases("months") and any(
+        words[beside].isdigit() and words.gap(max(index, beside)) in (" ", "-")
+        for beside in (index - 1, index + 1)
+    ):
+        return True
+    if words.gap(index + 1) == " " and words.phrase_at(index + 1, "legal_forms"):
+        return not words.is_person(index - 1)
+    return any(index in patron_at(words, first) for first in range(max(index - 2, 0), index + 1))
 
 
 def _is_used_as_name(words: Words, index: int) -> bool:
-    word, before, gap = words[index], words[index - 1], words.gap(index)
+    word, gap = words[index], words.gap(index)
     entry = look_up(word)
     if not entry.everyday:
-        # A short unknown word in lower case may be English, and match by its ending alone.
-        return word[0].isupper() or len(word) > 4 or bool(entry.readings)
-    if gap in (" ", ". ") and introduces_name(before) and (gap == " " or before[:3] != "pan"):
+        # A short unknown word in small letters may be English, and match by its ending alone.
+        return not word[0].islower() or len(word) > 4 or bool(entry.readings)
+    if words.follows_title(index):
         return True
     if word[0].islower():
         return "_" in (gap, words.gap(index + 1))
-    if _ADJECTIVAL.search(word) or _is_mostly_a_first_name(word):
+    if has_surname_ending(word) or is_mostly_a_first_name(word):
         return True
     if _SENTENCE_GOES_ON.fullmatch(gap):
-        return not (word.isupper() and before.isupper())
+        return not (word.isupper() and words[index - 1].isupper())
     # A capital that opens a sentence tells nothing, unless the word stands alone.
     after = words.gap(index + 1)
     return "\n" in after or "\t" in after or after[:1] in (";", ":", "|", "_")
 
 
-def _is_mostly_a_first_name(word: str) -> bool:
-    """Tell Marek, which is only by chance also "of brands", from Róża and Will."""
-    word = word.lower()
-    is_given = any(one.first_name and one.lemma == word for one in look_up(word).readings)
-    return is_given and word not in EVERYDAY_POLISH and word not in EVERYDAY_ENGLISH
-
-
 def _make_one_name(words: Words, index: int, beside: int) -> bool:
     gap = words.gap(max(index, beside))
-    if gap == "\n" and words.is_person(2 * beside - index):  # that name is complete already
+    if gap == "\n" and words.is_person(2 * beside - index):  # That name is complete already.
         return False
     return gap in (" ", ".", "-", "\n") and words[index][0].isupper() == words[beside][0].isupper()

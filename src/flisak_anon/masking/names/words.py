@@ -1,30 +1,74 @@
-"""A text as words, each with the model's scores and, once decided, a kind."""
+"""A text as words, each with the model's scores and with what the name rules make of it."""
 
 import re
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
+from flisak_anon.languages.morphology import is_everyday_name, look_up
+from flisak_anon.languages.vocabulary import phrases, phrases_by_word
+from flisak_anon.masking.findings import Reason
 from flisak_anon.masking.kinds import MODEL_KINDS, PERSON
 from flisak_anon.masking.models.classifier import Floats
 from flisak_anon.masking.names.scoring import OPENING, ScoredText
 from flisak_anon.masking.placeholders.syntax import PLACEHOLDER
 
-# Placeholders are matched so that they can be passed over.
-_WORD = re.compile(rf"([^\W\d_]++|\d++)|{PLACEHOLDER.pattern}")
+APOSTROPHES = ("'", "’")
+DASHES = (" – ", " - ", " — ", "–", "- ", " -")
+# The lists of the packs' words.toml whose words stand beside a name and are no part of it.
+TITLES = ("titles", "abbreviated_titles")
+AROUND_A_NAME = (*TITLES, "positions", "greetings", "closings")
+
+_WORD = re.compile(r"([^\W\d_]++|\d++)")  # a run of letters, or one of digits
 _LONGEST_GAP = 8
 
 
+class Tag(NamedTuple):
+    """What a word is taken for."""
+
+    kind: str
+    score: float
+    reason: Reason
+
+
+def is_title(word: str) -> bool:
+    """Say whether a word by itself is a form of address, a degree, a position or a greeting."""
+    return word.lower() in phrases(*AROUND_A_NAME)
+
+
+def is_mostly_a_first_name(word: str) -> bool:
+    """Tell Marek, which is only by chance also Polish for "of brands", from Róża and Will."""
+    entry, word = look_up(word), word.lower()
+    if not entry.first_name or is_everyday_name(word) or word in phrases("rarely_names"):
+        return False
+    return not entry.everyday or any(one.first_name and one.lemma == word for one in entry.readings)
+
+
+def is_only_everyday(word: str) -> bool:
+    """Say whether the dictionary knows a word, and never as a name."""
+    entry = look_up(word)
+    return entry.everyday and not entry.readings and len(word) > 3 and not is_everyday_name(word)
+
+
 class Words:
-    """The words of `text` from `start` on. `tags` maps a word's index to its kind and score."""
+    """The words of `text` from `start` on. Every method takes a word by its index."""
 
     def __init__(self, text: str, start: int, scored: ScoredText | None, pooling: str) -> None:
         self.text = text
-        matches = [match for match in _WORD.finditer(text, start) if match.lastindex]
-        self.written = [match.group() for match in matches]
-        self.starts = [match.start() for match in matches]
-        self.tags: dict[int, tuple[str, float]] = {}
-        self.scores: Floats = np.zeros((len(matches), OPENING + 1), dtype=np.float32)
-        if matches and scored and len(scored.scores):
+        # Placeholders are blanked, so that PERSON in <PERSON_1> is not a word.
+        blanked = PLACEHOLDER.sub(lambda match: " " * len(match[0]), text[start:])
+        pieces = _WORD.split(blanked)  # a gap, a word, a gap, and so on
+        bounds = list(accumulate(map(len, pieces), initial=start))
+        self.written = pieces[1::2]
+        self.starts, self.ends = bounds[1:-1:2], bounds[2::2]
+        self.tags: dict[int, Tag] = {}
+        self.vetoed: dict[int, tuple[Tag, Reason, str]] = {}
+        """Tagged words that a rule objects to, with its reason and name. No name grows from one."""
+        self.doubts: dict[int, str] = {}
+        """Untagged words that may yet be names, each with the word for why it was left."""
+        self.scores: Floats = np.zeros((len(self.written), OPENING + 1), dtype=np.float32)
+        if self.written and scored and len(scored.scores):
             self._pool(scored, pooling)
 
     def __len__(self) -> int:
@@ -34,58 +78,83 @@ class Words:
         """Return a word, or "" beyond either end."""
         return self.written[index] if 0 <= index < len(self.written) else ""
 
-    def end(self, index: int) -> int:
-        """Return where a word ends."""
-        return self.starts[index] + len(self.written[index])
-
     def gap(self, index: int) -> str:
         """Return the end of what stands before a word. The text's edges are like empty lines."""
         if not 0 < index < len(self.written):
             return "\n\n"
-        start = self.starts[index]
-        return self.text[max(self.end(index - 1), start - _LONGEST_GAP) : start]
+        return self.text[self.ends[index - 1] : self.starts[index]][-_LONGEST_GAP:]
+
+    def phrase_at(self, index: int, *lists: str) -> range | None:
+        """Return the words of a phrase from these lists of the packs that takes in this word."""
+        for phrase, position in phrases_by_word(*lists).get(self[index].lower(), ()):
+            found = range(index - position, index - position + len(phrase))
+            if len(phrase) == 1 or [self[at].lower() for at in found] == phrase:
+                return found
+        return None
+
+    def follows_title(self, index: int) -> bool:
+        """Say whether a word stands right after a title. "Dziękuję panu." ends a sentence."""
+        gap = self.gap(index)
+        lists = TITLES if gap == " " else ("abbreviated_titles",)
+        return gap in (" ", ". ") and self.phrase_at(index - 1, *lists) is not None
+
+    def is_free(self, index: int) -> bool:
+        """Say whether there is such a word, and nothing has been said of it yet."""
+        return (
+            0 <= index < len(self.written) and index not in self.tags and index not in self.vetoed
+        )
 
     def is_person(self, index: int) -> bool:
         """Say whether a word is tagged as part of a person's name."""
-        return index in self.tags and self.tags[index][0] == PERSON
+        return index in self.tags and self.tags[index].kind == PERSON
 
     def people(self) -> list[int]:
         """Return the words tagged as parts of names, in order."""
-        return sorted(index for index, (kind, _) in self.tags.items() if kind == PERSON)
+        return sorted(index for index, tag in self.tags.items() if tag.kind == PERSON)
 
     def person_score(self, index: int) -> float:
         """Return the model's probability that a word is a person's name."""
-        return float(self.scores[index, 0])
+        return self.scores.item(index, 0)
 
     def is_something_else(self, index: int) -> bool:
-        """Say whether the model takes a word for a firm, a place or an address."""
-        return sum(self.scores[index, 1:OPENING].tolist()) > 0.5
+        """Say whether the model takes a word for a firm, a place, an address or a date."""
+        return bool(sum(self.scores[index, 1:OPENING].tolist()) > 0.5)
 
     def opens(self, index: int) -> bool:
         """Say whether the model starts a new entity at a word."""
-        return bool(self.scores[index, OPENING] > 0.5)
+        return self.scores.item(index, OPENING) > 0.5
+
+    def tag(self, kinds: tuple[str, ...], threshold: float) -> None:
+        """Give each free word the likeliest of these kinds, if that is over the threshold."""
+        scores = self.scores[:, [MODEL_KINDS.index(kind) for kind in kinds]]
+        over = np.flatnonzero(scores.max(axis=1, initial=0) > threshold)
+        for index, row in zip(over.tolist(), scores[over].tolist(), strict=True):
+            if self.is_free(index):
+                self.tags[index] = Tag(kinds[row.index(max(row))], min(max(row), 1.0), "model")
 
     def add_person(self, index: int, *, continues: bool = False) -> None:
         """Tag a word that a rule found; `continues` joins it to the name before."""
-        self.tags[index] = (PERSON, self.person_score(index))
+        if not self.is_person(index):
+            self.tags[index] = Tag(PERSON, self.person_score(index), "cue")
         if continues:
             self.scores[index, OPENING] = 0
 
-    def tag(self, kinds: tuple[str, ...], threshold: float) -> None:
-        """Give each word the likeliest of these kinds, if that is over the threshold."""
-        scores = self.scores[:, [MODEL_KINDS.index(kind) for kind in kinds]]
-        for index in np.flatnonzero(scores.max(axis=1) > threshold).tolist():
-            row = scores[index].tolist()
-            self.tags[index] = (kinds[row.index(max(row))], min(max(row), 1.0))
+    def veto(self, index: int, why: str, reason: Reason = "cue") -> None:
+        """Object to a tagged word. The resolver may still hide it on stronger evidence."""
+        self.vetoed[index] = (self.tags.pop(index), reason, why)
+
+    def doubt_scores_over(self, score: float) -> None:
+        """Note the free words that the model gave more than this probability of being names."""
+        for index in np.flatnonzero(self.scores[:, 0] > score).tolist():
+            self.doubts.setdefault(index, "threshold")
 
     def _pool(self, scored: ScoredText, pooling: str) -> None:
+        """Turn the scores of a model's tokens, which may be pieces of words, into the words'."""
         tokens = scored.tokens
-        starts = np.array(self.starts)
-        ends = starts + np.fromiter(map(len, self.written), np.int64, len(starts))
         # A last row of zeros serves the words after the last token.
         scores = np.vstack([scored.scores, np.zeros_like(scored.scores[:1])])
-        first = np.searchsorted(tokens.ends, starts, side="right")
-        last = np.searchsorted(tokens.starts, ends, side="left")
+        first = np.searchsorted(tokens.ends, self.starts, side="right")
+        last = np.searchsorted(tokens.starts, self.ends, side="left")
         bounds = np.stack([first, last], axis=1).ravel()
         if pooling == "max":
             self.scores = np.maximum.reduceat(scores, bounds)[::2]

@@ -1,0 +1,185 @@
+"""Objections to words that were taken for names: titles, roles, patrons, and things."""
+
+import re
+
+from flisak_anon.languages.grammar import Case
+from flisak_anon.languages.morphology import guesses, is_english, look_up
+from flisak_anon.languages.vocabulary import has_surname_ending, phrases
+from flisak_anon.masking.field_labels import is_bare_label, is_key
+from flisak_anon.masking.names.words import (
+    APOSTROPHES,
+    AROUND_A_NAME,
+    Words,
+    is_only_everyday,
+)
+
+JOB_TITLE = "job title"
+_LONGEST_PATRON = 4  # words, with the titles before it: "ks. Jana Pawła II"
+_LONGEST_THING = 12  # words
+_SURE_OF_A_NAME = 0.95
+_SENTENCE_END = re.compile(r"[.!?:]\s|\n\n")
+
+
+def veto_titles(words: Words) -> None:
+    """Object to titles, greetings, roles, labels, conjunctions and a signature's job title."""
+    length = 0  # of the name so far, in words
+    is_below_name = False
+    for index in words.people():
+        gap = words.gap(index)
+        if gap != " " or not (words.is_person(index - 1) or is_below_name):
+            is_below_name = gap == "\n" and words.is_person(index - 1) and length > 1
+            length = 0
+        if why := _why_not_a_name(words, index, length) or (
+            JOB_TITLE if is_below_name and _is_job_title(words, index) else ""
+        ):
+            words.veto(index, why)
+            length = 0
+        else:
+            is_below_name = False
+            length += 1
+
+
+def _why_not_a_name(words: Words, index: int, length: int) -> str:
+    word, gap = words[index], words.gap(index)
+    if word in phrases("conjunctions") and gap == " " == words.gap(index + 1):
+        return "title"
+    if gap in APOSTROPHES and word in phrases("possessives"):
+        return "title"
+    if not (listed := words.phrase_at(index, *AROUND_A_NAME, "roles")):
+        if words.follows_title(index):
+            return ""
+        return "label" if _is_label(words, index) or _is_named_thing(words, index) else ""
+    # After one given name, or after "Mr", even Pan or Doktor is a surname.
+    ends_a_name = length == 1 and not words.is_person(index + 1)
+    after_final_title = words.phrase_at(index - 1, "final_titles")
+    if len(listed) == 1 and not word[0].islower() and (ends_a_name or after_final_title):
+        return ""
+    if words.phrase_at(index, *AROUND_A_NAME):
+        return "title"
+    # Some roles are names too: "Rada Petrova", "pan Bank".
+    may_be_name = look_up(word).readings and words.is_person(index + 1)
+    may_be_name = may_be_name and not look_up(words[index + 1]).everyday
+    return "" if may_be_name or words.follows_title(index) else "role"
+
+
+def _is_job_title(words: Words, first: int) -> bool:
+    """Say whether the tagged words from here to the line's end are all ordinary ones."""
+    for index in range(first, first + _LONGEST_THING):
+        if index > first and not (words.is_person(index) and words.gap(index) == " "):
+            break
+        if not (is_only_everyday(words[index]) or words.phrase_at(index, *AROUND_A_NAME, "roles")):
+            return False
+    return True
+
+
+def _is_label(words: Words, index: int) -> bool:
+    """Find the "Rachunek" of "Rachunek: …", and the "Handy" of "Handy <PHONE_1>"."""
+    after = words.text[words.ends[index] : words.ends[index] + 2]
+    stands_alone = not (words.is_person(index - 1) and words.gap(index) == " ")
+    return stands_alone and after.startswith((":", " <")) and is_bare_label(words[index])
+
+
+def _is_named_thing(words: Words, index: int) -> bool:
+    """Find the everyday word in "Stanowisko: Spawacz" and in "Dział Kadr"."""
+    before, gap = words[index - 1], words.gap(index)
+    is_unit = gap == " " and before[:1].isupper() and words.phrase_at(index - 1, "units")
+    if not is_unit and not (gap == ": " and is_key(before, "things")):
+        return False
+    entry = look_up(words[index])
+    return entry.everyday and not entry.first_name and not has_surname_ending(words[index])
+
+
+def veto_things(words: Words, *, may_be_person: bool) -> None:
+    """Object to a value in everyday words whose label says it is a thing, or only says "name"."""
+    if len(words) > _LONGEST_THING:
+        return
+    entries = [look_up(word) for word in words.written if word.isalpha()]
+    if any(entry.first_name for entry in entries):
+        return
+    # Under "name", a lone "Wilk" may be anybody, so some word must show that this is a thing.
+    if may_be_person and not any(map(is_only_everyday, words.written)):
+        return
+    for index in words.people():
+        word = words[index]
+        is_surname = has_surname_ending(word) and words.person_score(index) > _SURE_OF_A_NAME
+        if look_up(word).everyday and not is_surname and not words.follows_title(index):
+            words.veto(index, "label", "label")
+
+
+def veto_patrons(words: Words) -> None:
+    """Object to the people whom streets and schools are named after."""
+    for first in words.people():
+        if words.is_person(first - 1) and words.gap(first) in (" ", "-"):
+            continue
+        for index in patron_at(words, first):
+            if words.is_person(index):
+                words.veto(index, "patron")
+
+
+def patron_at(words: Words, first: int) -> range:
+    """Return the words of a patron's name that starts here. Whoever follows it is a person."""
+    needs_genitive = _patron_cue_before(words, first)
+    last = first - 1
+    while needs_genitive is not None and last + 1 < min(len(words), first + _LONGEST_PATRON):
+        word, gap = words[last + 1], words.gap(last + 1)
+        if last < first:
+            goes_on = not needs_genitive or len(word) == 1 or _is_genitive(word)
+        elif len(words[last]) == 1:
+            goes_on = gap in (".", ". ")
+        elif needs_genitive:  # The first word that is no first name is the surname, and the end.
+            goes_on = gap == "-" or (gap in (" ", "\n") and _is_genitive(words[last], given=True))
+        else:
+            goes_on = gap == "-" or (gap == " " and last == first)
+        if not goes_on:
+            break
+        last += 1
+    return range(first, last + 1)
+
+
+def _patron_cue_before(words: Words, first: int) -> bool | None:
+    """Return whether the cue before a name asks for the genitive, or None if there is no cue."""
+    cue = first - 1
+    lists = ("streets", "streets_with_genitive", "named_after")
+    if not words.phrase_at(cue, *lists):
+        if not (len(words[cue]) <= 4 and words.gap(first) in (".", ". ")):
+            return None
+        cue -= 1  # over a rank or an initial: "ul. gen. Andersa"
+        if not words.phrase_at(cue, *lists):
+            return None
+    word, gap = words[cue], words.gap(cue + 1)
+    if words.gap(cue) in ("", ".", "/", "-", "_", "@"):
+        return None  # the end of "firma.pl."
+    if words.phrase_at(cue, "streets"):
+        is_itself_a_name = words.is_person(cue - 1) and words.gap(cue) == " "
+        return False if gap in (" ", ". ") and not is_itself_a_name else None
+    if gap not in (".", ". ", ".\n") and not (gap == " " and len(word) > 4):
+        return None
+    if words.phrase_at(cue, "named_after"):
+        return True if _follows_institution(words, cue) else None
+    # In English, "Al." is somebody's name or the end of "et al.".
+    start = words.starts[cue]
+    return None if is_english(words.text[max(0, start - 80) : start + 80]) else True
+
+
+def _follows_institution(words: Words, cue: int) -> bool:
+    """Tell "szkoła im." from "dziękuję im.", where the same letters mean "them"."""
+    before = cue - 1
+    if before < 0 or _SENTENCE_END.search(words.gap(cue)):
+        return False
+    if words.phrase_at(before, "institutions"):
+        return True
+    # The end of a proper name: a number, or a capital that does not merely open the sentence.
+    is_proper = not words[before][0].islower() and not _SENTENCE_END.search(words.gap(before))
+    if is_proper and not words.is_person(before):
+        return True
+    return bool(words.phrase_at(before - 1, "institutions"))  # "szkoła podstawowa im."
+
+
+def _is_genitive(word: str, *, given: bool = False) -> bool:
+    """Say whether a word is a name declined into the genitive; with `given`, a first name."""
+    word = word.lower()
+    listed = look_up(word).readings
+    return any(
+        Case.gen in one.cases and one.lemma != word and (one.first_name or not given or not listed)
+        for one in listed or guesses(word)
+    )
