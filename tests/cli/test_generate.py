@@ -56,3 +56,14 @@ def test_a_failed_run_leaves_the_old_file(cli, tmp_path):
 def test_refuses_a_bad_option(cli, option):
     outcome = cli("generate", *option)
     assert (outcome.status, outcome.out) == (2, "")
+
+
+def test_the_office_profile_writes_the_chosen_languages(cli):
+    result = cli("generate", "--profile", "office", "--languages", "DE, uk", "--count", "30")
+    assert {json.loads(row)["language"] for row in result.out.splitlines()} == {"de", "uk"}
+
+
+def test_languages_need_the_office_profile(cli):
+    result = cli("generate", "--languages", "de")
+    assert result.status == 2
+    assert "--profile office" in result.err
