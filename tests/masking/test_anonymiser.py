@@ -47,7 +47,13 @@ def test_only_spans_change_and_the_round_trip_is_exact(mode, text):
         rebuilt += text[copied : span.start] + span.placeholder
         copied = span.end
     assert result.text == rebuilt + text[copied:]
-    assert result.mapping.restore(result.text) == result.restore(result.text) == text
+    stored = Mapping.from_json(result.mapping.to_json())
+    assert stored.restore(result.text) == text
+    # A reply is not a text that the mapping remembers, so each placeholder must be looked up.
+    for span in result.spans:
+        restored = stored.restore(f"Re: {span.placeholder}!")
+        assert restored.unknown == ()
+        assert span.placeholder not in restored
 
 
 @both_modes
