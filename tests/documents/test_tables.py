@@ -76,6 +76,21 @@ def test_exactly_the_labelled_values_are_hidden(name, format_):
     assert [re.sub(r"^(<|&lt;)[A-Z]+_\d+(>|&gt;)$", "*", cell) for cell in output] == expected
 
 
+def test_a_preamble_with_another_separator_does_not_decide():
+    source = "#pole;opis\n" * 30 + "Data,Telefon\nmaj,101234567\n"
+    assert masked(source, "csv").endswith("maj,<PHONE_1>\n")
+
+
+@pytest.mark.parametrize("row", ["{};{}", "{},{}", '"{}"\t"{}"'])
+def test_a_table_that_is_saved_as_text_is_read_as_a_table(row):
+    def table(*person):
+        return f"{row.format('Imię', 'Nazwisko')}\r\n{row.format(*person)}\r\n"
+
+    assert masked(table("Róża", "Mróz"), "text") == table("<PERSON_1>", "<PERSON_2>")
+    letter = "Imię, nazwisko\nto za mało, by kogoś znaleźć\nw tym rejestrze.\n"
+    assert masked(letter, "text") == letter
+
+
 def test_a_merged_cell_does_not_move_the_columns():
     page = '<table><tr><th colspan="2">Auto<th>Nazwisko<tr><td>Opel<td>Astra<td>Mróz</table>'
     assert masked(page, "html") == page.replace("Mróz", "&lt;PERSON_1&gt;")

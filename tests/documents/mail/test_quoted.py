@@ -37,6 +37,15 @@ def test_an_encoded_body_is_masked_where_it_stands(way, encoding, charset):
     assert output == quoted(part(MASKED, encoding, charset))
 
 
+@pytest.mark.parametrize("format_", ["text", "eml"])
+@pytest.mark.parametrize("line_end", [" \n", "\t\r\n", "\r"])
+def test_a_name_is_joined_across_any_soft_line_break(format_, line_end):
+    source = "Content-Transfer-Encoding: quoted-printable\n\nJan Kowa=\nlski\n"
+    output = masked(source.replace("\n", line_end), format_)
+    assert "<PERSON_1>" in output
+    assert "lski" not in output
+
+
 def test_a_quoted_part_is_read_in_its_own_format():
     output = masked(part("nazwisko;x\nMróz;1\n", "base64", media_type="text/csv"), "text")
     assert output == part("nazwisko;x\n<PERSON_1>;1\n", "base64", media_type="text/csv")

@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from flisak_anon.documents import limits
@@ -16,7 +16,7 @@ from flisak_anon.masking.field_labels import is_bare_label
 
 # Likeliest last: a comma is also a decimal mark and a part of prose, the others seldom are.
 _SEPARATORS = ",|;\t"
-_RECORDS_SAMPLED = 100
+_RECORDS_SAMPLED = 300
 _LINE_SAMPLED = 2**16  # characters
 _INSIDE_QUOTES = r'(?:[^"]++|"")*+'
 _CLOSING_QUOTE = re.compile(rf'{_INSIDE_QUOTES}"')
@@ -98,8 +98,14 @@ def find_separator(lines: Sequence[str]) -> str:
     def regularity(separator: str) -> tuple[bool, int, int]:
         records = sample_records(starts, separator, _RECORDS_SAMPLED)
         tabular = [record for record in records if len(record.cells) > 1]
+        labels = [sum(map(is_bare_label, record.values())) for record in records]
         # A header can be cut only by the true separator, even one that heads a single column.
-        labelled = any(is_bare_label(value) for row in records[:10] for value in row.values())
+        labelled = any(labels[:10])
+        # A preamble may be longer than the table, and use another separator.
+        heads_rows = any(
+            count > 0 and 1 < len(row.cells) == len(below.cells)
+            for count, (row, below) in zip(labels, pairwise(records), strict=False)
+        )
         widths = Counter(len(record.cells) for record in tabular)
         # Under a wrong separator, quotation marks turn up in the middle of cells.
         astray = sum(
@@ -107,10 +113,10 @@ def find_separator(lines: Sequence[str]) -> str:
             for row in records
         )
         rows = max(widths.values(), default=0)
-        cuts_header = any(is_bare_label(value) for row in tabular for value in row.values())
+        cuts_header = any(n and len(row.cells) > 1 for n, row in zip(labels, records, strict=True))
         has_row_numbers = all(row.values()[0].isdigit() for row in tabular)
         if labelled and not cuts_header and not has_row_numbers:
             rows = -rows
-        return labelled, rows - astray, _SEPARATORS.index(separator) if tabular else -1
+        return labelled or heads_rows, rows - astray, _SEPARATORS.index(separator) if tabular else -1
 
     return max(_SEPARATORS, key=regularity)

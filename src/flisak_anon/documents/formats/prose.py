@@ -31,7 +31,7 @@ _PASTED_FILE = re.compile(
 )
 # Signs that a text quotes a mail: the header that announces an encoded body, an encoded word, or
 # two full lines of base64.
-_MIME_ENCODING = re.compile(
+QUOTED_MAIL = re.compile(
     rf"(?i:content-transfer-encoding)[ \t]*:|{ENCODED_WORD}"
     r"|^(?:[> \t]{0,40}+[A-Za-z0-9+/]{60,76}+\r?\n){2}",
     re.MULTILINE,
@@ -65,14 +65,6 @@ def prose_escapes(invisible: str = "") -> Escapes:
 PROSE = prose_escapes()
 
 
-def read_text(draft: Draft, text: str) -> Render:
-    """Read a text file. On its own it is taken as it stands, so that it restores exactly."""
-    if draft.is_embedded or _MIME_ENCODING.search(text):
-        return read_prose(draft, text)
-    draft.is_plain_text = True
-    return draft.text(text)
-
-
 def read_prose(draft: Draft, text: str, escapes: Escapes = PROSE, *, label: str = "") -> Render:
     """Read running text. A mail or a file that is pasted into it is treated as an attachment."""
     parts: list[tuple[int, int, Render]] = []
@@ -88,10 +80,10 @@ def read_prose(draft: Draft, text: str, escapes: Escapes = PROSE, *, label: str 
 def _files_in(text: str) -> Iterator[tuple[int, int, Callable[[Draft], Render]]]:
     """Yield, in order, where each encoded body or pasted file is, and what reads it."""
     bodies: Iterable[tuple[int, int, Callable[[Draft], Render]]] = ()
-    if _MIME_ENCODING.search(text):
+    if QUOTED_MAIL.search(text):
         from flisak_anon.documents.mail.quoted import encoded_bodies
 
-        bodies = encoded_bodies(text)
+        bodies = encoded_bodies(text if "\n" in text else text.replace("\r", "\n"))
     pasted = ((*file.span(), partial(_unreadable, file[0])) for file in _PASTED_FILE.finditer(text))
     position = 0
     for start, end, read in merge(bodies, pasted, key=itemgetter(0)):

@@ -10,6 +10,7 @@ from flisak_anon.documents.embedded import read_decoded
 from flisak_anon.documents.formats.prose import prose_escapes, read_prose
 from flisak_anon.documents.mail.content_headers import Description
 from flisak_anon.documents.mail.parsing import Part
+from flisak_anon.documents.mail.quoted import from_quoted_printable
 from flisak_anon.documents.registry import Format, FormatEntry
 from flisak_anon.errors import BadInputError
 
@@ -39,14 +40,18 @@ def content_of(part: Part) -> bytes:
     """Undo the transfer encoding. Text that stayed encoded would pass unmasked, so that fails."""
     encoding = transfer_encoding(part)
     del part["content-transfer-encoding"]
-    part["content-transfer-encoding"] = encoding
+    # Quoted-printable is taken as it stands, since the parser's decoder misses padded line breaks.
+    part["content-transfer-encoding"] = "8bit" if encoding == "quoted-printable" else encoding
     content = part.get_payload(decode=True)
+    part.replace_header("content-transfer-encoding", encoding)
     if encoding not in _ENCODINGS:
         cause = "A part has an unknown transfer encoding."
     elif any(isinstance(defect, InvalidBase64LengthDefect) for defect in part.defects):
         cause = "A part's base64 is damaged."
+    elif not isinstance(content, bytes):
+        return b""
     else:
-        return content if isinstance(content, bytes) else b""
+        return from_quoted_printable(content) if encoding == "quoted-printable" else content
     raise BadInputError(cause, "Export the message again.")
 
 
@@ -57,13 +62,12 @@ def is_plain(part: Part) -> bool:
 
 def read_body(draft: Draft, text: str, entry: FormatEntry, description: Description) -> Render:
     """Read the decoded text of a part. Two dialects of plain text exist only in mail."""
-    if entry.name != Format.TEXT:
-        return read_decoded(draft, entry, text)
     if description.content_type == "text/enriched":
         return draft.text(text, _ENRICHED, lambda put_in: put_in.replace("<", "<<"))
-    if description.parameters.get("delsp") == "yes":
+    if entry.name == Format.TEXT and description.parameters.get("delsp") == "yes":
         return read_prose(draft, text, _FLOWED)
-    return read_prose(draft, text)
+    with draft.embedded():
+        return read_decoded(draft, entry, text)
 
 
 def encode_body(content: bytes, encoding: str, newline: bytes) -> tuple[str, bytes]:

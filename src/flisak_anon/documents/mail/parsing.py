@@ -83,6 +83,8 @@ def parse_message(raw: bytes, budget: PartBudget, depth: int = 0) -> Part:
     """Parse a message, leaving the messages embedded in it as bytes."""
     if len(raw) > limits.MESSAGE_BYTES:
         raise limits.too_large("The message", limits.MESSAGE_BYTES)
+    if b"\n" not in raw:  # The line ends of an old Mac, which the decoders do not know.
+        raw = raw.replace(b"\r", b"\n")
     if raw.count(b"\n") + raw.count(b"\r") - raw.count(b"\r\n") > limits.MESSAGE_LINES:
         raise limits.past_limit("The message", limits.MESSAGE_LINES, "lines")
     if depth:

@@ -73,6 +73,11 @@ def encoded_bodies(text: str) -> Iterator[Quoted]:
     yield from _bare_bodies(text, position, len(text))
 
 
+def from_quoted_printable(spelt: bytes) -> bytes:
+    """Decode quoted-printable. Spaces may follow the "=" that joins two lines (RFC 2045)."""
+    return binascii.a2b_qp(re.sub(rb"=[ \t]++(?=\r?\n)", b"=", spelt))
+
+
 def _bare_bodies(text: str, position: int, limit: int) -> Iterator[Quoted]:
     """Yield unannounced base64 if it is text. Anything else may as well be a list of hashes."""
     while found := _BARE_BASE64.search(text, position, limit):
@@ -125,7 +130,7 @@ def _read_base64(body: str, quote: str, headers: Message, draft: Draft) -> Rende
 
 def _read_quoted_printable(body: str, quote: str, headers: Message, draft: Draft) -> Render:
     unquoted = re.sub(rf"(?m)^(?:{re.escape(quote)}|{re.escape(quote.rstrip())})", "", body)
-    content = binascii.a2b_qp(_as_bytes(unquoted.replace("\r\n", "\n"), headers))
+    content = from_quoted_printable(_as_bytes(unquoted.replace("\r\n", "\n"), headers))
     edited = _read_content(draft, content, headers)
 
     def render() -> str:
