@@ -57,8 +57,6 @@ WAYS_OF_SAVING = {
 @pytest.mark.parametrize("way", WAYS_OF_SAVING)
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_case(case, way):
-    if case["id"] in ("c114", "c129", "c130", "c165", "c170"):
-        pytest.xfail("awaits the new detection")
     output = masked(WAYS_OF_SAVING[way](case["text"]), case["format"], IN_PROSE)
     if case["format"] != "eml" or way == "UTF-16":
         output = output.decode({"UTF-16": "utf-16", "cp1250": "cp1250"}.get(way, "utf-8-sig"))
@@ -122,8 +120,6 @@ FILES = {
 
 @pytest.mark.parametrize("name", FILES)
 def test_file(name):
-    if name == "excel_unicode_enc.txt":
-        pytest.xfail("awaits the new detection")
     content = (FIXTURES / "files" / name).read_bytes()
     output = mask_bytes(content, IN_PROSE, Settings(), name=name).content
     read, expected = FILES[name]

@@ -2,9 +2,11 @@
 
 import io
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from tempfile import TemporaryFile
 from typing import BinaryIO
 
+from flisak_anon.documents import limits
 from flisak_anon.documents.decoding import UTF_8, Encoding, encoding_of_file, recode, wide_encoding
 from flisak_anon.documents.draft import Draft, ReadRecord, Render
 from flisak_anon.documents.editors import Editor
@@ -56,6 +58,18 @@ def rewrite(
     return entry
 
 
+@contextmanager
+def _refusing_deep_nesting() -> Iterator[None]:
+    """Each format limits its own depth, but deep documents inside each other add up."""
+    try:
+        yield
+    except RecursionError:
+        raise limits.PastLimitError(
+            "The documents inside this one are nested too deeply.", "Mask them one by one."
+        ) from None
+
+
+@_refusing_deep_nesting()
 def _rewrite_as(
     entry: FormatEntry,
     source: BinaryIO,

@@ -93,12 +93,13 @@ def test_refusals_name_the_cause_and_not_the_text(source, message):
     assert "Kowalski" not in str(refusal.value)
 
 
-def test_nesting_up_to_the_limit_passes_even_inside_other_deep_documents():
+def test_nesting_up_to_the_limit_passes_but_not_many_times_over():
     def nest(inside):
-        return "<a>" * limits.NESTING + inside + "</a>" * limits.NESTING
+        return "<k>" * limits.NESTING + inside + "</k>" * limits.NESTING
 
     assert masked(nest("Jan Kowalski"), "xml") == nest(PERSON)
     source = "Jan Kowalski"
-    for _ in range(6):
+    for _ in range(limits.EMBEDDING):
         source = nest(source.replace("&", "&amp;").replace("<", "&lt;"))
-    assert "Kowalski" not in masked(source, "xml")
+    with pytest.raises(BadInputError, match="nested too deeply"):
+        masked(source, "xml")

@@ -117,6 +117,10 @@ def find_separator(lines: Sequence[str]) -> str:
         has_row_numbers = all(row.values()[0].isdigit() for row in tabular)
         if labelled and not cuts_header and not has_row_numbers:
             rows = -rows
-        return labelled or heads_rows, rows - astray, _SEPARATORS.index(separator) if tabular else -1
+        return (
+            labelled or heads_rows,
+            rows - astray,
+            _SEPARATORS.index(separator) if tabular else -1,
+        )
 
     return max(_SEPARATORS, key=regularity)

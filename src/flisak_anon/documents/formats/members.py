@@ -4,11 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from flisak_anon.masking.field_labels import announces_kind, is_bare_label, kind_under
+from flisak_anon.masking.field_labels import announces_kind, is_bare_label, is_key, kind_under
 
-_NAMING_KEYS = frozenset({"name", "key", "label", "field", "type", "nazwa", "pole", "typ"})
-_VALUE_KEYS = frozenset({"value", "values", "text", "number", "wartosc", "wartość", "numer", "nr"})
-_PERSON_KEY = re.compile(r"(?i)from|to|b?cc|sender|recipients?|email_?address|author|person|osoba")
 # The keys of a column as pandas writes it: "0", "2024-05-01", "r17".
 _ROW_KEY = re.compile(r"[^\W\d_]{0,3}[\W_]?\d[\w\W]*")
 
@@ -22,10 +19,9 @@ class Container(NamedTuple):
 
     def label_of(self, key: str, value: str = "") -> str:
         """Return the label under which to read the member `key`."""
-        lower = key.lower()
-        if not key or lower in _VALUE_KEYS:
+        if not key or is_key(key, "value_keys"):
             return self.named or self.label or key
-        if lower in ("name", "displayname") and _PERSON_KEY.fullmatch(self.label):
+        if is_key(key, "name") and is_key(self.label, "people"):
             return "full name"
         if announces_kind(key) or not announces_kind(self.label):
             return key
@@ -38,6 +34,6 @@ class Container(NamedTuple):
 def name_among(members: Iterable[tuple[str, object]]) -> str:
     """Return the label that one of the members gives to the others, if any does."""
     for key, value in members:
-        if key.lower() in _NAMING_KEYS and isinstance(value, str) and announces_kind(value):
+        if isinstance(value, str) and is_key(key, "naming_keys") and announces_kind(value):
             return value
     return ""

@@ -6,8 +6,8 @@ from flisak_anon.documents import limits
 from flisak_anon.documents.draft import Draft, Render
 from flisak_anon.documents.embedded import read_decoded
 from flisak_anon.documents.formats.prose import QUOTED_MAIL, read_prose
-from flisak_anon.documents.labels import is_bare_label
 from flisak_anon.documents.registry import FORMATS, Format
+from flisak_anon.masking.field_labels import is_bare_label
 
 _FIRST_LINE = re.compile(r"\s*+([^\r\n]{0,2000})")
 

@@ -17,6 +17,7 @@ from flisak_anon.masking.field_labels import announces_kind, is_bare_label
 from flisak_anon.masking.placeholders.syntax import PLACEHOLDER
 
 _ROWS = ("row", "tr", "table-row")
+_CELLS = ("cell", "td", "th", "c", "entry", "table-cell")
 # Paragraphs whose text may lie wholly in inline elements, as in Word's <w:p><w:r><w:t>.
 _PARAGRAPHS = ("p", "para")
 
@@ -46,6 +47,7 @@ class _Reader:
 
     def element(self, element: Element, label: str, *, is_cell: bool = False) -> None:
         """Read an element. In a table's cell, `label` goes for all the text inside."""
+        self._draft.place = element.name
         children = element.children()
         members = [(name, text.value) for name, text in element.attributes]
         members += [(child.name, child.own_text()) for child in children]
@@ -56,7 +58,7 @@ class _Reader:
             self._value(texts[0], container.label_of(""))
         elif not is_cell and (element.own_text() or element.name in _PARAGRAPHS):
             self._paragraph(element, label)
-        elif children and any(child.name.lower() in _ROWS for child in children):
+        elif any(map(_is_row, children)):
             self._table(children, container)
         else:
             for text in texts:
@@ -77,7 +79,6 @@ class _Reader:
 
     def _value(self, text: Text, label: str) -> None:
         if text.value.strip() and (announces_kind(label) or not is_bare_label(text.value)):
-            self._draft.place = label
             self._values.append((text, read_value(self._draft, text.value, label)))
 
     def _attributes(self, element: Element, container: Container) -> None:
@@ -109,19 +110,22 @@ class _Reader:
             self.element(node, node.name)
 
     def _table(self, children: list[Element], container: Container) -> None:
-        """Read rows of cells that are all named alike, as in Excel's <Row><Cell><Data>."""
-        rows = [child.children() if child.name.lower() in _ROWS else [] for child in children]
-        rows = [row if len({cell.name for cell in row}) == 1 else [] for row in rows]
+        """Read rows of cells, as in Excel's <Row><Cell><Data>. Other children are read as usual."""
+        rows = [child.children() if _is_row(child) else [] for child in children]
         texts = ({column: _all_text(cell) for column, cell in enumerate(row)} for row in rows)
         for child, row, cells in zip(children, rows, label_cells(texts), strict=True):
-            if not any(announces_kind(cell.label) for cell in cells.values()) or child.own_text():
+            if not row:
                 self.element(child, container.label_of(child.name))
                 continue
             self._attributes(child, Container(child.name))
             for column, element in enumerate(row):
                 label = "" if cells[column].is_label else cells[column].label
-                own = element.name if announces_kind(element.name) else label
-                self.element(element, own, is_cell=announces_kind(own))
+                self.element(element, label, is_cell=announces_kind(label))
+
+
+def _is_row(element: Element) -> bool:
+    has_cells = all(cell.name.lower() in _CELLS for cell in element.children())
+    return element.name.lower() in _ROWS and has_cells and not element.own_text()
 
 
 def _all_text(element: Element, depth: int = 3) -> str:

@@ -9,16 +9,24 @@ from flisak_anon.documents.draft import Draft, Render
 from flisak_anon.documents.escapes import Escapes, apply_edits
 from flisak_anon.documents.formats.prose import ENCODED_WORD
 from flisak_anon.documents.mail.header_text import decode_words, encode_words, one_line
+from flisak_anon.languages.vocabulary import phrases
 from flisak_anon.masking.field_labels import is_role_name
 
 _TOKEN = re.compile(
-    rf'(?P<bare>(?:"[^"]{{1,64}}"|(?!=\?)[^\s"<>(),;:@]{{1,200}}+)@(?:\[[^\]]{{1,60}}\]|[^\s"<>(),;:]+))'
+    # jan@example.com, "jan k"@example.com and jan@[192.0.2.1], with no angle brackets
+    r'(?P<bare>(?:"[^"]{1,64}"|(?!=\?)[^\s"<>(),;:@]{1,200}+)@(?:\[[^\]]{1,60}\]|[^\s"<>(),;:]+))'
+    # "Kowalski, Jan" and <jan@example.com>
     rf'|{ENCODED_WORD}|"(?P<quoted>(?:[^"\\]|\\.)*+)"|<(?P<angled>[^<>]*+)>'
+    # (Jan Kowalski), a separator, a word, or any other character
     r'|(?P<comment>\([^()]*+\))|(?P<separator>[,;:])|(?:[^\s"<>(),;:\\]|\\.)++|.'
 )
 _NO_RECIPIENTS = re.compile(r"(?i)undisclosed[- ]recipients")
-# "Jan Kowalski | Orlen" and "Jan Kowalski (Kadry)": only the first stretch is surely the name.
-_END_OF_NAME = re.compile(r"\s[-–—|/]\s|\s(?:via|przez|z|from)\s|[|(\[]|(?<=\s)<")
+# In "Jan Kowalski | Orlen", "Jan Kowalski via Teams" and "Jan Kowalski (Kadry)", only what comes
+# first is surely the name.
+_END_OF_NAME = re.compile(
+    rf"\s(?:[-–—|/]|{'|'.join(sorted(phrases('senders_via')))})\s|[|(\[]|(?<=\s)<"
+)
+# The "jan.kowalski" of jan.kowalski7@example.com.
 _NAME_IN_ADDRESS = re.compile(r"((?:[^\W\d_]{2,}[._-])+[^\W\d_]{3,})\d*@")
 _MASKED_ADDRESS = Escapes(re.compile(spellings.ADDRESS_SPELLING), spellings.placeholder_of)
 
