@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from flisak_anon.documents import limits
-from flisak_anon.documents.office import archive
+from flisak_anon.documents.office import archive, ole_writer
 from flisak_anon.documents.office.ole_writer import wrapped
 from flisak_anon.errors import BadInputError
 from tests.documents.office.packages import (
@@ -170,7 +170,7 @@ REFUSED = {
     "not a Word, Excel or PowerPoint": lambda: with_body("<other>Jan Kowalski</other>"),
     "levels of XML": lambda: word_file("<w:sdt>" * 300 + "</w:sdt>" * 300),
     "256 attributes": lambda: word_file(f"<w:p {MANY_ATTRIBUTES}/>"),
-    "elements and attributes": lambda: word_file("<w:p/>" * (archive.MOST_NODES + 1)),
+    "cells, values and tags": lambda: word_file("<w:p/>" * limits.PIECES * archive.NODES_PER_PIECE),
     "Unpacked": lambda: with_directory_field(LETTER, 24, "<I", limits.UNPACKED_BYTES),
     "cannot be unpacked": lambda: with_directory_field(LETTER, 24, "<I", 10),
     "compressed in a way": lambda: with_directory_field(LETTER, 10, "<H", zipfile.ZIP_BZIP2),
@@ -185,6 +185,12 @@ def test_a_damaged_or_oversized_file_is_refused_with_the_cause(cause):
         mask(REFUSED[cause]())
     assert refusal.value.remedy
     assert "Kowalski" not in str(refusal.value)
+
+
+def test_a_file_that_office_locked_is_refused(monkeypatch):
+    monkeypatch.setattr(ole_writer, "NATIVE_STREAM", "EncryptedPackage")
+    with pytest.raises(BadInputError, match="locked with a password"):
+        mask(wrapped("", b"cipher text"))
 
 
 def test_too_many_parts_are_refused(monkeypatch):

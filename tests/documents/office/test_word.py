@@ -208,7 +208,6 @@ def test_fonts_and_built_in_styles_are_not_people_but_a_style_named_after_one_is
     assert found(masked, BODY, "//@w:val") == found(masked, "word/styles.xml", "//@w:styleId")[1:]
 
 
-@pytest.mark.xfail(reason="XML is still read as HTML")
 def test_variables_custom_xml_and_properties_are_read_under_their_names():
     office = "http://schemas.openxmlformats.org/officeDocument/2006/"
     parts = {

@@ -6,7 +6,6 @@ import zlib
 from collections.abc import Iterable
 from typing import BinaryIO
 from urllib.parse import unquote
-from weakref import WeakKeyDictionary
 
 from lxml import etree
 
@@ -16,13 +15,14 @@ from flisak_anon.documents.office.vocabulary import Element
 from flisak_anon.errors import BadInputError
 
 MOST_ENTRIES = 20_000
-# Elements and attributes, of all the Office files in one document. They are held in memory.
-MOST_NODES = 4_000_000
+# Parsed XML is held in memory, and counts towards `limits.PIECES` by its size and by its nodes,
+# which are elements and attributes.
+BYTES_PER_PIECE = 400
+NODES_PER_PIECE = 6
 
 _DIRECTORY_ENTRY = b"PK\x01\x02"
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 _EARLIEST_ZIP_TIME = (1980, 1, 1, 0, 0, 0)
-_nodes_read: WeakKeyDictionary[Draft, int] = WeakKeyDictionary()
 
 
 def damaged(cause: str) -> BadInputError:
@@ -69,6 +69,7 @@ class Archive:
 
     def xml(self, name: str, *, lenient: bool = False) -> Element:
         """Return the root of an XML part. Old Excel's drawings need `lenient` for a bare <br>."""
+        self._draft.count_pieces(self.entries[entry_key(name)].file_size // BYTES_PER_PIECE)
         content = self.read(name)
         is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         try:
@@ -77,7 +78,8 @@ class Archive:
             raise damaged("a part is not well-formed XML") from None
         if b"<!DOCTYPE" in content:
             raise damaged("a part declares a DTD, which the format forbids")
-        self._count_nodes(content)
+        nodes = content.count(b"<") - content.count(b"</") + content.count(b"=")
+        self._draft.count_pieces(nodes // NODES_PER_PIECE)
         parser = etree.XMLParser(
             encoding="utf-8",
             resolve_entities=False,
@@ -98,16 +100,6 @@ class Archive:
             raise damaged("a part is not well-formed XML")
         self._draft.details_removed += content.count(b"<!--")
         return root
-
-    def _count_nodes(self, content: bytes) -> None:
-        nodes = content.count(b"<") - content.count(b"</") + content.count(b"=")
-        _nodes_read[self._draft] = total = _nodes_read.get(self._draft, 0) + nodes
-        if total > MOST_NODES:
-            raise limits.PastLimitError(
-                f"The document has more than {MOST_NODES:,} XML elements and attributes, "
-                "which is the limit.",
-                "Split it, or save a large sheet as CSV, which may be of any size.",
-            )
 
 
 def _refuse_long_directory(source: BinaryIO) -> None:

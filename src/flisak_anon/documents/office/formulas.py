@@ -19,7 +19,7 @@ _TOKEN = re.compile(
     | \#(?:REF!|N/A|DIV/0!|NAME\?|NUM!|NULL!|VALUE!|SPILL!|CALC!)
     | (?<![\w.\\$])(?P<sheet>(?:\[\d++\])?[\w.]++(?::(?![A-Z]{1,3}\d)[\w.]++)?)!   # [1]Jan:Mar!
     | \[(?:\d++|\#[A-Za-z ]{3,8})\]                                 # a workbook's number, [#All]
-    | \[@?(?P<column>(?:[^\[\]']++|'.)++)\]                         # Table1[Jan Kowalski]
+    | \[@?(?P<column>(?:[^\[\]']|'.){1,255}+)\]                     # Table1[Jan Kowalski]
     | (?<![\w.$])\$?[A-Z]{1,3}(?:\$?\d{1,7}|:\$?[A-Z]{1,3})(?![\w.(\[])    # $B$2, A:C
     | (?P<number>\d++(?:\.\d*+)?(?:[Ee][-+]?\d++)?)
     | (?P<name>[\w\\][\w.\\?]*+)(?P<call>\()?                       # Premia_Jana, SUM(
@@ -28,7 +28,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _BOOK_AND_SHEETS = re.compile(r"(.*\])?(.*)", re.DOTALL)  # (C:\Data\[Book.xlsx])(Sheet1)
-_BUILT_IN = re.compile(r"TRUE|FALSE|_xl(?:fn|eta)\.[A-Z\d._]+")
+_BUILT_IN = re.compile(r"TRUE|FALSE|_xl(?:fn|eta)\.(?:_xlws\.)?[A-Z\d._]+")  # _xlfn.XLOOKUP
 
 
 def read_formula(reading: Reading, formula: str, label: str = "", result: str = "") -> Render:
@@ -56,7 +56,8 @@ def read_formula(reading: Reading, formula: str, label: str = "", result: str = 
 
 
 def _is_defined_name(reading: Reading, name: str, is_called: bool) -> bool:
-    return name in reading.names["range_name"] or not (is_called or _BUILT_IN.fullmatch(name))
+    is_built_in = _BUILT_IN.fullmatch(name) or (is_called and name.isupper())
+    return name in reading.names["range_name"] or not is_built_in
 
 
 def _read_literal(

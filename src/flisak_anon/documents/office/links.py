@@ -27,16 +27,18 @@ _USER_FOLDER = re.compile(
     re.IGNORECASE,
 )
 _HOST = re.compile(r"[A-Za-z][A-Za-z\d+.-]{1,20}://([^/\\?#]*)")  # https://(example.com:8080)
+# Names that Office and SharePoint give: "Author", "_AuthorEmailDisplayName", "ns1:creator[1]".
 _AUTHOR_LABEL = re.compile(
-    r"author|autor|creator|owner|manager|editor|username|(?:saved|modified|created|checked) ?_?by",
+    r"(?:auth?ors?|creator|owner|manager|editor|username|(?:saved|modified|created|checked)[ _]?by)"
+    r"(?:\w{0,20}name)?(?:\[\d\])?\Z",
     re.IGNORECASE,
 )
+_LONGEST_AUTHOR = 100
 
 
-def is_author_label(label: str) -> bool:
+def is_author_label(label: str, value: str = "") -> bool:
     """Say whether a property, field or content control of that name holds an author."""
-    label = label.lower().replace("authoriz", "").replace("authori", "").replace("autory", "")
-    return bool(_AUTHOR_LABEL.search(label))
+    return len(value) <= _LONGEST_AUTHOR and bool(_AUTHOR_LABEL.search(label.strip()))
 
 
 def read_author(draft: Draft, name: str) -> Render:

@@ -50,7 +50,7 @@ class Part:
 
     def related(self, kind: str) -> list["Part"]:
         """Return the XML parts of one kind that this part leads to."""
-        parts = (link.part for link in self.relationships.values())
+        parts = dict.fromkeys(link.part for link in self.relationships.values())
         return [part for part in parts if part and part.kind == kind and part.root is not None]
 
 
@@ -62,6 +62,8 @@ class Relationship:
     type: str
     target: str
     part: Part | None
+    is_external: bool
+    """Also false for a link to a place in the file itself, such as "#Sheet2!A1"."""
 
 
 class Package:
@@ -79,6 +81,7 @@ class Package:
             for entry in archive.xml(_CONTENT_TYPES)
         }
         self._visited: dict[str, Part | None] = {}
+        self._names: set[str] = set()
         self.top = Part("", "")
         self.parts: list[Part] = []
         self._waiting = deque([("", self.top)])
@@ -103,7 +106,8 @@ class Package:
             old_id, type_, target = (link.get(key, "") for key in ("Id", "Type", "Target"))
             kind = type_.rpartition("/")[2] if STANDARD_URI.fullmatch(type_) else ""
             child = None
-            if link.get("TargetMode") == "External" or kind == "hyperlink":
+            is_external = link.get("TargetMode") == "External"
+            if is_external or kind == "hyperlink":
                 if kind not in part_kinds.LINKS and not self._draft.keeps_attachment():
                     continue
             else:
@@ -111,10 +115,12 @@ class Package:
                 child = self._visit(posixpath.normpath(path).lstrip("/"), kind)
                 if child is None:
                     continue
+                if child.is_wrapped:
+                    type_ = type_.removesuffix(kind) + "oleObject"
             # An id is free text too, but a part that is kept unread refers to it as it is.
             is_unread = part.render is not None
             new_id = old_id if is_unread or _USUAL_ID.fullmatch(old_id) else next(unused_ids)
-            part.relationships[old_id] = Relationship(new_id, type_, target, child)
+            part.relationships[old_id] = Relationship(new_id, type_, target, child, is_external)
 
     def _visit(self, name: str, kind: str) -> Part | None:
         key = entry_key(name)
@@ -122,7 +128,9 @@ class Package:
             self._visited[key] = part = self._read_part(name, kind)
             if part:
                 self.parts.append(part)
-                part.name = part_kinds.safe_name(part.name, len(self.parts))
+                is_taken = part.name.lower() in self._names
+                part.name = part_kinds.safe_name(part.name, len(self.parts), is_taken=is_taken)
+                self._names.add(part.name.lower())
                 self._waiting.append((name, part))
         return self._visited.get(key)
 
@@ -195,7 +203,7 @@ def _relationships(part: Part) -> bytes:
             entry.set("Target", posixpath.relpath(f"/{link.part.name}", folder))
         else:
             entry.set("Target", link.target)
-            if not link.target.startswith("#"):
+            if link.is_external:
                 entry.set("TargetMode", "External")
     return serialise(root)
 

@@ -58,19 +58,23 @@ _WORDS_OF_NAMES = {
     pptm sldx bin png jpg jpeg gif emf wmf svg tif tiff htm html mht txt eml pdf
     """
 )  # fmt: skip
-_PLAIN_NAME = re.compile(r"(?!.*\d{6})[A-Za-z][\w/.-]*", re.ASCII)
+_PLAIN_NAME = re.compile(r"(?!(?:\D*\d){7})[A-Za-z][\w/.-]*", re.ASCII)  # Six digits at most.
 _PLAIN_EXTENSION = re.compile(r"\.[a-z][a-z\d]{1,4}")
 # application/vnd.ms-excel.person+xml, text/html
 _CONTENT_TYPE = re.compile(
-    r"application/vnd\.(?:openxmlformats|ms)-[\w.+-]{1,90}|(?:application|text|message)/[a-z\d+]{1,12}"
+    r"application/vnd\.(?:openxmlformats|ms)-[\w.+-]{1,90}|(?:application|text|message)/[a-z\d+-]{1,12}"
 )
 
 
-def safe_name(name: str, number: int) -> str:
+def safe_name(name: str, number: int, *, is_taken: bool) -> str:
     """Return a part's name if it is made of the standard's words, and a numbered one otherwise."""
-    if _PLAIN_NAME.fullmatch(name) and all(
-        word.lower() in _WORDS_OF_NAMES or word.lower().removesuffix("s") in _WORDS_OF_NAMES
-        for word in _WORD.findall(name)
+    if (
+        not is_taken
+        and _PLAIN_NAME.fullmatch(name)
+        and all(
+            word.lower() in _WORDS_OF_NAMES or word.lower().removesuffix("s") in _WORDS_OF_NAMES
+            for word in _WORD.findall(name)
+        )
     ):
         return name
     folder = name.partition("/")[0]

@@ -27,8 +27,11 @@ def define_styles(reading: Reading, part: Part) -> None:
                 styles.define(word_value(style, "styleId"))
             for name in style.iterfind("{*}name"):
                 value = word_value(name)
-                render = styles.define(value) if is_custom else value.__str__
-                reading.attribute(name, sibling_tag(name, "val"), render)
+                key = sibling_tag(name, "val")
+                if is_custom:
+                    reading.attribute(name, key, styles.define(value))
+                else:
+                    reading.claimed.add((name, key))
 
 
 def read_named_values(reading: Reading, part: Part) -> None:
@@ -58,7 +61,7 @@ def _read_form_field(reading: Reading, field: Element) -> None:
 
 def _read_attribute(reading: Reading, element: Element, key: str, label: str) -> None:
     if value := element.get(key):
-        if is_author_label(label) and not is_setting(value):
+        if is_author_label(label, value) and not is_setting(value):
             reading.attribute(element, key, read_author(reading.draft, value))
         else:
             reading.attribute(element, key, read_value(reading.draft, value, label))
@@ -67,7 +70,7 @@ def _read_attribute(reading: Reading, element: Element, key: str, label: str) ->
 def _read_property(reading: Reading, element: Element, label: str) -> None:
     old = element.text
     is_string = name_of(element) in _STRINGS
-    if is_string and is_author_label(label) and not is_setting(old):
+    if is_string and is_author_label(label, old) and not is_setting(old):
         render = read_author(reading.draft, old)
     else:
         render = read_value(reading.draft, old, label)

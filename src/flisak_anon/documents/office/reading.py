@@ -2,15 +2,25 @@
 
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from flisak_anon.documents.draft import Draft, Render
+from flisak_anon.documents.escapes import Edit, apply_edits
 from flisak_anon.documents.office.names import SPELLINGS, Names
 from flisak_anon.documents.office.vocabulary import Element
 
 _PRESERVE_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _labels_of_values: WeakKeyDictionary[Draft, dict[str, str]] = WeakKeyDictionary()
+
+
+class RunEdits(NamedTuple):
+    """The edits of one run, which may come from several readings of it."""
+
+    touched: bytearray
+    """1 for each character that an edit covers."""
+    edits: list[Edit]
 
 
 class Reading:
@@ -26,8 +36,8 @@ class Reading:
         """
         self.claimed: set[Element | tuple[Element, str]] = set()
         """Elements whose text has been read, and pairs of an element and an attribute's key."""
-        self.run_edits: dict[tuple[Element, str], dict[int, str]] = {}
-        """What replaces each edited character of a run. `runs` fills it as changes are applied."""
+        self.run_edits: dict[tuple[Element, str], RunEdits] = {}
+        """By each run's element and slot. `runs` fills it as the changes are made."""
         self._values: list[tuple[Element, str | None, Render]] = []
         self._changes: list[Callable[[], None]] = []
 
@@ -55,8 +65,9 @@ class Reading:
                 set_text(element, value)
         for change in self._changes:
             change()
-        for (element, slot), characters in self.run_edits.items():
-            _edit_run(element, slot, characters)
+        for (element, slot), (_, edits) in self.run_edits.items():
+            if edits:
+                _edit_run(element, slot, edits)
         self._values, self._changes, self.run_edits = [], [], {}
 
 
@@ -68,13 +79,10 @@ def set_text(element: Element, text: str) -> None:
         element.set(_PRESERVE_SPACE, "preserve")
 
 
-def _edit_run(element: Element, slot: str, characters: dict[int, str]) -> None:
+def _edit_run(element: Element, slot: str, edits: list[Edit]) -> None:
     if slot == "element":
         element.getparent().remove(element)
-        return
-    old = getattr(element, slot)
-    text = "".join(characters.get(offset, character) for offset, character in enumerate(old))
-    if slot == "text":
-        set_text(element, text)
+    elif slot == "text":
+        set_text(element, apply_edits(element.text, sorted(edits)))
     else:
-        element.tail = _NOT_IN_XML.sub("", text)
+        element.tail = _NOT_IN_XML.sub("", apply_edits(element.tail, sorted(edits)))

@@ -1,5 +1,6 @@
 """Text that Office keeps in runs, which may begin and end in the middle of a word."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from flisak_anon.documents.draft import Passage
 from flisak_anon.documents.office.escapes import TEXT
-from flisak_anon.documents.office.reading import Reading
+from flisak_anon.documents.office.reading import Reading, RunEdits
 from flisak_anon.documents.office.vocabulary import Element
 from flisak_anon.masking.rewriting import Edit, Rewritten
 
@@ -26,6 +27,7 @@ class Run(NamedTuple):
 
 
 LINE_BREAK = Run("\n")
+_UNTOUCHED = re.compile(rb"\0+")
 
 
 def text_of(runs: Iterable[Run]) -> str:
@@ -59,28 +61,37 @@ def edit_runs(reading: Reading, runs: Sequence[Run], edits: Callable[[], Iterabl
         starts: list[int] = []
         for start, end, new in edits():
             starts = starts or [0, *accumulate(len(run.text) for run in runs)]
-            _replace(reading, list(_characters(runs, starts, start, end)), new)
+            _replace(reading, list(_pieces(runs, starts, start, end)), new)
 
     reading.later(change)
 
 
-def _characters(
+def _pieces(
     runs: Sequence[Run], starts: list[int], start: int, end: int
-) -> Iterator[tuple[Run, int]]:
+) -> Iterator[tuple[Run, int, int]]:
+    """Yield each run that a range of the joined text touches, with the range in that run."""
     index = bisect_right(starts, start) - 1
     while index < len(runs) and starts[index] < end:
-        if runs[index].element is not None:
-            for position in range(max(start, starts[index]), min(end, starts[index + 1])):
-                yield runs[index], position - starts[index]
+        run, offset = runs[index], starts[index]
+        if run.element is not None and run.text:
+            yield run, max(start - offset, 0), min(end - offset, len(run.text))
         index += 1
 
 
-def _replace(reading: Reading, characters: list[tuple[Run, int]], new: str) -> None:
-    edited = reading.run_edits
-    free = [(run, at) for run, at in characters if at not in edited.get(run[1:3], ())]
-    if len(free) < len(characters) and not any(run.text[at].isalnum() for run, at in free):
-        return
-    for run, offset in free:
-        edited.setdefault((run.element, run.slot), {})[offset] = new
+def _replace(reading: Reading, pieces: list[tuple[Run, int, int]], new: str) -> None:
+    free = []
+    for run, start, end in pieces:
+        key = run.element, run.slot
+        if key not in reading.run_edits:
+            reading.run_edits[key] = RunEdits(bytearray(len(run.text)), [])
+        untouched = _UNTOUCHED.finditer(reading.run_edits[key].touched, start, end)
+        free += [(run, *match.span()) for match in untouched]
+    rest = "".join(run.text[start:end] for run, start, end in free)
+    if free != pieces and not any(map(str.isalnum, rest)):
+        return  # An earlier reading has hidden all of it.
+    for run, start, end in free:
+        touched, edits = reading.run_edits[run.element, run.slot]
+        touched[start:end] = b"\1" * (end - start)
+        edits.append(Edit(start, end, new))
         if run.slot != "element":
             new = ""

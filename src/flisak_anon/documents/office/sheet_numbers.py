@@ -3,7 +3,11 @@
 import re
 from datetime import date, timedelta
 
+from flisak_anon.documents.draft import Passage
+from flisak_anon.documents.escapes import apply_edits
 from flisak_anon.documents.office.package import Part
+from flisak_anon.documents.office.strings import set_string
+from flisak_anon.documents.office.vocabulary import Element, name_of, sibling_tag
 
 _NUMBER = re.compile(r"-?\d{1,20}(?:\.\d{1,30})?(?:[Ee][-+]?\d{1,2})?", re.ASCII)  # 4.4051401359E10
 _BUILT_IN_DATE_FORMATS = {*range(14, 18), 22, *range(27, 32), 36, *range(50, 59)}
@@ -13,6 +17,9 @@ _DIGIT_PATTERN = re.compile(r"[0 -]+")  # 00000000000, 000-000-00-00
 _DAY_ZERO = date(1899, 12, 30)
 _DAY_ZERO_ON_OLD_MACS = date(1904, 1, 1)
 _LAST_DAY = 2_900_000
+# A hidden number's cell gets ph="0", by which restoring knows to make it a number again. That means
+# "show no phonetic guide", which is the default, so it changes nothing for Excel.
+_MARK = "ph"
 
 
 def plain_number(stored: str) -> str | None:
@@ -67,3 +74,39 @@ class NumberFormats:
         return (
             (text.lstrip("0") or "0") if text.isascii() and text.isdigit() else plain_number(text)
         )
+
+
+def make_text(cell: Element, passage: Passage) -> None:
+    """Turn a cell's number into text, if anything in it has been hidden."""
+    if not passage.edits:
+        return
+    text = apply_edits(passage.text, passage.edits)
+    is_own = name_of(cell) == "x:c"  # The others are copies of a linked workbook's cells.
+    if is_own and cell.find("{*}f") is None:
+        cell.set("t", "inlineStr")
+        set_string(_emptied_value(cell, "is"), text)
+    else:
+        cell.set("t", "str")
+        _emptied_value(cell, "v").text = text
+    if is_own:
+        cell.set(_MARK, "0")
+
+
+def was_number(cell: Element) -> bool:
+    """Say whether `make_text` wrote this cell."""
+    return bool(cell.get(_MARK) == "0" and cell.get("t") in ("inlineStr", "str"))
+
+
+def make_number(cell: Element, formats: NumberFormats) -> None:
+    """Undo `make_text`, once the cell's text has been restored."""
+    text = cell.findtext("{*}is/{*}t") or cell.findtext("{*}v") or ""
+    if (number := formats.stored(text, cell.get("s", "0"))) is not None:
+        _emptied_value(cell, "v").text = number
+        del cell.attrib["t"], cell.attrib[_MARK]
+
+
+def _emptied_value(cell: Element, local: str) -> Element:
+    value = next(cell.iterchildren("{*}v", "{*}is"))
+    value.clear()
+    value.tag = sibling_tag(cell, local)
+    return value

@@ -76,7 +76,8 @@ def read_as(reading: Reading, role: str, value: str) -> Render:
 def _needs_reading(role: str, value: str) -> bool:
     if not role:
         return not is_setting(value)
-    return role != "structure" and bool(value.strip())
+    # An attribute such as "sheet" or "error" is a switch in some elements and a text in others.
+    return role != "structure" and value.strip() not in ("", "0", "1", "true", "false")
 
 
 def _no_longer_than(longest: int, old: str, render: Render) -> Render:

@@ -162,7 +162,7 @@ def _add_labelled(draft: Draft, label: str, text: str) -> Passage:
         return draft.add(text, read=False)
     if kind := kind_under(label, text.strip()):
         return draft.add(text, label=label, kind=kind)
-    if is_author_label(label) and any(map(str.isalpha, text)):
+    if is_author_label(label, text) and any(map(str.isalpha, text)):
         return draft.add(text, kind=kinds.PERSON, read=is_personal(text))
     return draft.add(text, label=label)
 

@@ -3,11 +3,12 @@
 import re
 from itertools import groupby
 
-from flisak_anon.documents.office.cells import Cells, Position, position_of, string_runs
+from flisak_anon.documents.office.cells import Cells, Position, position_of
 from flisak_anon.documents.office.package import Package, Part
 from flisak_anon.documents.office.pivots import read_pivot_cache
 from flisak_anon.documents.office.reading import Reading
 from flisak_anon.documents.office.runs import read_runs
+from flisak_anon.documents.office.strings import string_runs
 from flisak_anon.documents.office.vocabulary import name_of
 
 
@@ -47,7 +48,7 @@ def _read_sheets(reading: Reading, workbook: Part, sheets: list[Part], within: s
                 column_name = headers.get(one.position)
                 is_same = column_name is not None and _decoded(column_name) == _decoded(one.text)
                 cells.read(one, column_name if is_same else None)
-    cells.finish()
+    cells.strings.empty_unused()
 
 
 def _table_headers(reading: Reading, sheet: Part) -> dict[Position, str]:
