@@ -93,23 +93,22 @@ CASES = {
 }
 
 
-def heaviest():
-    from flisak_anon.documents.office import archive, reader
+def repeated(markup):
+    return lambda count, _: word_file(markup * count)
 
-    nodes, texts = int(archive.MOST_NODES * 0.98), int(reader.MOST_TEXTS * 0.98)
-    characters = int(reader.MOST_CHARACTERS * 0.98)
-    filler = '<w:p><w:pPr><w:jc w:val="left"/></w:pPr></w:p>'
-    return {
-        "empty runs": (nodes // 2, lambda count, _: word_file("<w:p><w:t>.</w:t></w:p>" * count)),
-        "fractions": (nodes // 33, lambda count, rng: sheet(count, 10, rng, random.Random.random)),
-        "labelled cells": (texts // 3, lambda count, rng: sheet(count, 4, rng)),
-        "pages": (characters // 3000, pages),
-        "formatting": (nodes // 4, lambda count, _: word_file(filler * count)),
-    }
+
+# Each is within a few per cent of a limit: on pieces, on characters, or on hidden values.
+HEAVIEST = {
+    "formatting": (1_260_000, repeated('<w:p><w:pPr><w:jc w:val="left"/></w:pPr></w:p>')),
+    "runs": (2_200_000, repeated("<w:p><w:t>.</w:t></w:p>")),
+    "fractions": (120_000, lambda count, rng: sheet(count, 10, rng, random.Random.random)),
+    "labelled": (170_000, lambda count, rng: sheet(count, 4, rng)),
+    "pages": (8_000, pages),
+}
 
 
 def build(case, count, limits):
-    return (heaviest() if limits else CASES)[case][1](count, random.Random(0))
+    return (HEAVIEST if limits else CASES)[case][1](count, random.Random(0))
 
 
 def measure(content, model):
@@ -138,7 +137,7 @@ def main():
     parser.add_argument("--model")
     options = parser.parse_args()
     missed = False
-    for case, (size, _) in (heaviest() if options.limits else CASES).items():
+    for case, (size, _) in (HEAVIEST if options.limits else CASES).items():
         if options.only and case not in options.only:
             continue
         times = []

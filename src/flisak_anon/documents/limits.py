@@ -20,6 +20,7 @@ NESTING = 200
 COLUMNS = 100_000
 # A Word, Excel, PowerPoint or PDF file as it is stored.
 BINARY_BYTES = 150 * MIB
+ZIP_ENTRIES = 20_000
 # What a document and all the documents inside it may unpack to, together.
 UNPACKED_BYTES = 512 * MIB
 # HTML in a JSON string in a CSV cell, or a sheet in a Word file in a mail, and so on.

@@ -13,6 +13,7 @@ from flisak_anon.documents.mail.mbox import split_mailbox
 from flisak_anon.errors import BadInputError
 
 _ZIP = b"PK\x03\x04"
+_ZIP_DIRECTORY_ENTRY = b"PK\x01\x02"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # The container of .doc, .xls, .ppt and .msg.
 _HEAD_BYTES = 2**16
 # "From jan@example.com Mon Apr  1 …" and then a header, after a byte-order mark or empty lines.
@@ -142,6 +143,7 @@ def _zip_members(source: BinaryIO) -> set[str]:
         return set()
     import zipfile
 
+    _refuse_long_directory(source)
     try:
         with zipfile.ZipFile(source) as archive:
             return set(archive.namelist())
@@ -149,6 +151,16 @@ def _zip_members(source: BinaryIO) -> set[str]:
         return set()
     finally:
         source.seek(0)
+
+
+def _refuse_long_directory(source: BinaryIO) -> None:
+    """Count an archive's entries before zipfile does, since it makes an object of each."""
+    count = 0
+    while block := source.read(limits.MIB):
+        count += block.count(_ZIP_DIRECTORY_ENTRY)
+        if count > limits.ZIP_ENTRIES:
+            raise limits.past_limit("The file", limits.ZIP_ENTRIES, "parts")
+    source.seek(0)
 
 
 def _compound_streams(source: BinaryIO) -> set[str]:

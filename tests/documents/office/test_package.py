@@ -194,7 +194,7 @@ def test_a_file_that_office_locked_is_refused(monkeypatch):
 
 
 def test_too_many_parts_are_refused(monkeypatch):
-    monkeypatch.setattr(archive, "MOST_ENTRIES", 3)
+    monkeypatch.setattr(limits, "ZIP_ENTRIES", 3)
     with pytest.raises(BadInputError, match="3 parts"):
         mask(LETTER)
 

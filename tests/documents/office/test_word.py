@@ -107,7 +107,6 @@ def test_tracked_changes_are_read_as_the_text_is_and_as_it_was():
     assert set(found(restored, BODY, "//@w:author")) == {"Xqz Wvb"}
 
 
-@pytest.mark.xfail(reason="the resolver still spreads every author")
 def test_a_stock_author_is_hidden_but_not_looked_for_in_the_text():
     text = "Program Microsoft Office, User Guide."
     body = f'<w:p><w:ins w:id="1" w:author="Microsoft Office User">{run(text)}</w:ins></w:p>'
@@ -180,6 +179,10 @@ def test_a_bookmark_and_all_that_points_to_it_get_one_legal_name():
         ("https://example.com/in/jan-kowalski", "https://example.com/in/%3CPERSON_1%3E"),
         ("https://jan-kowalski.example.com/", "https://__PERSON_1__.example.com/"),
         ("file:///C:/Users/xqz/a.dotx", "file:///C:/Users/%3CPERSON_1%3E/a.dotx"),
+        (
+            "https://x.sharepoint.com/personal/xqz_example_com/a",
+            "https://x.sharepoint.com/personal/%3CEMAIL_1%3E/a",
+        ),
         ("https://example.com/home/about", "https://example.com/home/about"),
     ],
 )

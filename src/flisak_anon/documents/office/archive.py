@@ -14,13 +14,11 @@ from flisak_anon.documents.draft import Draft
 from flisak_anon.documents.office.vocabulary import Element
 from flisak_anon.errors import BadInputError
 
-MOST_ENTRIES = 20_000
 # Parsed XML is held in memory, and counts towards `limits.PIECES` by its size and by its nodes,
 # which are elements and attributes.
 BYTES_PER_PIECE = 400
 NODES_PER_PIECE = 6
 
-_DIRECTORY_ENTRY = b"PK\x01\x02"
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 _EARLIEST_ZIP_TIME = (1980, 1, 1, 0, 0, 0)
 
@@ -42,7 +40,6 @@ class Archive:
 
     def __init__(self, draft: Draft, source: BinaryIO) -> None:
         self._draft = draft
-        _refuse_long_directory(source)
         try:
             self._zip = zipfile.ZipFile(source)
         except _ZIP_ERRORS:
@@ -100,16 +97,6 @@ class Archive:
             raise damaged("a part is not well-formed XML")
         self._draft.details_removed += content.count(b"<!--")
         return root
-
-
-def _refuse_long_directory(source: BinaryIO) -> None:
-    """Count the entries first, since zipfile makes an object of each as it opens the file."""
-    count = 0
-    while block := source.read(limits.MIB):
-        count += block.count(_DIRECTORY_ENTRY)
-        if count > MOST_ENTRIES:
-            raise limits.past_limit("The Office file", MOST_ENTRIES, "parts")
-    source.seek(0)
 
 
 def serialise(root: Element) -> bytes:

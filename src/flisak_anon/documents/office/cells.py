@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from flisak_anon.documents.labels import announces_kind, kind_under
 from flisak_anon.documents.office.formulas import read_formula
 from flisak_anon.documents.office.package import Part
 from flisak_anon.documents.office.reading import Reading
@@ -20,6 +19,7 @@ from flisak_anon.documents.office.sheet_numbers import (
 from flisak_anon.documents.office.strings import SharedStrings, set_string, string_runs
 from flisak_anon.documents.office.vocabulary import Element
 from flisak_anon.documents.tables import Cell, add_cell, label_cells, read_cell
+from flisak_anon.masking.field_labels import announces_kind, kind_under
 
 Position = tuple[int, int]
 """A row and a column, each from 1."""

@@ -8,16 +8,11 @@ from flisak_anon.documents import spellings
 from flisak_anon.documents.draft import Draft, Render, rewritten
 from flisak_anon.documents.formats.compact_text import WORDS, read_link
 from flisak_anon.documents.formats.name_words import may_hold_name
+from flisak_anon.documents.formats.prose import PROSE
 from flisak_anon.documents.office.escapes import IDENTIFIER, in_identifier
 from flisak_anon.masking import kinds
 from flisak_anon.masking.placeholders.syntax import PLACEHOLDER
 
-# What programs and installers write for an author: "Microsoft Office User", "Administrator".
-_STOCK_AUTHOR = re.compile(
-    r"\b(?:microsoft|office|windows|user|admin|administrator|author|owner|guest|unknown|apache"
-    r"|openpyxl|python|libreoffice|system|default)\b",
-    re.IGNORECASE,
-)
 _THREAD_ID = re.compile(r"tc=\{[\dA-Fa-f-]{36}\}")  # The "author" of a threaded comment's copy.
 # C:\Users\jkowalski, /home/jan, and SharePoint's /personal/jan_kowalski_example_com
 _USER_FOLDER = re.compile(
@@ -45,12 +40,7 @@ def read_author(draft: Draft, name: str) -> Render:
     """Read a value that is a person whatever it says."""
     if _THREAD_ID.fullmatch(name):
         return lambda: name
-    return draft.text(name, kind=kinds.PERSON, read=is_personal)
-
-
-def is_personal(author: str) -> bool:
-    """Say whether to look for an author's name elsewhere. "Office User" would hide every "user"."""
-    return not _STOCK_AUTHOR.search(author)
+    return draft.text(name, kind=kinds.PERSON)
 
 
 def read_path(draft: Draft, path: str) -> Render:
@@ -94,11 +84,10 @@ def _read_around_users(
     for folder in _USER_FOLDER.finditer(path):
         if folder.start("user") >= start and (folder["sharepoint"] or not is_web):
             renders.append(read(path[start : folder.start("user")]))
-            # SharePoint adds the domain to the login, and its words are nobody's name.
-            spreads = False if folder["sharepoint"] else is_personal
-            renders.append(
-                draft.text(folder["user"], WORDS, write, kind=kinds.PERSON, read=spreads)
-            )
+            if folder["sharepoint"]:  # Its folder is an e-mail address, spelt with underscores.
+                renders.append(draft.text(folder["user"], PROSE, write, kind=kinds.EMAIL))
+            else:
+                renders.append(draft.text(folder["user"], WORDS, write, kind=kinds.PERSON))
             start = folder.end()
     renders.append(read(path[start:]))
     return lambda: "".join(render() for render in renders)

@@ -9,7 +9,7 @@ _FRAME_COLOUR = "BFBFBF"
 # By their names without a prefix: elements that are not valid without a child.
 _NEEDS_A_CHILD = frozenset({
     "ext", "extLst", "Choice", "oleObjects", "controls", "customProperties", "property", "imgProps",
-    "stSnd", "sndAc", "buBlip", "custDataLst", "drawing",
+    "stSnd", "sndAc", "buBlip", "custDataLst", "drawing", "bk", "futureMetadata",
 })  # fmt: skip
 _TAKES_NO_SHAPES = ("w:comment", "w:footnote", "w:endnote", "w:txbxContent")
 _ANCHORS = ("xdr:twoCellAnchor", "xdr:oneCellAnchor", "xdr:absoluteAnchor")

@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from flisak_anon.documents.draft import Draft, Passage, Render, rewritten
-from flisak_anon.documents.office.links import is_author_label, is_personal
+from flisak_anon.documents.office.links import is_author_label
 from flisak_anon.documents.office.reading import Reading
 from flisak_anon.documents.office.runs import LINE_BREAK, Run, edit_runs, read_runs, text_of
 from flisak_anon.documents.office.vocabulary import Element, name_of, sibling_tag, word_value
@@ -163,7 +163,7 @@ def _add_labelled(draft: Draft, label: str, text: str) -> Passage:
     if kind := kind_under(label, text.strip()):
         return draft.add(text, label=label, kind=kind)
     if is_author_label(label, text) and any(map(str.isalpha, text)):
-        return draft.add(text, kind=kinds.PERSON, read=is_personal(text))
+        return draft.add(text, kind=kinds.PERSON)
     return draft.add(text, label=label)
 
 
