@@ -104,7 +104,8 @@ class Flow:
 
     def _follow_table(self, tag: Markup) -> None:
         label = self._cell_labels.get(tag.start, "")
-        if self._label or label:
+        # Left with its header, a row would be read as a table in plain text, with no merged cells.
+        if self._label or label or (tag.name == "tr" and self._cell_labels):
             self.cut(tag.start, label)
 
 
