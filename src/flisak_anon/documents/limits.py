@@ -32,6 +32,14 @@ PIECES = 1_000_000
 CHARACTERS = 40_000_000
 HIDDEN_VALUES = 500_000
 
+PDF_PAGES = 2_000
+PDF_CHARACTERS = 6_000_000
+PDF_PAGE_CHARACTERS = 200_000
+PDF_PAGE_OBJECTS = 200_000
+# What the process that renders PDFs may use: processor time for one page, and memory.
+PDF_PAGE_SECONDS = 30
+PDF_MEMORY_BYTES = 1024 * MIB
+
 
 class PastLimitError(BadInputError):
     """The input is past a limit."""

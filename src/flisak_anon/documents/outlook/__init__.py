@@ -1,0 +1,1 @@
+"""Outlook's .msg files, which are turned into ordinary mail and masked as such."""

@@ -1,0 +1,126 @@
+"""Masking a PDF.
+
+Painting over text in a PDF leaves it in the file. So nothing of the original is copied: each page
+is rendered, and its picture goes into a new file. What a page shows is either read, as text or by
+OCR, or is blanked.
+
+The pages are gone through twice, to read them and then to paint them, and only their text and its
+places are kept in between.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import BinaryIO, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flisak_anon.documents import limits
+from flisak_anon.documents.draft import Draft, Write
+from flisak_anon.documents.pdf import ocr, worker
+from flisak_anon.documents.pdf.geometry import Box
+from flisak_anon.documents.pdf.lines import Line
+from flisak_anon.documents.pdf.passages import Passages
+from flisak_anon.documents.pdf.records import Blank, Cover, Painting, Survey
+from flisak_anon.documents.pdf.writer import Writer
+from flisak_anon.errors import BadInputError
+
+# A scanner's stamp or a page number is text too, but there is less of it than this.
+_MOST_LETTERS_ON_SCAN = 100
+
+
+class _Page(NamedTuple):
+    points: tuple[float, float]
+    box: Box
+    lines: list[Line]
+    painting: Painting
+
+
+def read_pdf(draft: Draft, source: BinaryIO) -> Write:
+    """Read a PDF, and return the function that writes its masked copy."""
+    pictures = _PictureReader()
+    pages: list[_Page] = []
+    characters = 0
+    with worker.opened(source) as pdf:
+        if pdf.pages > limits.PDF_PAGES:
+            raise limits.past_limit("The PDF", limits.PDF_PAGES, "pages")
+        draft.attachments_removed += pdf.attachments
+        for index in range(pdf.pages):
+            survey = pdf.survey(index, for_ocr=pictures.can_read)
+            draft.attachments_removed += survey.annotations_removed
+            reading = pictures.read(survey, index + 1)
+            lines = survey.lines + reading.lines
+            characters += sum(len(line.text) for line in lines)
+            if characters > limits.PDF_CHARACTERS:
+                raise limits.past_limit("The PDF", limits.PDF_CHARACTERS, "characters")
+            painting = _blank_regions(draft, survey, reading)
+            pages.append(_Page(survey.points, survey.box, lines, painting))
+    passages = Passages(draft, [(page.box, page.lines) for page in pages])
+
+    def write(target: BinaryIO) -> None:
+        passages.hand_edits_to_lines()
+        writer = Writer(target)
+        with worker.opened(source) as pdf:
+            for index, (points, _, lines, painting) in enumerate(pages):
+                picture = pdf.paint(index, replace(painting, covers=_covers(lines)))
+                writer.add_page(points, picture, lines)
+        writer.finish()
+
+    return write
+
+
+class _PictureReader:
+    """Reads each page's regions by OCR, if Tesseract is installed."""
+
+    def __init__(self) -> None:
+        self.can_read = bool(ocr.languages())
+        self._last: tuple[object, ocr.Reading] | None = None
+
+    def read(self, survey: Survey, number: int) -> ocr.Reading:
+        if survey.snapshot is None:
+            _refuse_if_scan(survey, number)
+            return ocr.Reading([], [], [], [True] * len(survey.regions))
+        # A letterhead is the same on every page, and is read once.
+        key = hashlib.sha256(survey.snapshot.pixels).digest(), [r.box for r in survey.regions]
+        if self._last is None or self._last[0] != key:
+            self._last = key, ocr.read(survey.snapshot, survey.regions)
+        reading = self._last[1]
+        return reading._replace(lines=[replace(line) for line in reading.lines])
+
+
+def _refuse_if_scan(survey: Survey, number: int) -> None:
+    """Refuse a page of which blanking would leave nothing worth having."""
+    letters = sum(len(line.text) for line in survey.lines)
+    covered = sum(region.box.area for region in survey.regions) / survey.box.area
+    if survey.unread_letters > max(letters, 10):
+        cause = "has fonts that do not say which letters they draw"
+    elif (covered > 0.5 and letters < _MOST_LETTERS_ON_SCAN) or (covered > 0.1 and not letters):
+        cause = "is a scan or a drawing"
+    else:
+        return
+    raise BadInputError(f"Page {number} of the PDF {cause}, so it needs OCR.", ocr.INSTALL)
+
+
+def _blank_regions(draft: Draft, survey: Survey, reading: ocr.Reading) -> Painting:
+    """Blank what was not read, unless the user keeps such things, and count it."""
+    painting = Painting()
+    for region, has_unread_ink in zip(survey.regions, reading.has_unread_ink, strict=True):
+        words = _inside(region.box, reading.words)
+        if (has_unread_ink or not len(words)) and draft.keeps_attachment():
+            painting.keeps_picture |= not region.is_drawing
+        else:
+            painting.blanks.append(Blank(region, words, _inside(region.box, reading.illegible)))
+    return painting
+
+
+def _inside(region: Box, boxes: Sequence[Box]) -> NDArray[np.int16]:
+    return np.array([box.rounded() for box in boxes if box.within(region).area], np.int16)
+
+
+def _covers(lines: Sequence[Line]) -> list[Cover]:
+    return [
+        Cover(line.box_of(start, end), line.angle, placeholder)
+        for line in lines
+        for start, end, placeholder, _ in line.hidden
+    ]

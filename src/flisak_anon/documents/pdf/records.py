@@ -1,0 +1,81 @@
+"""What passes between the process that masks a PDF and the one that renders it."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flisak_anon.documents.pdf.geometry import Box
+from flisak_anon.documents.pdf.lines import Line
+
+
+class Region(NamedTuple):
+    """A picture, a drawing, or text in a font that does not say what its letters are."""
+
+    box: Box
+    items: tuple[int, ...]
+    """The page's objects that draw it."""
+    is_drawing: bool
+
+
+class Snapshot(NamedTuple):
+    """A grey picture of a page's regions, for OCR."""
+
+    pixels: NDArray[np.uint8]
+    left: int
+    top: int
+    """Where it starts on the page, in its own pixels."""
+    zoom: float
+    """How many of its pixels make one of the page's."""
+
+
+class Survey(NamedTuple):
+    """What a page shows."""
+
+    points: tuple[float, float]
+    box: Box
+    """The page's size, in points and in pixels."""
+    lines: list[Line]
+    regions: list[Region]
+    unread_letters: int
+    annotations_removed: int
+    snapshot: Snapshot | None
+
+
+class Blank(NamedTuple):
+    """A region that is left out of the page, but for the words that OCR has read in it."""
+
+    region: Region
+    words: NDArray[np.int16]
+    """Their boxes, one a row."""
+    illegible: NDArray[np.int16]
+    """The boxes of what looked like words and could not be read."""
+
+
+class Cover(NamedTuple):
+    """A placeholder to paint. Its box is on the page turned back by `angle`."""
+
+    box: Box
+    angle: int
+    placeholder: str
+
+
+@dataclass
+class Painting:
+    """How the masked page differs from the original."""
+
+    blanks: list[Blank] = field(default_factory=list)
+    covers: list[Cover] = field(default_factory=list)
+    keeps_picture: bool = False
+
+
+class Picture(NamedTuple):
+    """A finished page, compressed as a PDF holds it."""
+
+    width: int
+    height: int
+    content: bytes
+    bits: int
+    palette: bytes | None
+    """The colours, as RGB, of content that is deflated. Without them it is a JPEG."""
