@@ -175,7 +175,7 @@ _ENTRIES = (
     ),
     FormatEntry(
         name=Format.PDF,
-        reader="",
+        reader="pdf.reader:read_pdf",
         reads="bytes",
         extensions=(".pdf",),
         media_types=("application/pdf", "application/x-pdf"),
@@ -185,7 +185,7 @@ _ENTRIES = (
     ),
     FormatEntry(
         name=Format.MSG,
-        reader="",
+        reader="outlook.message:read_msg",
         reads="bytes",
         extensions=(".msg",),
         media_types=("application/vnd.ms-outlook",),

@@ -48,8 +48,8 @@ def labelled_cells(lines: Sequence[Line]) -> Iterator[Cell]:
     for table in _tables([row for row in rows if not _is_filled_in(row)]):
         grid = _in_columns(table)
         texts = ({column: cell.text for column, cell in row.items()} for row in grid)
-        for row, known in zip(grid, label_cells(texts), strict=True):
-            for column, cell in row.items():
+        for cells, known in zip(grid, label_cells(texts), strict=True):
+            for column, cell in cells.items():
                 cell.label, cell.is_label, cell.is_header = known[column]
     for row in rows:
         _label_from_the_left(row)
@@ -115,7 +115,7 @@ def _tables(rows: Sequence[list[Cell]]) -> Iterator[list[list[Cell]]]:
 
 def _in_columns(table: Sequence[list[Cell]]) -> list[dict[int, Cell]]:
     columns: list[list[Box]] = []
-    placed = []
+    placed: list[dict[int, Cell]] = []
     for row in table:
         own: dict[int, Cell] = {}
         free = set(range(len(columns)))

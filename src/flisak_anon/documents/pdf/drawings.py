@@ -85,7 +85,7 @@ def _is_area(item: Item, scale: float) -> bool:
 def _is_filled(item: Item) -> bool:
     fill, stroke = ctypes.c_int(), ctypes.c_int()
     raw.FPDFPath_GetDrawMode(item.handle, fill, stroke)
-    return fill.value != raw.FPDF_FILLMODE_NONE
+    return bool(fill.value != raw.FPDF_FILLMODE_NONE)
 
 
 def _is_ruled(side: tuple[tuple[float, float], tuple[float, float]]) -> bool:

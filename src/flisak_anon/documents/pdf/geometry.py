@@ -77,16 +77,17 @@ class Box(NamedTuple):
 
     def turned(self, degrees: int) -> "Box":
         """Return the box around this one, once it is turned as `turn` turns a point."""
-        return Box.around(turn(x, y, degrees) for x, y in self.corners) if degrees else self
+        return Box.around(turn(corner, degrees) for corner in self.corners) if degrees else self
 
 
-def turn(x: float, y: float, degrees: int) -> tuple[float, float]:
+def turn(point: tuple[float, float], degrees: int) -> tuple[float, float]:
     """Turn a point clockwise about the page's top left corner.
 
     Text that runs at an angle is measured on a page turned back by that angle, where it runs from
     left to right like any other. Turning by the angle gives its place on the real page.
     """
     if not degrees:
-        return x, y
+        return point
+    x, y = point
     cosine, sine = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     return x * cosine - y * sine, x * sine + y * cosine

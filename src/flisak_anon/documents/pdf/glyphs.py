@@ -61,7 +61,7 @@ def doubtful_items(glyphs: Sequence[Glyph]) -> set[int]:
     by_font: defaultdict[int, list[Glyph]] = defaultdict(list)
     for glyph in glyphs:
         by_font[glyph.font].append(glyph)
-    doubtful = set()
+    doubtful: set[int] = set()
     for own in by_font.values():
         if _is_nonsense(_text_of(own)):
             doubtful.update(glyph.item for glyph in own)
@@ -138,7 +138,7 @@ def _run(page: Page, text_page: Any, index: int, handle: Any, item: int) -> _Run
     matrix = pdfium.PdfMatrix.from_raw(own).multiply(page.to_pixels)
     size = raw.FPDFText_GetFontSize(text_page, index)
     angle = round(math.degrees(math.atan2(matrix.b * size, matrix.a * size))) % 360
-    height = abs(size * turn(matrix.c, matrix.d, -angle)[1])
+    height = abs(size * turn((matrix.c, matrix.d), -angle)[1])
     return _Run(item, address_of(raw.FPDFTextObj_GetFont(handle)), angle, max(height, 0.01))
 
 
@@ -147,10 +147,10 @@ def _measure(page: Page, text_page: Any, index: int, run: _Run) -> tuple[Box, fl
     x, y, cell = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
     raw.FPDFText_GetCharOrigin(text_page, index, x, y)
     raw.FPDFText_GetLooseCharBox(text_page, index, cell)
-    start, baseline = turn(*page.to_pixels.on_point(x.value, y.value), -run.angle)
+    start, baseline = turn(page.to_pixels.on_point(x.value, y.value), -run.angle)
     # PDFium's boxes are upright even around slanted text. Only their centre holds at any angle.
     centre = page.to_pixels.on_point((cell.left + cell.right) / 2, (cell.top + cell.bottom) / 2)
-    end = 2 * turn(*centre, -run.angle)[0] - start
+    end = 2 * turn(centre, -run.angle)[0] - start
     left, right, size = min(start, end), max(start, end), run.size
     if run.angle % 90:
         return Box(left, baseline - size, right, baseline + size / 3), baseline, size

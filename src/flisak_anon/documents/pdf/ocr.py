@@ -101,7 +101,7 @@ def _installed_languages(program: str) -> tuple[str, ...]:
 
 def _best_way_up(snapshot: Snapshot) -> tuple[int, list[list[_Found]]]:
     """Read the page upright and, if that goes badly, on each of its other sides."""
-    attempts = []
+    attempts: list[tuple[int, int, int, list[list[_Found]]]] = []
     for angle in (0, 90, 270, 180):
         rows = _recognise(snapshot, angle, _PAGE)
         words = [word for row in rows for word in row]

@@ -82,7 +82,7 @@ class _PictureReader:
             _refuse_if_scan(survey, number)
             return ocr.Reading([], [], [], [True] * len(survey.regions))
         # A letterhead is the same on every page, and is read once.
-        key = hashlib.sha256(survey.snapshot.pixels).digest(), [r.box for r in survey.regions]
+        key = hashlib.sha256(survey.snapshot.pixels.data).digest(), [r.box for r in survey.regions]
         if self._last is None or self._last[0] != key:
             self._last = key, ocr.read(survey.snapshot, survey.regions)
         reading = self._last[1]

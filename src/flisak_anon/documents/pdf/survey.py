@@ -53,7 +53,7 @@ def _visible_glyphs(page: Page, texts: Sequence[int]) -> tuple[list[Glyph], set[
         return [], set()
     is_text = _differs(page.render(), page.render(without=texts))
     drawn = glyphs_on(page)
-    shows = [is_text[_core(glyph).pixels].any() for glyph in drawn]
+    shows = [bool(is_text[_core(glyph).pixels].any()) for glyph in drawn]
     glyphs = [
         glyph for index, glyph in enumerate(drawn) if shows[index] or _is_hole(drawn, shows, index)
     ]

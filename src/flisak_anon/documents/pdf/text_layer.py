@@ -39,7 +39,7 @@ class TextLayer:
                 advance = max(right - left, 1) / len(text)
                 # Viewers take letters that nearly coincide for one letter printed twice.
                 size = min(line.size, 5 * advance)
-                x, y = turn(left, line.baseline, line.angle)
+                x, y = turn((left, line.baseline), line.angle)
                 operators.append(
                     f"/Text {max(size, 0.1):.1f} Tf {100 * advance / GLYPH_WIDTH / size:.1f} Tz "
                     f"{cosine:.4f} {sine:.4f} {sine:.4f} {-cosine:.4f} {x:.1f} {y:.1f} Tm "
