@@ -54,7 +54,6 @@ def test_a_mapping_is_private_carries_on_and_restores(mask, cli, stdin, tmp_path
     [
         (["--kinds", "phone,EMAIL"], "Pisze Józef Górecki,\r\ntel. <PHONE_1>\r\n"),
         (["--kinds", "default", "--mode", "reference"], MASKED),
-        (["--threshold", "1"], "Pisze Józef Górecki,\r\ntel. <PHONE_1>\r\n"),
         (["--always-hide", "pisze"], MASKED.replace("Pisze", "<CUSTOM_1>")),
         (["--never-hide-file", "list.txt"], TEXT),
     ],
@@ -105,6 +104,12 @@ def test_a_batch_with_a_bad_file_ends_with_status_2(mask, cli, tmp_path):
     assert (tmp_path / "out" / "b.csv").read_text() == "imię;nazwisko\nEwa;<PERSON_2>\n"
     assert cli("restore", "out/b.csv", "--mapping", "map.json", "--out", "back/").status == 0
     assert (tmp_path / "back" / "b.csv").read_text() == "imię;nazwisko\nEwa;Wilk\n"
+
+
+def test_the_threshold_reaches_the_model(mask, stdin):
+    for threshold, expected in [("0.5", "to <PERSON_1>"), ("1", "to Górecki")]:
+        stdin("to Górecki")
+        assert mask("--threshold", threshold).out == expected
 
 
 def test_spans_say_where_and_why_without_the_text(mask, stdin, tmp_path):

@@ -13,7 +13,7 @@ HEADER_CHARACTERS = 256 * 1024
 # The standard library splits the parameters of a Content-* header in quadratic time.
 CONTENT_HEADER_CHARACTERS = 8 * 1024
 
-# A text, HTML or JSON file, or one record of CSV or JSON Lines: whatever is held whole.
+# A text, HTML, XML or JSON file, or one record of CSV or JSON Lines: whatever is held whole.
 DOCUMENT_BYTES = 32 * MIB
 # Of JSON and of XML.
 NESTING = 200
@@ -49,7 +49,7 @@ def too_large(what: str, limit: int) -> PastLimitError:
     """Return the refusal of something larger than `limit` bytes."""
     return PastLimitError(
         f"{what} is larger than the limit of {limit // MIB} MiB.",
-        "Split it. Mailboxes, CSV and JSON Lines are streamed, and may be of any size.",
+        "Split it. Only mailboxes, CSV and JSON Lines may be of any size.",
     )
 
 

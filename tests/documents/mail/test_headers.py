@@ -115,3 +115,16 @@ def test_subjects(subject, expected):
 def test_attachment_names(parameter):
     output = masked(f"Content-Disposition: attachment; {parameter}\n\nx", "eml")
     assert parsed(output).get_filename() == "CV_[PERSON_1].txt"
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("Wei Lin@HQ (林偉)", "<PERSON_1>@HQ (<PERSON_2>)"),
+        ("Brandt, A J (Gus)", "<PERSON_1> (<PERSON_2>)"),
+        ("Adam Grzmot (Orlen)", "<PERSON_1> (Orlen)"),
+    ],
+)
+def test_a_second_name_in_a_display_name_is_hidden_and_a_firm_is_not(name, expected):
+    output = masked(f'From: "{name}" <a@example.com>\n\nx', "eml")
+    assert parsed(output)["From"].addresses[0].display_name == expected

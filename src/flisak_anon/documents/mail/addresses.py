@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from email.utils import quote
 
 from flisak_anon.documents import spellings
-from flisak_anon.documents.draft import Draft, Render
+from flisak_anon.documents.draft import Draft, Render, rewritten
 from flisak_anon.documents.escapes import Escapes, apply_edits
 from flisak_anon.documents.formats.prose import ENCODED_WORD
 from flisak_anon.documents.mail.header_text import decode_words, encode_words, one_line
+from flisak_anon.languages.morphology import look_up
 from flisak_anon.languages.vocabulary import phrases
 from flisak_anon.masking.field_labels import is_role_name
 
@@ -26,6 +27,9 @@ _NO_RECIPIENTS = re.compile(r"(?i)undisclosed[- ]recipients")
 _END_OF_NAME = re.compile(
     rf"\s(?:[-–—|/]|{'|'.join(sorted(phrases('senders_via')))})\s|[|(\[]|(?<=\s)<"
 )
+# The name in "Jan Kowalski@Orlen", as some Exchange servers write it.
+_NAME_AT_SITE = re.compile(r"([^\s@]+(?: [^\s@]+)+)@[^.]*$")
+_IN_BRACKETS = re.compile(r"\(([^\W\d_]+)\)")  # The one word of "(Gus)".
 # The "jan.kowalski" of jan.kowalski7@example.com.
 _NAME_IN_ADDRESS = re.compile(r"((?:[^\W\d_]{2,}[._-])+[^\W\d_]{3,})\d*@")
 _MASKED_ADDRESS = Escapes(re.compile(spellings.ADDRESS_SPELLING), spellings.placeholder_of)
@@ -89,11 +93,26 @@ def _read_name(draft: Draft, name: str) -> Render:
     if _NO_RECIPIENTS.fullmatch(name):
         return lambda: name
     end = cut.start() if (cut := _END_OF_NAME.search(name)) else len(name)
-    person = name[:end].rstrip()
+    person = at_site[1] if (at_site := _NAME_AT_SITE.match(name, 0, end)) else name[:end].rstrip()
     if not person or (is_role_name(person) and not draft.restoring):
         return draft.text(name)
-    first, rest = draft.text(person, kind="PERSON"), draft.text(name[len(person) :])
-    return lambda: first() + rest()
+    parts = [(0, len(person), draft.text(person, kind="PERSON"))]
+    other = _IN_BRACKETS.search(name, len(person))
+    if other and _is_other_name(other[1], person):
+        start, end = other.span(1)
+        parts.append((len(person), start, draft.text(name[len(person) : start])))
+        parts.append((start, end, draft.text(other[1], kind="PERSON")))
+    rest = parts[-1][1]
+    return rewritten(name, [*parts, (rest, len(name), draft.text(name[rest:]))])
+
+
+def _is_other_name(word: str, person: str) -> bool:
+    """Tell a nickname, or the name in another script, from a department or a firm."""
+    is_caseless = word.upper() == word.lower()
+    spells_out_initial = re.search(r"\b\w\.?$", person) is not None and word.istitle()
+    return not is_role_name(word) and (
+        is_caseless or spells_out_initial or look_up(word).first_name
+    )
 
 
 def _spell(name: str, address: str) -> str:
