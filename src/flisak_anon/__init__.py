@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from flisak_anon.masking.placeholders.mapping import Mapping
     from flisak_anon.masking.result import MaskResult, Span
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Anonymiser", "Field", "Mapping", "MaskResult", "Span", "__version__"]
 
 # Imported on first use, so that `flisak-anon --help` does not wait for numpy.

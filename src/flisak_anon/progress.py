@@ -1,4 +1,4 @@
-"""Progress, on standard error, so that standard output holds results alone."""
+"""Progress, on standard error so that standard output holds results alone; and safe text."""
 
 import sys
 import time
@@ -12,6 +12,11 @@ _SECONDS_BETWEEN_LOG_LINES = 20
 def say(message: str) -> None:
     """Tell the user what is happening."""
     print(message, file=sys.stderr, flush=True)
+
+
+def printable(line: str) -> str:
+    """Escape whatever in a stranger's text could drive the terminal, or start a line of its own."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
 
 
 @contextmanager

@@ -1,9 +1,12 @@
 import pytest
 
 from flisak_anon.bundle.base import unproven_base_files
-from flisak_anon.bundle.downloads import ChangedDownloadError, HubError, ModelReference, fetch_model
+from flisak_anon.bundle.downloads import fetch_model
 from flisak_anon.bundle.manifest import read_manifest
 from flisak_anon.errors import BadInputError
+from flisak_anon.hub.downloads import ModelReference
+from flisak_anon.hub.errors import HubError
+from flisak_anon.hub.repository import ChangedDownloadError
 from tests.release.bundles import contents
 
 FILES = {"config.json": b"{}", "model.safetensors": b"safe", "pytorch_model.bin": b"bin"}

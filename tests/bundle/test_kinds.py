@@ -9,7 +9,7 @@ import flisak_anon
 from flisak_anon.bundle import kinds
 from flisak_anon.bundle.loaded_files import checkpoint_files, files_to_load
 from flisak_anon.release.assemble import assemble
-from flisak_anon.verify.run import verify
+from flisak_anon.verify.runner import verify
 from tests.assembled import add_measured_card, compressed, plain_recipe, standin, statuses
 from tests.training.small_runs import changed
 

@@ -103,10 +103,10 @@ def test_every_missed_bar_comes_before_anything_else():
     recipe = recipe_of("embedded")
     manifest = manifest_of(recipe, accepted_misses=("speed-up",))
     text = card(manifest, evaluation_of(recipe), None, compression_record(recipe, speedup=2))
-    top = text.partition("\n# embedded")[2].split("\n\n")[1]
+    top = text.partition("\n# Kurdzik/flisak-anon-embedded")[2].split("\n\n")[1]
     assert "`kpwr-leak` was **missed**" in top
     assert "`mail-leak` was **not judged**" in top
-    assert top.endswith("2.00 times. The maintainer accepted this.")
+    assert top.endswith("2.00 times. The miss was accepted.")
     assert "[!WARNING]" not in first_card()
 
 

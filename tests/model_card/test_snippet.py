@@ -4,7 +4,7 @@ import pytest
 
 from flisak_anon.bundle.recipe.evaluation import EvaluationSettings
 from flisak_anon.evaluation.run import evaluate
-from flisak_anon.model_card.snippet import render_snippet
+from flisak_anon.model_card.templates import render_snippet
 from tests.evaluation.guessing import guessing_models
 from tests.evaluation.marked import corpus
 from tests.model_card.examples import recipe_of

@@ -4,12 +4,13 @@ from collections.abc import Collection
 from pathlib import Path
 
 from flisak_anon.bundle import layout
-from flisak_anon.bundle.downloads import ModelReference, Token, download_files, list_tree
+from flisak_anon.bundle.downloads import fetch_model
 from flisak_anon.bundle.hashing import describe_file
 from flisak_anon.bundle.layout import INDEX, entry_files, with_shards
 from flisak_anon.bundle.manifest import BaseRecord
 from flisak_anon.bundle.recipe.model import Base
 from flisak_anon.errors import BadInputError
+from flisak_anon.hub.downloads import ModelReference, available_files, download_files
 
 
 def pinned_base(base: Base | BaseRecord) -> ModelReference:
@@ -29,9 +30,14 @@ def base_weight_files(names: Collection[str]) -> list[str]:
 
 
 def base_files(names: Collection[str], inherited: Collection[str] = ()) -> list[str]:
-    """Choose all that assembling and verifying read from a base; for `fetch_model(files=...)`."""
+    """Choose all that assembling and verifying read from a base."""
     small = dict.fromkeys((layout.CONFIG, *layout.TOKENIZER_FILES, *inherited))
     return [name for name in small if name in names] + base_weight_files(names)
+
+
+def fetch_base(base: ModelReference, inherited: Collection[str] = ()) -> Path:
+    """Return a folder with all that assembling and verifying read from a base."""
+    return fetch_model(base, files=lambda names: base_files(names, inherited))
 
 
 def require_base_folder(folder: Path) -> Path:
@@ -44,9 +50,7 @@ def require_base_folder(folder: Path) -> Path:
     return folder
 
 
-def unproven_base_files(
-    base: BaseRecord, *, endpoint: str | None = None, token: Token = None
-) -> list[str]:
+def unproven_base_files(base: BaseRecord) -> list[str]:
     """Return the files, read from a stand-in folder, that the pinned base does not have as such.
 
     A bundle may go to the real Hub only if there are none. No weights are downloaded.
@@ -54,7 +58,7 @@ def unproven_base_files(
     if base.source != "folder":
         return []
     pinned = pinned_base(base)
-    tree = list_tree(pinned, endpoint=endpoint, token=token)
+    tree = available_files(pinned)
 
     def is_proven(name: str) -> bool:
         listed, read = tree.get(name), base.files[name]
@@ -62,7 +66,7 @@ def unproven_base_files(
             return False
         if listed.sha256 is not None:
             return listed.sha256 == read.sha256
-        folder = download_files(pinned, {name: listed}, endpoint=endpoint, token=token)
+        folder = download_files(pinned, {name: listed})
         return describe_file(folder / name) == read
 
     # A record of no files proves nothing.

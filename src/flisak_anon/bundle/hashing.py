@@ -1,4 +1,4 @@
-"""The hashes by which files are known: sha256, and git's blob id for a Hub's small files."""
+"""The sha256 and size by which a manifest knows a file."""
 
 import hashlib
 from collections.abc import Iterable
@@ -22,14 +22,6 @@ def file_sha256(path: Path) -> str:
     """Return the sha256 of a file, which is read in pieces."""
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
-def git_blob_id(path: Path) -> str:
-    """Return the id that a Hub's tree gives for a file stored outside LFS."""
-    header = b"blob %d\0" % path.stat().st_size
-    with path.open("rb") as stream:
-        digest = hashlib.file_digest(stream, lambda: hashlib.sha1(header, usedforsecurity=False))
-    return digest.hexdigest()
 
 
 def describe_file(path: Path) -> FileEntry:

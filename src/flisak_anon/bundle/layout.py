@@ -8,8 +8,9 @@ from pathlib import Path
 
 MANIFEST = "release.json"
 SIGNATURE = "model.sig"
-# The first cannot hold its own hash, the second signs it, and the Hub writes the third.
-OUTSIDE_MANIFEST = frozenset({MANIFEST, SIGNATURE, ".gitattributes"})
+WITHDRAWN = "withdrawn.json"
+# The manifest cannot hold its own hash, nor that of its signature. The others are the repository's.
+OUTSIDE_MANIFEST = frozenset({MANIFEST, SIGNATURE, WITHDRAWN, ".gitattributes"})
 
 CARD = "README.md"
 EVALUATION = "evaluation.json"

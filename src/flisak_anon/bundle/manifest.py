@@ -11,8 +11,9 @@ from flisak_anon.bundle.identity import WeightsIdentity
 from flisak_anon.bundle.layout import MANIFEST, OUTSIDE_MANIFEST, PICKLED, list_files
 from flisak_anon.bundle.recipe.data import CommitId, Sha256
 from flisak_anon.bundle.recipe.model import Recipe, Repository, SafePath
+from flisak_anon.bundle.withdrawals import Withdrawal
 from flisak_anon.errors import BadInputError
-from flisak_anon.stored import Strict
+from flisak_anon.stored import Strict, added_key
 
 __all__ = ["BaseRecord", "FileEntry", "Manifest", "describe_bundle", "read_manifest", "rehash"]
 
@@ -42,6 +43,12 @@ class Manifest(Strict):
     tensor_digest: Sha256 | None = None
     base: BaseRecord
     accepted_misses: tuple[str, ...] = ()
+    # Published safetensors files that were kept byte for byte, though their header has no `format`.
+    kept_without_format: tuple[SafePath, ...] = added_key(())
+    # The earlier versions that had been withdrawn when this one was made, which its card lists.
+    withdrawn: tuple[Withdrawal, ...] = added_key(())
+    # What the recipe's own card files gave, as Markdown for each block of the card.
+    card_prose: dict[str, str] = added_key({})
     versions: dict[str, str]
     # Kept here so that the card's table of tested versions depends on the bundle alone.
     compatibility: Compatibility | None = None

@@ -1,18 +1,33 @@
 """What a model's configuration and tokenizer files say, read without transformers."""
 
+import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from flisak_anon.bundle import layout
-from flisak_anon.bundle.json_files import read_json_object
 from flisak_anon.errors import BadInputError
 from flisak_anon.stored import read_text
 
 # A tokenizer.json that has these applies them silently for everyone who reads it directly.
 BUILT_IN_SETTINGS = ("truncation", "padding")
+# The name that transformers gives a label which was never named: LABEL_0.
 _UNNAMED_LABEL = re.compile(r"LABEL_\d+")
+# XLM-R's tokenizer.json, with its 250,002 pieces, takes 17 MiB.
+_LARGEST_BYTES = 64 * 2**20
+
+
+def read_json_object(path: Path) -> dict[str, Any]:
+    """Return the object in a JSON file of bounded size."""
+    remedy = "Restore it from the place where the model was saved."
+    try:
+        content = json.loads(read_text(path, _LARGEST_BYTES))
+    except (ValueError, RecursionError) as error:
+        raise BadInputError(f"{path} is not valid JSON: {error}.", remedy) from None
+    if not isinstance(content, dict):
+        raise BadInputError(f"{path} does not hold a JSON object.", remedy)
+    return content
 
 
 def read_labels(folder: Path) -> list[str]:

@@ -8,11 +8,13 @@ import typer
 
 from flisak_anon import __version__
 from flisak_anon.errors import BadInputError, FlisakError
+from flisak_anon.hub.calls import as_our_command
+from flisak_anon.progress import printable
 
 # In the order that `--help` lists them. Each is a function in the module of its name.
 _COMMANDS = (
     "mask", "restore", "release", "assemble", "evaluate", "card", "verify", "sign", "publish",
-    "audit", "generate", "train", "compress", "hub",
+    "withdraw", "audit", "generate", "train", "compress", "hub",
 )  # fmt: skip
 
 app = typer.Typer(
@@ -47,7 +49,8 @@ def _options(
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. This is the one place where an error becomes a message and an exit status."""
     try:
-        app(arguments, prog_name="flisak-anon")
+        with as_our_command():
+            app(arguments, prog_name="flisak-anon")
     except FlisakError as error:
         _stop(error)
     except OSError as error:
@@ -60,6 +63,6 @@ def main(arguments: list[str] | None = None) -> None:
 
 def _stop(error: FlisakError) -> None:
     # A message may quote a stranger's file, whose control characters would drive the terminal.
-    text = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in str(error))
+    text = "\n".join(map(printable, str(error).split("\n")))
     print(f"Error: {text}", file=sys.stderr)
     sys.exit(error.exit_status)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from flisak_anon.cli.hub_option import HubChoice, HubOption
+from flisak_anon.cli.hub_options import HubChoice, HubOption
 from flisak_anon.errors import BadInputError
 
 
@@ -41,40 +41,31 @@ def audit(
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
 ) -> None:
     """Check what a hub serves. Each claim is passed, failed, or skipped with the reason."""
-    if against and (base or recipe or receipt or public_key or reproduce):
+    if against and (base or recipe or receipt or public_key or reproduce or data):
         raise BadInputError(
             "--against shows changes and checks no claim.", "Audit the claims in a separate run."
         )
-    if metadata_only and (reproduce or public_key):
-        raise BadInputError(
-            "--reproduce and --public-key need the weights.", "Leave --metadata-only out."
-        )
-    if data and not reproduce:
-        raise BadInputError("--data is read only to reproduce an evaluation.", "Add --reproduce.")
     local = hub is HubChoice.LOCAL
     if against:
-        from flisak_anon.release.audit.changes import compare
+        from flisak_anon.release.auditing.changes import compare
 
         comparison = compare(model, against, local=local, metadata_only=metadata_only)
         print(comparison.as_json() if as_json else comparison.as_table(), flush=True)
         comparison.report.raise_if_failed(with_details=False)
         return
 
-    from flisak_anon.bundle.recipe import load_recipe
-    from flisak_anon.release.audit import run
-    from flisak_anon.release.audit.request import Request
+    from flisak_anon.release.audit import audit_model
 
-    request = Request(
-        model=model,
+    report = audit_model(
+        model,
         base=base,
-        recipe=load_recipe(recipe) if recipe else None,
+        recipe=recipe,
         receipt=receipt,
         public_key=public_key,
-        local=local,
-        metadata_only=metadata_only,
         reproduce=reproduce,
-        data=tuple(data or ()),
+        data=data or (),
+        metadata_only=metadata_only,
+        local=local,
     )
-    report = run.audit(request)
     print(report.as_json() if as_json else report.as_table(), flush=True)
     report.raise_if_failed(with_details=False)

@@ -14,12 +14,11 @@ def hub(
     import threading
     from contextlib import suppress
 
+    from flisak_anon.hub.hubs import LOCAL_TOKEN, local_hub_folder
     from flisak_anon.hub.local.app import make_app
     from flisak_anon.hub.local.server import serving
     from flisak_anon.hub.local.store import Store
     from flisak_anon.progress import say
-    from flisak_anon.release.hubs import LOCAL_TOKEN
-    from flisak_anon.release.places import local_hub_folder
 
     folder = local_hub_folder()
     with serving(make_app(folder), port) as address, suppress(KeyboardInterrupt):

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from flisak_anon.cli.hub_option import HubChoice, HubOption
+from flisak_anon.cli.hub_options import DryRun, HubChoice, HubOption, Private, PullRequest, Yes
 
 
 def publish(
@@ -14,12 +14,21 @@ def publish(
     base: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The folder that stood in for the base.")
     ] = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show what would change. Needs no token.")
-    ] = False,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before uploading.")] = False,
+    private: Private = False,
+    pull_request: PullRequest = False,
+    dry_run: DryRun = False,
+    yes: Yes = False,
 ) -> None:
     """Verify a bundle, then publish it: one commit, one tag, a receipt."""
-    from flisak_anon.release.publishing import run
+    from flisak_anon.release import publish as publishing
 
-    print(run.publish(bundle, local=hub is HubChoice.LOCAL, base=base, dry_run=dry_run, yes=yes))
+    result = publishing.publish(
+        bundle,
+        local=hub is HubChoice.LOCAL,
+        base=base,
+        dry_run=dry_run,
+        yes=yes,
+        private=private,
+        pull_request=pull_request,
+    )
+    print(result)

@@ -5,11 +5,20 @@ from typing import Annotated
 
 import typer
 
-from flisak_anon.cli.hub_option import HubChoice, HubOption
+from flisak_anon.cli.hub_options import (
+    DryRun,
+    HubChoice,
+    HubOption,
+    Private,
+    PullRequest,
+    RecipeName,
+    Repo,
+    Yes,
+)
 
 
 def release(
-    recipe: Annotated[str, typer.Argument(help="A shipped recipe's name, or a TOML file.")],
+    recipe: RecipeName,
     checkpoint: Annotated[
         str | None,
         typer.Option(
@@ -18,20 +27,24 @@ def release(
             "package's own model or, for the local hub, newly trained weights.",
         ),
     ] = None,
+    same_weights: Annotated[
+        bool,
+        typer.Option(
+            "--same-weights", help="Take the weights that `main` serves, as for a new card."
+        ),
+    ] = False,
     version: Annotated[
         str | None, typer.Option(metavar="X.Y.Z", help="Instead of the recipe's version.")
     ] = None,
-    repo: Annotated[
-        str | None, typer.Option(metavar="OWNER/NAME", help="Instead of the recipe's repository.")
-    ] = None,
+    repo: Repo = None,
     base: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A folder that stands in for the base.")
     ] = None,
     hub: HubOption = HubChoice.REAL,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Stop before the upload. Needs no token.")
-    ] = False,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before uploading.")] = False,
+    private: Private = False,
+    pull_request: PullRequest = False,
+    dry_run: DryRun = False,
+    yes: Yes = False,
     accept: Annotated[
         list[str] | None,
         typer.Option(
@@ -42,19 +55,23 @@ def release(
 ) -> None:
     """Do every step that is still due, from weights to a verified, tagged revision."""
     from flisak_anon.bundle.recipe import load_recipe, with_changes
-    from flisak_anon.release.steps import run
-    from flisak_anon.release.steps.request import Request
+    from flisak_anon.release import pipeline
+    from flisak_anon.release.steps.options import ReleaseOptions
 
     as_written = load_recipe(recipe)
-    request = Request(
-        recipe=with_changes(as_written, version=version, repository=repo),
+    chosen = with_changes(as_written, version=version, repository=repo)
+    options = ReleaseOptions(
+        recipe=chosen.model_copy(update={"private": private or chosen.private}),
+        recipe_argument=recipe,
         home=as_written.repository,
         checkpoint=checkpoint,
+        same_weights=same_weights,
         base=base,
         local=hub is HubChoice.LOCAL,
+        pull_request=pull_request,
         dry_run=dry_run,
         yes=yes,
         accepted_misses=tuple(accept or ()),
     )
-    for result in run.release(request):
+    for result in pipeline.release(options):
         print(result, flush=True)

@@ -25,7 +25,7 @@ def sign(
 
     An encrypted key's password is asked for, or read from FLISAK_KEY_PASSWORD.
     """
-    from flisak_anon.verify.run import require_unchanged_files
+    from flisak_anon.verify.runner import require_unchanged_files
     from flisak_anon.verify.signing import needs_password, sign_bundle
 
     password = _password(key) if needs_password(key) else None

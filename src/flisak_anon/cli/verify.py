@@ -20,7 +20,7 @@ def verify(
     ] = None,
 ) -> None:
     """Check a bundle. Each check is passed, failed, or skipped with the reason."""
-    from flisak_anon.verify.run import verify as verify_bundle
+    from flisak_anon.release.verifying import verify_bundle
 
     report = verify_bundle(bundle, base=base, quick=quick, public_key=public_key)
     print(report.as_json() if as_json else report.as_table(), flush=True)

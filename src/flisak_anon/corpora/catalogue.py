@@ -16,7 +16,6 @@ from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.recipe.data import DataSource, Edition, HubFile
 from flisak_anon.bundle.run_record import DataUsed
 from flisak_anon.errors import BadInputError, RemoteError
-from flisak_anon.hub.calls import hub_call
 from flisak_anon.progress import say
 from flisak_anon.resources import cache_folder, shipped
 
@@ -114,11 +113,10 @@ def _download(source: DataSource, target: Path) -> None:
 
 
 def _copy_from_hub(file: HubFile, target: Path) -> None:
-    from huggingface_hub import hf_hub_download
+    from flisak_anon.hub.downloads import download_dataset_file
 
-    with hub_call(f"download {file.file} from {file.dataset}"):
-        path = hf_hub_download(file.dataset, file.file, repo_type="dataset", revision=file.revision)
-    with Path(path).open("rb") as stream, atomic_file(target) as copy:
+    path = download_dataset_file(file.dataset, file.file, file.revision)
+    with path.open("rb") as stream, atomic_file(target) as copy:
         shutil.copyfileobj(stream, copy)
 
 

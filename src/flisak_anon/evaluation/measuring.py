@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from flisak_anon.bundle.downloads import ModelReference, fetch_model, resolve_commit
+from flisak_anon.bundle.downloads import fetch_model
 from flisak_anon.bundle.identity import WeightsIdentity, identify
 from flisak_anon.bundle.recipe.evaluation import EvaluationSettings
 from flisak_anon.bundle.versions import library_versions
@@ -13,6 +13,7 @@ from flisak_anon.evaluation.host import describe_host
 from flisak_anon.evaluation.predictions import Predictions
 from flisak_anon.evaluation.predictor import Predictor
 from flisak_anon.evaluation.report import Environment
+from flisak_anon.hub.downloads import ModelReference, resolve_commit
 from flisak_anon.masking.models.loading import load_classifier
 from flisak_anon.masking.models.onnx_model import find_onnx_file
 from flisak_anon.masking.models.torch_model import TorchClassifier

@@ -1,103 +1,71 @@
-"""The one place where the Hub client gets its timeouts, and its failures get a remedy."""
+"""Making a call through the Hub client, whose settings are shared by the whole process.
 
-import json
+Only our own commands change those settings. A program that uses this package as a library keeps
+its HTTP client, its timeouts and its offline mode as it set them.
+"""
+
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from flisak_anon.errors import BadInputError, FlisakError, RemoteError
+from flisak_anon.errors import BadInputError, FlisakError
+from flisak_anon.hub.errors import TIMEOUT_VARIABLE, translate
 
-_TIMEOUT_VARIABLE = "FLISAK_HUB_TIMEOUT"
+LOOPBACK = "127.0.0.1"
 _DEFAULT_TIMEOUT_SECONDS = 120.0
-# The client's HTTP library changes between its versions, so it is known by name and not imported.
-_CLIENT_PACKAGES = ("huggingface_hub", "hf_xet", "httpx", "httpcore")
-_TRY_LATER = "Run the command again later; what is finished is kept."
-_LOG_IN = "Check the name, and log in with `hf auth login` or set HF_TOKEN to a token with access."
-_BY_STATUS = {
-    401: ("the token is missing or wrong, or the repository does not exist", _LOG_IN),
-    403: ("access is forbidden", _LOG_IN),
-    404: ("there is no such repository, revision or file", _LOG_IN),
-    409: ("it conflicts with what is there", "Look at the repository before trying again."),
-    412: ("somebody else has committed meanwhile", "Look at their commit, then run it again."),
-    429: ("there were too many requests", _TRY_LATER),
-}
+_LONGEST_PAUSE_SECONDS = 8.0
 
-
-class HubError(RemoteError):
-    """A Hub call failed. Without an HTTP `status`, it may still have taken effect."""
-
-    def __init__(self, cause: str, remedy: str = "", status: int | None = None) -> None:
-        super().__init__(cause, remedy)
-        self.status = status
+_in_our_command = False
 
 
 @contextmanager
-def hub_call(action: str) -> Iterator[None]:
-    """Run Hub client calls with timeouts. A failure reads "Could not `action`: …"."""
-    _timeout_limit()
-    _install_timeouts()
+def as_our_command() -> Iterator[None]:
+    """Let Hub calls set up the client as a command needs it. Nothing is imported until then."""
+    global _in_our_command
+    before, _in_our_command = _in_our_command, True
     try:
         yield
-    except FlisakError:
-        raise
-    except Exception as error:
-        translated = _translate(action, error)
-        if translated is None:
+    finally:
+        _in_our_command = before
+
+
+@contextmanager
+def hub_call(action: str, *, local: bool = False) -> Iterator[None]:
+    """Run calls of the client, to the local hub if `local`. Failures read "Could not `action`"."""
+    with ExitStack() as settings:
+        if _in_our_command:
+            settings.enter_context(_environment(_xet_timeouts()))
+            _install_timeouts()
+            if local:
+                settings.enter_context(_settings_for_the_local_hub())
+        try:
+            yield
+        except FlisakError:
             raise
-        raise translated from error
+        except Exception as error:
+            if (translated := translate(action, error)) is None:
+                raise
+            raise translated from error
 
 
-def _translate(action: str, error: Exception) -> FlisakError | None:
-    # The client's own messages are not passed on: they can quote signed URLs and request headers.
-    chain = _causes(error)
-    kinds = {kind.__name__ for link in chain for kind in type(link).__mro__}
-    if "HFValidationError" in kinds:
-        return BadInputError(f"Could not {action}: the name is not valid.", "Write it owner/name.")
-    for link in chain:
-        status = getattr(getattr(link, "response", None), "status_code", None)
-        if isinstance(status, int) and status >= 400:
-            fallback = "the Hub is failing" if status >= 500 else "the Hub refused the request"
-            reason, remedy = _BY_STATUS.get(status, (fallback, _TRY_LATER))
-            return HubError(f"Could not {action}: {reason} (HTTP {status}).", remedy, status)
+@contextmanager
+def loopback_without_proxy() -> Iterator[None]:
+    """Keep a command's requests to this machine away from the user's proxy."""
+    from huggingface_hub import close_session
 
-    connect = "Check the connection, HF_ENDPOINT and any proxy, then run the command again."
-    longer = f"{_TIMEOUT_VARIABLE} sets the seconds to wait."
-    if "OfflineModeIsEnabled" in kinds:
-        reason, remedy = "offline mode is on", "Unset HF_HUB_OFFLINE, or give a local folder."
-    elif "TimeoutException" in kinds:
-        reason, remedy = "the Hub did not answer in time", f"{connect} {longer}"
-    elif any(isinstance(link, json.JSONDecodeError) for link in chain):
-        reason, remedy = "the Hub's reply could not be read", _TRY_LATER
-    elif "ConnectError" in kinds:
-        reason, remedy = "the Hub cannot be reached", connect
-    elif _is_transfer_failure(chain):
-        reason, remedy = f"the transfer failed ({type(chain[-1]).__name__})", connect
-    else:
-        return None
-    return HubError(f"Could not {action}: {reason}.", remedy)
+    exempt = os.environ.get("no_proxy") or os.environ.get("NO_PROXY", "")
+    has_proxy = any(name.lower() in ("http_proxy", "all_proxy") for name in os.environ)
+    if not (_in_our_command and has_proxy) or exempt == "*":
+        yield
+        return
+    with _environment({"no_proxy": f"{exempt},{LOOPBACK}".lstrip(",")}):
+        close_session()  # The client reads the proxy settings when it opens a session.
+        yield
 
 
-def _is_transfer_failure(chain: list[BaseException]) -> bool:
-    # A failed upload is a bare RuntimeError, and a short download an OSError with no number.
-    # An OSError that has one, such as a full disk, is this machine's trouble.
-    return (
-        any(type(link).__module__.startswith(_CLIENT_PACKAGES) for link in chain)
-        or type(chain[0]) is RuntimeError
-        or (type(chain[0]) is OSError and chain[0].errno is None)
-    )
-
-
-def _causes(error: BaseException) -> list[BaseException]:
-    chain = [error]
-    while (cause := chain[-1].__cause__) is not None and cause not in chain:
-        chain.append(cause)
-    return chain
-
-
-def _timeout_limit() -> float | None:
-    setting = os.environ.get(_TIMEOUT_VARIABLE)
+def _chosen_timeout() -> float | None:
+    setting = os.environ.get(TIMEOUT_VARIABLE)
     if not setting:
         return None
     try:
@@ -105,27 +73,70 @@ def _timeout_limit() -> float | None:
             return float(setting)
     except ValueError:
         pass
-    raise BadInputError(f"{_TIMEOUT_VARIABLE} is not a number of seconds.", "Correct or unset it.")
+    raise BadInputError(f"{TIMEOUT_VARIABLE} is not a number of seconds.", "Correct or unset it.")
 
 
 def _limit_waiting(request: Any) -> None:
     # Set on each request, since many of the client's calls pass `timeout=None` explicitly.
-    limit, asked = _timeout_limit(), request.extensions.get("timeout", {})
+    limit, asked = _chosen_timeout(), request.extensions.get("timeout", {})
     request.extensions["timeout"] = {
         phase: limit or asked.get(phase) or _DEFAULT_TIMEOUT_SECONDS
         for phase in ("connect", "read", "write", "pool")
     }
 
 
-@cache
 def _install_timeouts() -> None:
-    from huggingface_hub import set_client_factory
-    from huggingface_hub.utils._http import default_client_factory
+    from huggingface_hub import get_session, set_client_factory
 
-    def client_with_timeouts() -> Any:
-        client = default_client_factory()
-        client.event_hooks["request"].append(_limit_waiting)
-        return client
+    session = get_session()
+    hooks = session.event_hooks
+    if _limit_waiting not in hooks["request"]:
+        ours = {**hooks, "request": [_limit_waiting, *hooks["request"]]}
+        # A factory, because the client throws its session away after a failure to connect.
+        set_client_factory(
+            lambda: type(session)(event_hooks=ours, follow_redirects=True, timeout=None)
+        )
 
-    # A factory, because the client throws its connection pool away after some failures.
-    set_client_factory(client_with_timeouts)
+
+def _xet_timeouts() -> dict[str, str]:
+    """Return the settings of Xet, which has an HTTP client of its own. The user's own win."""
+    chosen = _chosen_timeout()
+    seconds = {"RETRY_MAX_DURATION": _LONGEST_PAUSE_SECONDS}
+    retries = {}
+    if chosen is not None:
+        pause = min(chosen / 4, _LONGEST_PAUSE_SECONDS)
+        seconds = {"CONNECT_TIMEOUT": chosen, "READ_TIMEOUT": chosen, "RETRY_MAX_DURATION": pause}
+        # An upload takes several requests, and each retry of each would wait the whole time again.
+        retries = {"RETRY_MAX_ATTEMPTS": "1"}
+    # Xet ignores a duration that has no unit.
+    values = {key: f"{max(1, round(value * 1000))}ms" for key, value in seconds.items()} | retries
+    settings = {f"HF_XET_CLIENT_{key}": value for key, value in values.items()}
+    return {name: value for name, value in settings.items() if name not in os.environ}
+
+
+@contextmanager
+def _settings_for_the_local_hub() -> Iterator[None]:
+    from huggingface_hub import constants
+
+    # The local hub is on this machine, so offline mode does not forbid it; telemetry would leave
+    # the machine. It has no Xet storage, and the client would not fall back to LFS by itself.
+    # The client read the variables of these names on import, and reads the constants on each call.
+    wanted = {"HF_HUB_OFFLINE": False, "HF_HUB_DISABLE_TELEMETRY": True, "HF_HUB_DISABLE_XET": True}
+    before = {name: getattr(constants, name) for name in wanted}
+    vars(constants).update(wanted)
+    try:
+        yield
+    finally:
+        vars(constants).update(before)
+
+
+@contextmanager
+def _environment(settings: Mapping[str, str]) -> Iterator[None]:
+    before = {name: os.environ[name] for name in settings if name in os.environ}
+    os.environ.update(settings)
+    try:
+        yield
+    finally:
+        for name in settings:
+            os.environ.pop(name, None)
+        os.environ.update(before)

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from flisak_anon.atomic import atomic_folder, write_atomically
@@ -10,12 +10,13 @@ from flisak_anon.bundle import layout
 from flisak_anon.bundle.hashing import describe_files
 from flisak_anon.bundle.manifest import Manifest, read_manifest
 from flisak_anon.bundle.recipe import Recipe
+from flisak_anon.bundle.withdrawals import Withdrawal
 from flisak_anon.errors import BadInputError
 from flisak_anon.evaluation.gates import enforce
 from flisak_anon.evaluation.report import Evaluation
-from flisak_anon.model_card.bars import judge_bars
+from flisak_anon.model_card.gates import judge_gates
 from flisak_anon.model_card.inputs import is_card_file, read_card_inputs
-from flisak_anon.model_card.render import render_card_files
+from flisak_anon.model_card.render import render_card_files, with_own_prose
 from flisak_anon.progress import say
 
 
@@ -24,18 +25,26 @@ def add_card(
     evaluation_file: Path,
     *,
     accepted_misses: Collection[str] = (),
+    withdrawn: Sequence[Withdrawal] | None = None,
+    keep_prose: bool = False,
 ) -> Manifest:
     """Add the card, its charts and what they are rendered from, replacing any earlier card.
 
     The other files keep their hashes in the manifest, so a changed one is still caught.
+    `withdrawn` replaces the manifest's list. With `keep_prose`, the recipe's own template is not
+    run, and the text that it gave before is used.
     """
     manifest = before = read_manifest(bundle)
     recipe = manifest.recipe
     inputs = read_card_inputs(bundle, manifest, evaluation_file)
     _require_the_recipes_base(recipe, inputs.evaluation)
     accepted = {*accepted_misses, *recipe.evaluation.accepted_misses.get(recipe.version, ())}
-    misses = enforce(judge_bars(recipe, inputs.evaluation, inputs.compression), accepted)
+    misses = enforce(judge_gates(recipe, inputs.evaluation, inputs.compression), accepted)
     manifest = manifest.model_copy(update={"accepted_misses": misses})
+    if withdrawn is not None:
+        manifest = manifest.model_copy(update={"withdrawn": tuple(withdrawn)})
+    if not keep_prose:
+        manifest = with_own_prose(manifest, inputs)
 
     files = render_card_files(manifest, inputs.evaluation, inputs.record, inputs.compression)
     with atomic_folder(bundle) as staged:

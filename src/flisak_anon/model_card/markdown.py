@@ -5,8 +5,15 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-# An underscore inside a word has no meaning in Markdown, and labels are full of them.
-_SPECIAL = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#=+-](?![\d.])")
+_SPECIAL = re.compile(
+    r"""
+    [\\`*\[\]<>|~$]             # markup anywhere: *a*, [a], <b>, a | b
+    | &(?=\#?\w+;)              # the start of an entity: &amp;
+    | (?<![^\W_])_ | _(?![^\W_])  # an underscore at a word's edge: _a_, but not nam_liv_person
+    | ^[#=+-](?![\d.])          # a heading or a list item, but not a number: -0.5
+    """,
+    re.VERBOSE,
+)
 _BACKTICKS = re.compile(r"`+")
 
 

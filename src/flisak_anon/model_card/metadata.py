@@ -18,11 +18,11 @@ _INDEXED: dict[Metric, str] = {
 }
 
 
-def render_metadata(recipe: Recipe, evaluation: Evaluation) -> str:
-    """Return the card's metadata, without the lines of dashes around it."""
+def render_metadata(recipe: Recipe, evaluation: Evaluation | None = None) -> str:
+    """Return the card's metadata without its dashes. Before evaluating, it has no results."""
     licence = licence_named(recipe.licence)
     sources = recipe.data.values()
-    metadata = {
+    metadata: dict[str, Any] = {
         "license": licence.id,
         "license_name": _slug(licence.title).lower() if licence.id == "other" else None,
         "license_link": "LICENSE" if licence.id == "other" else None,
@@ -34,13 +34,12 @@ def render_metadata(recipe: Recipe, evaluation: Evaluation) -> str:
         "tags": list(recipe.tags),
         "datasets": sorted({source.hub.dataset for source in sources if source.hub}),
         "metrics": ["precision", "recall", "f1"],
-        "model-index": [
-            {
-                "name": recipe.repository.partition("/")[2],
-                "results": [_result(recipe, evaluation, name) for name in evaluation.sets],
-            }
-        ],
     }
+    if evaluation is not None:
+        results = [_result(recipe, evaluation, name) for name in evaluation.sets]
+        metadata["model-index"] = [
+            {"name": recipe.repository.partition("/")[2], "results": results}
+        ]
     # Escaping every line break keeps a value from ever holding a line of dashes.
     return yaml.dump(
         {key: value for key, value in metadata.items() if value},

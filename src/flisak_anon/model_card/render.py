@@ -1,6 +1,8 @@
 """The card and its charts: a pure function of the files in a bundle."""
 
 import shlex
+from collections.abc import Collection
+from typing import Any
 
 from markupsafe import Markup
 
@@ -9,22 +11,21 @@ from flisak_anon.bundle.compression_record import CompressionRecord
 from flisak_anon.bundle.manifest import Manifest
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.run_record import RunRecord
-from flisak_anon.errors import BadInputError
 from flisak_anon.evaluation import formatting, tables
 from flisak_anon.evaluation.report import EXAMPLE_MAIL, Evaluation, ModelResults
 from flisak_anon.model_card import charts
-from flisak_anon.model_card.bars import judge_bars
+from flisak_anon.model_card.gates import changes_since, judge_gates
 from flisak_anon.model_card.inputs import (
     FORMS_CHART,
     LEARNING_CURVE,
+    CardInputs,
     is_card_file,
     require_same_weights,
 )
 from flisak_anon.model_card.licences import licence_named
 from flisak_anon.model_card.metadata import render_metadata
-from flisak_anon.model_card.snippet import render_snippet
-from flisak_anon.model_card.templates import render
-from flisak_anon.resources import shipped
+from flisak_anon.model_card.prose import render_card, write_own_prose
+from flisak_anon.model_card.templates import render_snippet
 
 
 def render_card_files(
@@ -34,61 +35,66 @@ def render_card_files(
     compression: CompressionRecord | None = None,
 ) -> dict[str, bytes]:
     """Return README.md and its charts, the same whether or not the manifest lists them yet."""
-    require_same_weights(manifest, evaluation, record, compression)
-    recipe = manifest.recipe
+    inputs = CardInputs(evaluation, record, compression)
+    files = _draw_charts(manifest, inputs)
+    values = _template_values(manifest, inputs, files)
+    files[layout.CARD] = render_card(manifest.recipe, manifest.card_prose, values)
+    return {name: content.encode() for name, content in files.items()}
+
+
+def with_own_prose(manifest: Manifest, inputs: CardInputs) -> Manifest:
+    """Return the manifest with what the recipe's own card files give. This runs their template."""
+    values = _template_values(manifest, inputs, _draw_charts(manifest, inputs))
+    return manifest.model_copy(update={"card_prose": write_own_prose(manifest.recipe, values)})
+
+
+def _draw_charts(manifest: Manifest, inputs: CardInputs) -> dict[str, str]:
+    evaluation, record = inputs.evaluation, inputs.record
+    require_same_weights(manifest, evaluation, record, inputs.compression)
     columns = _columns(manifest, evaluation)
     drawn = {
         FORMS_CHART: charts.forms_chart(columns, reported=evaluation.source == "reported"),
         LEARNING_CURVE: charts.learning_curve(record) if record else None,
     }
-    files = {name: chart for name, chart in drawn.items() if chart}
-    files[layout.CARD] = render(
-        card_template(recipe),
-        manifest=manifest,
-        recipe=recipe,
-        kind=recipe.model_kind,
-        evaluation=evaluation,
-        record=record,
-        compression=compression,
-        metadata=Markup(render_metadata(recipe, evaluation)),
-        bars=judge_bars(recipe, evaluation, compression),
-        columns=columns,
-        forms_chart=FORMS_CHART if FORMS_CHART in files else None,
-        learning_curve=LEARNING_CURVE if LEARNING_CURVE in files else None,
-        install_line=_install_line(recipe, evaluation),
-        snippet=render_snippet(recipe, recipe.repository, revision=f"v{recipe.version}"),
-        example_mail=EXAMPLE_MAIL,
-        model_files={
+    return {name: chart for name, chart in drawn.items() if chart}
+
+
+def _template_values(
+    manifest: Manifest, inputs: CardInputs, drawn: Collection[str]
+) -> dict[str, Any]:
+    recipe, evaluation = manifest.recipe, inputs.evaluation
+    changes = changes_since(evaluation.previous, evaluation.model)
+    return {
+        "manifest": manifest,
+        "recipe": recipe,
+        "kind": recipe.model_kind,
+        "evaluation": evaluation,
+        "record": inputs.record,
+        "compression": inputs.compression,
+        "metadata": Markup(render_metadata(recipe, evaluation)),
+        "bars": judge_gates(recipe, evaluation, inputs.compression),
+        "regressions": [change for change in changes if change.is_large_regression],
+        "columns": _columns(manifest, evaluation),
+        "forms_chart": FORMS_CHART if FORMS_CHART in drawn else None,
+        "learning_curve": LEARNING_CURVE if LEARNING_CURVE in drawn else None,
+        "install_line": _install_line(recipe, evaluation),
+        "snippet": render_snippet(recipe, recipe.repository, revision=f"v{recipe.version}"),
+        "example_mail": EXAMPLE_MAIL,
+        "model_files": {
             name: entry
             for name, entry in sorted(manifest.files.items())
             if not is_card_file(name) and name not in layout.LICENCE_FILES
         },
-        pinned_version=_pinned_version(manifest),
-        licence_named=licence_named,
-        show=formatting,
-        tables=tables,
-    )
-    return {name: content.encode() for name, content in files.items()}
-
-
-def card_template(recipe: Recipe) -> str:
-    """Return the name of the recipe's own template, or of the general one."""
-    if recipe.card is None:
-        return "card.md.j2"
-    known = sorted(
-        p.name.removesuffix(".md.j2") for p in (shipped("model_card") / "models").iterdir()
-    )
-    if recipe.card not in known:
-        raise BadInputError(
-            f"The recipe's `card` is {recipe.card}, and model_card/models/ has no such template.",
-            f"Leave `card` out for a general card, or use one of: {', '.join(known)}.",
-        )
-    return f"models/{recipe.card}.md.j2"
+        "pinned_version": _pinned_version(manifest),
+        "licence_named": licence_named,
+        "show": formatting,
+        "tables": tables,
+    }
 
 
 def _columns(manifest: Manifest, evaluation: Evaluation) -> dict[str, ModelResults]:
     recipe = manifest.recipe
-    columns = {f"{recipe.name} {recipe.version}": evaluation.model}
+    columns = {f"{recipe.repository.partition('/')[2]} {recipe.version}": evaluation.model}
     if base := evaluation.baseline:
         repository = base.reference or manifest.base.repository or "/baseline"
         name = repository.partition("@")[0].partition("/")[2]
@@ -113,10 +119,9 @@ def _install_line(recipe: Recipe, evaluation: Evaluation) -> str:
 
 
 def _pinned_version(manifest: Manifest) -> str | None:
-    """Return the version if these are the very files that the recipe pins for it."""
-    pins = manifest.recipe.pins.get(manifest.recipe.version, {})
-    holds_them = all(
-        name in manifest.files and manifest.files[name].sha256 == pin.sha256
-        for name, pin in pins.items()
-    )
-    return manifest.recipe.version if pins and holds_them else None
+    """Return the version whose pinned files these are, whatever version they are released as."""
+    hashes = {name: entry.sha256 for name, entry in manifest.files.items()}
+    for version, pins in manifest.recipe.pins.items():
+        if pins and all(hashes.get(name) == pin.sha256 for name, pin in pins.items()):
+            return version
+    return None

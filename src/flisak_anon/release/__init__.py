@@ -1,1 +1,1 @@
-"""Assembling, publishing and auditing, and the order of those steps."""
+"""Assembling, publishing, withdrawing and auditing. `pipeline` is the order of a whole release."""

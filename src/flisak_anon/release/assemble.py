@@ -6,9 +6,9 @@ from typing import Literal
 
 from flisak_anon.atomic import atomic_folder
 from flisak_anon.bundle import layout
-from flisak_anon.bundle.base import base_files, pinned_base, require_base_folder
+from flisak_anon.bundle.base import fetch_base, pinned_base, require_base_folder
 from flisak_anon.bundle.compat import read_compatibility
-from flisak_anon.bundle.downloads import HubError, ModelReference, Token, fetch_model
+from flisak_anon.bundle.downloads import fetch_model
 from flisak_anon.bundle.hashing import FileEntry, describe_files
 from flisak_anon.bundle.kinds import ModelKind
 from flisak_anon.bundle.loaded_files import checkpoint_files
@@ -16,13 +16,16 @@ from flisak_anon.bundle.manifest import BaseRecord, Manifest, read_manifest
 from flisak_anon.bundle.model_files import some_of
 from flisak_anon.bundle.recipe import Recipe, with_changes
 from flisak_anon.bundle.versions import library_versions
+from flisak_anon.bundle.weights.safe import has_torch_format
 from flisak_anon.errors import BadInputError
+from flisak_anon.hub.downloads import ModelReference
+from flisak_anon.hub.errors import HubError
 from flisak_anon.model_card.licences import render_licence_files
 from flisak_anon.progress import say
 from flisak_anon.release.assembling.drop_in import assemble_drop_in
 from flisak_anon.release.assembling.graph import assemble_graph
 from flisak_anon.release.assembling.new_head import assemble_new_head
-from flisak_anon.release.assembling.parts import Assembled, Job
+from flisak_anon.release.assembling.parts import Assembled, Assembly
 
 
 def assemble(
@@ -32,24 +35,26 @@ def assemble(
     *,
     base: Path | None = None,
     next_version_if_pinned: bool = False,
-    endpoint: str | None = None,
-    token: Token = None,
+    published: bool = False,
 ) -> Manifest:
     """Write a bundle to `out`, which may be absent, empty or an earlier bundle.
 
     `base` is a folder that stands in for the pinned base. If the recipe's version is pinned to
     other weights, that is an error, unless the bundle may take the next version instead.
+    If the checkpoint's weight files are `published`, those that will do keep their bytes.
     """
     reference = ModelReference.parse(checkpoint)
     out, kind = out.resolve(), recipe.model_kind
     _refuse_to_lose_files(out, base)
     licence_files = render_licence_files(recipe)
-    base_folder, source = _find_base(recipe, base, endpoint, token)
-    weights = fetch_model(reference, files=checkpoint_files, endpoint=endpoint, token=token)
+    base_folder, source = _find_base(recipe, base)
+    weights = fetch_model(reference, files=checkpoint_files)
 
     say(f"Assembling {recipe.name} from {reference}")
     with atomic_folder(out) as folder:
-        made = _assembler(kind)(Job(recipe, weights.absolute(), base_folder, folder))
+        made = _assembler(kind)(
+            Assembly(recipe, weights.absolute(), base_folder, folder, published)
+        )
         unhashed = set(layout.list_files(folder)) - made.hashed.keys()
         files = made.hashed | describe_files(folder, unhashed)
         released = _with_free_version(recipe, files, may_change=next_version_if_pinned)
@@ -65,6 +70,7 @@ def assemble(
                 inherited=recipe.inherited,
                 tensors=made.base_tensors,
             ),
+            kept_without_format=_without_format(folder),
             versions=library_versions(),
             compatibility=read_compatibility() if kind.uses_transformers else None,
             recipe=released,
@@ -73,10 +79,15 @@ def assemble(
     return manifest
 
 
-def _assembler(kind: ModelKind) -> Callable[[Job], Assembled]:
+def _assembler(kind: ModelKind) -> Callable[[Assembly], Assembled]:
     if kind.graph is not None:
         return assemble_graph
     return assemble_drop_in if kind.base == "replaced" else assemble_new_head
+
+
+def _without_format(folder: Path) -> tuple[str, ...]:
+    path = folder / layout.SAFETENSORS
+    return (layout.SAFETENSORS,) if path.is_file() and not has_torch_format(path) else ()
 
 
 def _refuse_to_lose_files(out: Path, base: Path | None) -> None:
@@ -98,7 +109,7 @@ def _refuse_to_lose_files(out: Path, base: Path | None) -> None:
 
 
 def _find_base(
-    recipe: Recipe, stand_in: Path | None, endpoint: str | None, token: Token
+    recipe: Recipe, stand_in: Path | None
 ) -> tuple[Path | None, Literal["hub", "folder", "unused"]]:
     if recipe.model_kind.base == "credited" or (stand_in is None and not recipe.inherited):
         return None, "unused"
@@ -107,12 +118,7 @@ def _find_base(
     pinned = pinned_base(recipe.required_base)
     say(f"Fetching the base, {pinned}")
     try:
-        folder = fetch_model(
-            pinned,
-            files=lambda names: base_files(names, recipe.inherited),
-            endpoint=endpoint,
-            token=token,
-        )
+        folder = fetch_base(pinned, recipe.inherited)
     except HubError as error:
         remedy = f"{error.remedy} If you have a copy of the base, give it with --base DIR."
         raise HubError(error.cause, remedy, error.status) from error

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.base import base_weight_files, pinned_base
-from flisak_anon.bundle.downloads import RemoteFile, Token, download_files, list_tree
 from flisak_anon.bundle.manifest import Manifest
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.weights import Tensors, read_weight_file
 from flisak_anon.errors import RemoteError
+from flisak_anon.hub.downloads import available_files, download_files
+from flisak_anon.hub.repository import RemoteFile
 from flisak_anon.verify.verdicts import NoBaseError
 
 
@@ -17,16 +18,10 @@ class BaseAccess:
     """Each method raises `NoBaseError`, with the reason, when the base is not at hand."""
 
     def __init__(
-        self,
-        folder: Path | None,
-        recipe: Recipe | None,
-        manifest: Manifest | None,
-        endpoint: str | None,
-        token: Token,
+        self, folder: Path | None, recipe: Recipe | None, manifest: Manifest | None
     ) -> None:
         self.given = folder.absolute() if folder else None
         self._pinned = pinned_base(recipe.base) if recipe and recipe.base else None
-        self._endpoint, self._token = endpoint, token
         self._tree: dict[str, RemoteFile] = {}
         self._fetched: dict[str, Path] = {}
         self._absence: str | None = None
@@ -44,7 +39,7 @@ class BaseAccess:
         assert self._pinned is not None
         if not self._tree:
             try:
-                self._tree = list_tree(self._pinned, endpoint=self._endpoint, token=self._token)
+                self._tree = available_files(self._pinned)
             except RemoteError as error:
                 raise self._out_of_reach(error) from error
         return self._tree
@@ -57,12 +52,7 @@ class BaseAccess:
             self.names()
             assert self._pinned is not None
             try:
-                folder = download_files(
-                    self._pinned,
-                    {name: self._tree[name]},
-                    endpoint=self._endpoint,
-                    token=self._token,
-                )
+                folder = download_files(self._pinned, {name: self._tree[name]})
             except RemoteError as error:
                 raise self._out_of_reach(error) from error
             self._fetched[name] = folder / name

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from flisak_anon.evaluation.report import Evaluation
 
-# Digits inside a hash, a name or a version number are not a figure.
+# 0.932, 1.34% or 10,443. Digits inside a hash, a name or a version number (0.1.0) are no figure.
 _NUMBER = re.compile(r"(?<![\w.,])(\d{1,3}(?:,\d{3}){1,4}|\d{1,12})(?:\.(\d{1,9}))?(?!\w|\.\d)(%?)")
 _SLACK = 1e-12
 
@@ -23,7 +23,7 @@ class _Figure(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Comparison:
+class FigureComparison:
     """What is wrong, and how many of the card's lines with figures were and were not compared."""
 
     faults: list[str]
@@ -31,7 +31,7 @@ class Comparison:
     reworded: int
 
 
-def compare_figures(card: str, rendered: str, evaluation: Evaluation) -> Comparison:
+def compare_figures(card: str, rendered: str, evaluation: Evaluation) -> FigureComparison:
     """Compare the lines that both cards word alike, and look for every headline figure."""
     ours = defaultdict(list)
     for _, wording, figures in _lines_with_figures(rendered):
@@ -53,7 +53,7 @@ def compare_figures(card: str, rendered: str, evaluation: Evaluation) -> Compari
             for metric, value in headline.items()
             if not any(map(_Figure(value, 0).agrees_with, shown))
         ]
-    return Comparison(faults, compared, reworded)
+    return FigureComparison(faults, compared, reworded)
 
 
 def _lines_with_figures(card: str) -> Iterator[tuple[int, str, list[_Figure]]]:

@@ -8,17 +8,17 @@ from typing import Any, TypeVar, cast
 
 from flisak_anon import __version__
 from flisak_anon.bundle import layout
-from flisak_anon.bundle.downloads import Token
 from flisak_anon.bundle.hashing import FileEntry, describe_file
-from flisak_anon.bundle.json_files import read_json_object
 from flisak_anon.bundle.kinds import ModelKind, guess_kind
 from flisak_anon.bundle.manifest import Manifest
+from flisak_anon.bundle.model_files import read_json_object
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.versions import TOOL
 from flisak_anon.bundle.weights import Tensors, read_weight_file
 from flisak_anon.bundle.weights.reading import shard_of_each_tensor
 from flisak_anon.errors import CheckFailedError
 from flisak_anon.verify.base_access import BaseAccess
+from flisak_anon.verify.probes import SetLoader
 from flisak_anon.verify.verdicts import REASSEMBLE, CannotCheckError
 
 _Result = TypeVar("_Result")
@@ -27,7 +27,8 @@ _Result = TypeVar("_Result")
 class Context:
     """A model's folder, with or without a manifest, a recipe and a base.
 
-    `unfetched` names files that a Hub serves and that were not downloaded.
+    `unfetched` names files that a Hub serves and that were not downloaded. `load_set` gives
+    the recipe's evaluation sets, on whose texts the tokenizer is then tried as well.
     """
 
     def __init__(
@@ -40,17 +41,17 @@ class Context:
         quick: bool = False,
         public_key: Path | None = None,
         unfetched: Iterable[str] = (),
-        endpoint: str | None = None,
-        token: Token = None,
+        load_set: SetLoader | None = None,
     ) -> None:
         self.folder = folder.absolute()
         self.manifest = manifest
         self.recipe = recipe or (manifest.recipe if manifest else None)
         self.quick = quick
         self.public_key = public_key
+        self.load_set = load_set
         self.names = frozenset(layout.list_files(self.folder))
         self.served = self.names | frozenset(unfetched)
-        self.base = BaseAccess(base, self.recipe, manifest, endpoint, token)
+        self.base = BaseAccess(base, self.recipe, manifest)
         # What one check loads, and a later one needs again.
         self.loaded_tokenizer: Any = None
         self.unloadable = False

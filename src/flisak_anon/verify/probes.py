@@ -1,10 +1,12 @@
 """The texts that tokenizers are tried on: the shipped probes, and the evaluation sets at hand."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Literal
 
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.recipe.data import DataSet
+from flisak_anon.corpora.labelled import Corpus
 from flisak_anon.errors import FlisakError
 from flisak_anon.resources import shipped
 from flisak_anon.stored import Strict
@@ -14,6 +16,9 @@ _LONG_TEXT_REPEATS = 12
 # So a sample stands for it, written with Faker's names, which need no lists to be read.
 _SAMPLED_MAILS = 100
 _MOST_SETS = 8
+
+# Reads or generates a set without downloading anything. Generating is `training`'s business.
+SetLoader = Callable[[Recipe, DataSet], Corpus]
 
 
 class Probes(Strict):
@@ -41,23 +46,22 @@ def read_probes() -> Probes:
     return Probes.read(shipped("verify") / "probes.json")
 
 
-def evaluation_texts(recipe: Recipe) -> dict[str, list[str] | None]:
-    """Return the texts of each evaluation set; None for one that would need a download."""
-    return {
-        ("the kind of " if data_set.generated else "") + data_set.name: _texts_at_hand(
-            recipe, data_set
-        )
-        for data_set in recipe.evaluation.sets[:_MOST_SETS]
-    }
+def evaluation_texts(recipe: Recipe, load_set: SetLoader) -> dict[str, list[str] | None]:
+    """Return the texts of each evaluation set; None for one that is not at hand."""
+    texts = {}
+    for data_set in recipe.evaluation.sets[:_MOST_SETS]:
+        name = f"the kind of {data_set.name}" if data_set.generated else data_set.name
+        texts[name] = _texts_at_hand(recipe, data_set, load_set)
+    return texts
 
 
-def _texts_at_hand(recipe: Recipe, data_set: DataSet) -> list[str] | None:
-    from flisak_anon.training.datasets import load_set
-
+def _texts_at_hand(recipe: Recipe, data_set: DataSet, load_set: SetLoader) -> list[str] | None:
+    if data_set.path:
+        return None  # The recipe may be a stranger's, who does not choose which files are opened.
     if mail := data_set.generated:
         bounded = mail.model_copy(update={"count": min(mail.count, _SAMPLED_MAILS), "names": None})
         data_set = data_set.model_copy(update={"generated": bounded})
     try:
-        return [text.text for text in load_set(recipe, data_set, download=False).texts]
+        return [text.text for text in load_set(recipe, data_set).texts]
     except FlisakError:
         return None

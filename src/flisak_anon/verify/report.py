@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from flisak_anon.errors import CheckFailedError
+from flisak_anon.progress import printable
 
 Status = Literal["passed", "failed", "skipped"]
 _WIDTH = 100
@@ -24,6 +25,8 @@ class Check:
     detail: str
     # Whether it was skipped only because the base was not at hand.
     lacked_base: bool = False
+    # Whether it passed with a warning, which `detail` then gives.
+    warns: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +76,8 @@ class Report:
         width = max(map(len, titles), default=0)
         lines = []
         for check, title in zip(self.checks, titles, strict=True):
-            status = "FAILED" if check.status == "failed" else check.status
+            status: str = "FAILED" if check.status == "failed" else check.status
+            status = "WARNING" if check.warns else status
             opening = f"{status:<9}{title:<{width}}  "
             detail = textwrap.wrap(
                 _as_text(check.detail),
@@ -93,4 +97,4 @@ def _as_text(text: str) -> str:
     # Details quote a stranger's files, which must neither drive the terminal nor forge a row.
     line = " ".join(text.split())
     line = line if len(line) <= _LONGEST_DETAIL else line[:_LONGEST_DETAIL] + "…"
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
+    return printable(line)

@@ -103,4 +103,5 @@ def _hashing() -> Any:
 
     # Links are allowed because the Hub's cache is made of them; `files` checks where they lead.
     config = hashing.Config().use_file_serialization(allow_symlinks=True).set_allow_symlinks(True)
-    return config.set_ignored_paths(paths=[layout.SIGNATURE, ".cache"], ignore_git_paths=True)
+    ignored = [layout.SIGNATURE, layout.WITHDRAWN, ".cache"]
+    return config.set_ignored_paths(paths=ignored, ignore_git_paths=True)

@@ -17,6 +17,10 @@ class NoBaseError(CannotCheckError):
     """A check needs the base, which is not at hand."""
 
 
+class PassedWithWarning(str):
+    """The evidence of a check that passes, but found something that a reader must be told."""
+
+
 def fail_on(faults: list[str], remedy: str = REASSEMBLE) -> None:
     """Fail with all of `faults` together, if there are any."""
     if faults:

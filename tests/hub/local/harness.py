@@ -13,7 +13,6 @@ from huggingface_hub.utils import _http
 from starlette.datastructures import Headers
 from starlette.responses import HTMLResponse, JSONResponse
 
-from flisak_anon.hub import calls as hub_calls
 from flisak_anon.hub.local.app import make_app
 from flisak_anon.hub.local.history import StoredFile
 from flisak_anon.hub.local.server import serving
@@ -53,7 +52,12 @@ class Harness:
 
     @property
     def writes(self):
-        return [request for request in self.requests if request[0] not in ("GET", "HEAD")]
+        only_asking = ("/api/validate-yaml", "/paths-info/")
+        return [
+            (method, path)
+            for method, path in self.requests
+            if method not in ("GET", "HEAD") and not any(part in path for part in only_asking)
+        ]
 
     def is_due(self, request):
         fault = self.fault
@@ -206,7 +210,9 @@ def stand_in_for_the_real_hub(harness, folder, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", True)
     monkeypatch.setenv("HF_ENDPOINT", harness.address)
     monkeypatch.setenv("HF_TOKEN", TOKEN)
-    monkeypatch.delenv("HUGGING_FACE_HUB_TOKEN", raising=False)
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    for name in ("HUGGING_FACE_HUB_TOKEN", "HF_OIDC_RESOURCE"):
+        monkeypatch.delenv(name, raising=False)
     (folder / "work").mkdir()
     monkeypatch.chdir(folder / "work")
     # The client's back-off is real code with its sleeps taken out.
@@ -225,11 +231,8 @@ def stand_in_for_the_real_hub(harness, folder, monkeypatch):
             assert timeout["read"], "this request would wait for ever"
             request.extensions["timeout"] = {**timeout, "read": 0.01}
 
-    with hub_calls.hub_call("install the timeouts"):
-        usual_client = _http._GLOBAL_CLIENT_FACTORY
-
     def watched_client():
-        client = usual_client()
+        client = _http.default_client_factory()
         client.event_hooks["request"].append(watch)
         return client
 

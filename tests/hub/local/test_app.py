@@ -215,7 +215,7 @@ def test_a_port_in_use_is_bad_input(hub):
 
 
 def test_the_first_stored_format_still_opens(tmp_path):
-    fixture = Path(__file__).parents[1] / "fixtures" / "formats" / "local-hub-history-v1.json"
+    fixture = Path(__file__).parents[2] / "fixtures" / "formats" / "local-hub-history-v1.json"
     (tmp_path / "repositories" / "someone").mkdir(parents=True)
     shutil.copy(fixture, tmp_path / "repositories" / "someone" / "model.json")
     history = Store(tmp_path).read(REPO)

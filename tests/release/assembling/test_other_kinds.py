@@ -5,7 +5,7 @@ import pytest
 
 from flisak_anon.errors import BadInputError
 from flisak_anon.release.assemble import assemble
-from flisak_anon.verify.run import verify
+from flisak_anon.verify.runner import verify
 from tests.assembled import ONNX, edit_json, plain_recipe, statuses, write_new_head
 from tests.release.bundles import contents
 

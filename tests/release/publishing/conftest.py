@@ -3,7 +3,7 @@ from functools import cache
 import pytest
 import typer
 
-from flisak_anon.release.publishing import run
+from flisak_anon.release import publish as publishing
 from tests.hub.local.harness import hub, served_harness
 from tests.release.bundles import REPO, small_bundle
 
@@ -18,8 +18,8 @@ def _one_parser(monkeypatch):
 
 @pytest.fixture
 def unverified(monkeypatch):
-    """Let a bundle with no real model through. test_readiness.py tests what this turns off."""
-    monkeypatch.setattr(run, "require_verified", lambda *arguments: None)
+    """Let a bundle with no real model through. steps/test_release.py tests what this turns off."""
+    monkeypatch.setattr(publishing, "require_verified", lambda *arguments: None)
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from flisak_anon.release.receipt import Receipt
+from flisak_anon.release.records import Receipt
 from tests.hub.local import harness
 from tests.hub.local.harness import TOKEN, Fault, after, answer, before, numbered
 from tests.release.bundles import FILES, REPO, contents, small_bundle
@@ -209,8 +209,8 @@ def test_a_commit_made_while_the_maintainer_reads_stops_the_long_upload(scene):
 PUBLISHER = """
 import sys
 from flisak_anon.cli import main
-from flisak_anon.release.publishing import run
-run.require_verified = lambda *arguments: None
+from flisak_anon.release import publish
+publish.require_verified = lambda *arguments: None
 main(["publish", sys.argv[1], "--yes"])
 """
 

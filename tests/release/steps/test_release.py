@@ -14,8 +14,8 @@ from flisak_anon.bundle.hashing import describe_file
 from flisak_anon.bundle.manifest import read_manifest
 from flisak_anon.bundle.weights import tensor_digest
 from flisak_anon.evaluation.report import Evaluation
-from flisak_anon.release.hubs import LOCAL_TOKEN
-from flisak_anon.release.receipt import Receipt
+from flisak_anon.hub.hubs import LOCAL_TOKEN
+from flisak_anon.release.records import Receipt
 from flisak_anon.release.steps import weights
 from tests.assembled import BIN, SAFE, cover_tracks, edit_weights, plain_recipe
 from tests.release.bundles import contents

@@ -6,7 +6,7 @@ import pytest
 from flisak_anon.bundle.manifest import read_manifest, rehash
 from flisak_anon.bundle.recipe.evaluation import Gate
 from flisak_anon.model_card.attach import add_card
-from flisak_anon.verify.run import verify
+from flisak_anon.verify.runner import verify
 from tests.assembled import add_measured_card, cover_tracks, edit_json, statuses
 
 

@@ -9,7 +9,7 @@ from safetensors.torch import save_file
 
 from flisak_anon.bundle.manifest import read_manifest, rehash
 from flisak_anon.bundle.recipe import with_changes
-from flisak_anon.verify.run import verify
+from flisak_anon.verify.runner import verify
 from tests.assembled import (
     BIN,
     POSITIONS,

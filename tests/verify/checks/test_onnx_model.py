@@ -7,7 +7,8 @@ import pytest
 from onnx import numpy_helper
 
 from flisak_anon.release.assemble import assemble
-from flisak_anon.verify.run import verify, verify_model
+from flisak_anon.release.audit import audit_model
+from flisak_anon.verify.runner import verify
 from tests.assembled import ONNX, add_measured_card, cover_tracks, edit_json, plain_recipe, statuses
 
 
@@ -64,6 +65,6 @@ def test_a_fault_is_caught_though_the_hashes_were_redone(catching, quantised):
 
 def test_a_strangers_onnx_model_is_checked_alone(compressed, tmp_path):
     folder = shutil.copytree(compressed, tmp_path / "m", ignore=shutil.ignore_patterns("parity*"))
-    report = verify_model(folder)
+    report = audit_model(folder)
     assert not report.failed
     assert "onnx/agreement" in statuses(report, "skipped")

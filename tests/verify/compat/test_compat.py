@@ -3,10 +3,10 @@ import json
 import pytest
 
 from flisak_anon.bundle.compat import read_compatibility
-from flisak_anon.model_card.snippet import render_snippet
+from flisak_anon.model_card.templates import render_snippet
 from flisak_anon.verify.compat import trial
 from flisak_anon.verify.compat.environments import read_environments
-from flisak_anon.verify.compat.run import judge_trial
+from flisak_anon.verify.compat.matrix import judge_trial
 from flisak_anon.verify.compat.sample import write_sample
 from tests.assembled import BIN, SAFE, plain_recipe
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from flisak_anon.bundle.recipe.card_files import read_card_files
 from flisak_anon.bundle.recipe.consistency import did_you_mean
 from flisak_anon.bundle.recipe.data import DataSource
 from flisak_anon.bundle.recipe.model import Recipe
@@ -37,6 +38,8 @@ def load_recipe(name_or_path: str | Path) -> Recipe:
             _look_up("credits", credit) if isinstance(credit, str) else credit
             for credit in content["credits"]
         ]
+    if isinstance(card := content.get("card"), str) and (own := read_card_files(path.parent, card)):
+        content["card_files"] = own
     try:
         return Recipe.parse(content, str(path)).in_folder(path.absolute().parent)
     except BadInputError as error:
@@ -55,7 +58,10 @@ def with_changes(
     try:
         return Recipe.model_validate(content).in_folder(recipe.folder)
     except ValidationError as error:
-        key = str(error.errors()[0]["loc"][0])
+        problem = error.errors()[0]
+        if not problem["loc"]:
+            raise BadInputError(f"{problem['msg']}.", "Choose another repository.") from None
+        key = str(problem["loc"][0])
         example = {"version": "three numbers, such as 0.2.0", "repository": "owner/name"}[key]
         raise BadInputError(f"{content[key]} is not a {key}.", f"Give {example}.") from None
 

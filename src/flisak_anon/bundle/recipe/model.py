@@ -14,14 +14,16 @@ from flisak_anon.bundle.recipe.data_rules import data_contradictions
 from flisak_anon.bundle.recipe.evaluation import EvaluationSettings, Gate
 from flisak_anon.bundle.recipe.training import TrainingSettings
 from flisak_anon.errors import BadInputError
-from flisak_anon.stored import Strict
+from flisak_anon.stored import Strict, added_key
 
+# A name as the Hub allows it (flisak-anon), and three numbers without leading zeros (0.10.2).
 _NAME = r"[A-Za-z0-9][A-Za-z0-9._-]{0,95}"
 Name = Annotated[str, StringConstraints(pattern=f"^{_NAME}$")]
 Repository = Annotated[str, StringConstraints(pattern=f"^{_NAME}/{_NAME}$")]
 Version = Annotated[
     str, StringConstraints(pattern=r"^(0|[1-9][0-9]{0,8})(\.(0|[1-9][0-9]{0,8})){2}$")
 ]
+WebAddress = Annotated[str, StringConstraints(pattern=r"^https?://\S+$")]
 
 
 def _require_safe_path(name: str) -> str:
@@ -77,8 +79,14 @@ class Recipe(Strict):
     licence: str
     languages: tuple[str, ...]
     tags: tuple[str, ...] = ()
-    # The template, under model_card/, that holds this model's own prose.
-    card: Name | None = None
+    private: bool = added_key(False)
+    # The model's own prose: a file beside the recipe, or a template in model_card/models/.
+    card: SafePath | None = None
+    # The text of that file and of those that it refers to, filled in when the recipe is read.
+    card_files: dict[SafePath, str] = added_key({})
+    # Where this package can be had. Without it the card does not name the package, since a reader
+    # would then install whatever an index has under that name.
+    package_url: WebAddress | None = added_key(None)
     # Only a kind that reads none of its base's files can do without one.
     base: Base | None = None
     inherited: tuple[SafePath, ...] = ()

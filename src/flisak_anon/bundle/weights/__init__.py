@@ -1,7 +1,12 @@
 """Weight files of either format, read one piece at a time. Only a pickle needs torch."""
 
-from flisak_anon.bundle.weights.digest import digest_of, tensor_digest
-from flisak_anon.bundle.weights.reading import read_weight_file, read_weights, weight_files
+from flisak_anon.bundle.weights.reading import (
+    digest_of,
+    read_weight_file,
+    read_weights,
+    tensor_digest,
+    weight_files,
+)
 from flisak_anon.bundle.weights.tensor import Tensor, Tensors, is_constant_buffer
 
 __all__ = [

@@ -1,12 +1,14 @@
-"""Finding a folder's weights: safetensors or a pickle, in one file or in shards."""
+"""Reading and hashing a folder's weights: safetensors or a pickle, in one file or in shards."""
 
+import hashlib
+import json
 from pathlib import Path
 
-from flisak_anon.bundle.json_files import read_json_object
 from flisak_anon.bundle.layout import INDEX, PICKLED, SAFETENSORS, WEIGHT_FILES, is_safe_path
+from flisak_anon.bundle.model_files import read_json_object
 from flisak_anon.bundle.weights.pickled import read_pickled
 from flisak_anon.bundle.weights.safe import read_safetensors
-from flisak_anon.bundle.weights.tensor import Tensors
+from flisak_anon.bundle.weights.tensor import Tensors, is_constant_buffer
 from flisak_anon.errors import BadInputError
 
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
@@ -37,6 +39,27 @@ def read_weight_file(path: Path) -> Tensors:
     if path.name.endswith(INDEX):
         return _read_shards(path)
     return read_safetensors(path).tensors if path.suffix == ".safetensors" else read_pickled(path)
+
+
+def digest_of(tensors: Tensors) -> str:
+    """Return the tensor digest, which is the same whatever files the weights are stored in.
+
+    It hashes each tensor's `["name","dtype",[shape]]`, a line feed and its bytes, sorted by name.
+    """
+    digest = hashlib.sha256()
+    for name, tensor in sorted(tensors.items()):
+        if is_constant_buffer(name):
+            continue
+        header = json.dumps([name, tensor.dtype, tensor.shape], separators=(",", ":"))
+        digest.update(header.encode() + b"\n")
+        for piece in tensor.pieces():
+            digest.update(piece)
+    return digest.hexdigest()
+
+
+def tensor_digest(folder: Path) -> str:
+    """Return the digest of the weights that `from_pretrained` would load from a folder."""
+    return digest_of(read_weights(folder))
 
 
 def is_lfs_pointer(path: Path) -> bool:

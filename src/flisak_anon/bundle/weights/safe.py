@@ -54,6 +54,11 @@ def read_safetensors(path: Path) -> SafetensorsFile:
     return SafetensorsFile(tensors, metadata if isinstance(metadata, dict) else {})
 
 
+def has_torch_format(path: Path) -> bool:
+    """Tell whether a file's header has `"format": "pt"`, which a plain `save_file` leaves out."""
+    return read_safetensors(path).metadata.get("format") == "pt"
+
+
 def write_safetensors(path: Path, tensors: Tensors) -> FileEntry:
     """Write tensors with the header in their order, and return the hash of what was written."""
     # Wider elements go first, which keeps every tensor aligned for the readers that map the file.

@@ -1,9 +1,17 @@
-"""What a request is about: its store, repository and revision."""
+"""What a request is about: its store, repository and revision, and whether it may see them."""
 
 from starlette.requests import Request
 
-from flisak_anon.hub.local.history import BRANCH, Commit
+from flisak_anon.hub.local.history import BRANCH, Commit, History, RefusalError
 from flisak_anon.hub.local.store import Store
+
+
+class RenamedError(Exception):
+    """The request uses a repository's old name, and is to be sent to the new one."""
+
+    def __init__(self, old: str, new: str) -> None:
+        super().__init__(old, new)
+        self.old, self.new = old, new
 
 
 def store_of(request: Request) -> Store:
@@ -22,6 +30,17 @@ def revision_of(request: Request) -> str:
     return str(request.path_params.get("revision", BRANCH))
 
 
+def history_of(request: Request) -> History:
+    """Return the repository that the path names. Any token at all opens a private one."""
+    repository = repository_of(request)
+    history = store_of(request).read(repository)
+    if history.renamed_to:
+        raise RenamedError(repository, history.renamed_to)
+    if history.private and "authorization" not in request.headers:
+        raise RefusalError(401, f"There is no public repository {repository}.", "RepoNotFound")
+    return history
+
+
 def commit_of(request: Request) -> Commit:
     """Return the commit that the path names."""
-    return store_of(request).read(repository_of(request)).resolve(revision_of(request))
+    return history_of(request).resolve(revision_of(request))

@@ -1,4 +1,4 @@
-"""A repository as it is stored: the commits of its one branch, and its tags."""
+"""A repository as it is stored: the commits of its one branch, its tags and its pull requests."""
 
 import hashlib
 import json
@@ -7,11 +7,24 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from flisak_anon.hub.local.refusal import RefusalError
 from flisak_anon.stored import Strict
 
 BRANCH = "main"
+# How `refs/pr/1` is spelt inside the hub, whose routes take a revision as one part of the path.
+PULL_REQUEST_PREFIX = "pr~"
 _SHORTEST_COMMIT_ID = 7
+
+ErrorCode = Literal["RepoNotFound", "RevisionNotFound", "EntryNotFound"]
+
+
+class RefusalError(Exception):
+    """A request that the hub will not carry out. The client picks its exception by `code`."""
+
+    def __init__(self, status: int, reason: str, code: ErrorCode | None = None) -> None:
+        super().__init__(reason)
+        self.status = status
+        self.reason = reason
+        self.code = code
 
 
 class StoredFile(Strict):
@@ -44,12 +57,25 @@ class Commit(Strict):
     files: dict[str, StoredFile]
 
 
+class PullRequest(Strict):
+    """One proposed commit, on top of `parent`."""
+
+    parent: str
+    commit: Commit
+    status: Literal["open", "merged"] = "open"
+
+
 class History(Strict):
     """The commits, oldest first, and the commit id of each tag."""
 
     format_version: Literal[1] = 1
     commits: tuple[Commit, ...] = ()
     tags: dict[str, str] = Field(default_factory=dict)
+    # Numbered from 1.
+    pull_requests: tuple[PullRequest, ...] = ()
+    private: bool = False
+    # All that is left under a repository's old name is its new one.
+    renamed_to: str | None = None
 
     @property
     def head(self) -> Commit:
@@ -57,14 +83,28 @@ class History(Strict):
         return self.commits[-1]
 
     def resolve(self, revision: str) -> Commit:
-        """Return the commit that the branch, a tag or a commit id names."""
+        """Return the commit that the branch, a tag, a pull request or a commit id names."""
         if revision == BRANCH:
             return self.head
+        proposed = {
+            f"{PULL_REQUEST_PREFIX}{number}": request.commit
+            for number, request in enumerate(self.pull_requests, 1)
+        }
+        if revision in proposed:
+            return proposed[revision]
         wanted = self.tags.get(revision, revision)
-        found = [commit for commit in self.commits if commit.id.startswith(wanted)]
+        found = {c.id: c for c in (*proposed.values(), *self.commits) if c.id.startswith(wanted)}
         if len(found) != 1 or len(wanted) < _SHORTEST_COMMIT_ID:
             raise RefusalError(404, f"There is no revision {revision}.", "RevisionNotFound")
-        return found[0]
+        return found.popitem()[1]
+
+    def ancestry(self, revision: str) -> tuple[Commit, ...]:
+        """Return a revision's commit and each ancestor, newest first."""
+        commit = self.resolve(revision)
+        if commit in self.commits:
+            return self.commits[self.commits.index(commit) :: -1]
+        parent = next(request.parent for request in self.pull_requests if request.commit == commit)
+        return (commit, *self.ancestry(parent))
 
     def with_commit(self, title: str, message: str, files: dict[str, StoredFile]) -> Self:
         """Return the history with one more commit."""
@@ -81,6 +121,31 @@ class History(Strict):
             files=files,
         )
         return self.model_copy(update={"commits": (*self.commits, commit)})
+
+    def with_pull_request(self, title: str, message: str, files: dict[str, StoredFile]) -> Self:
+        """Return the history with a commit proposed on top of the branch."""
+        commit = self.with_commit(title, message, files).head
+        proposed = (*self.pull_requests, PullRequest(parent=self.head.id, commit=commit))
+        return self.model_copy(update={"pull_requests": proposed})
+
+    def with_merge(self, number: int) -> Self:
+        """Return the history with a pull request's changes as a new commit, as the Hub squashes."""
+        requests = dict(enumerate(self.pull_requests, 1))
+        if number not in requests or requests[number].status != "open":
+            raise RefusalError(404, f"There is no open pull request {number}.")
+        proposed = requests[number].commit
+        before, files = self.resolve(requests[number].parent).files, dict(self.head.files)
+        for path in before.keys() | proposed.files.keys():
+            old, new = before.get(path), proposed.files.get(path)
+            if old == new:
+                continue
+            if files.pop(path, None) not in (old, new):
+                raise RefusalError(409, f"{path} has also changed on {BRANCH}.")
+            if new is not None:
+                files[path] = new
+        requests[number] = requests[number].model_copy(update={"status": "merged"})
+        merged = self.with_commit(f"{proposed.title} (#{number})", proposed.message, files)
+        return merged.model_copy(update={"pull_requests": tuple(requests.values())})
 
     def with_tag(self, tag: str, revision: str) -> Self:
         """Return the history with one more tag."""

@@ -6,8 +6,9 @@ from collections.abc import AsyncIterable
 from pathlib import Path
 
 from flisak_anon.atomic import atomic_file, write_atomically
-from flisak_anon.hub.local.refusal import RefusalError
+from flisak_anon.hub.local.history import RefusalError
 
+# 64 hexadecimal digits: e3b0c442…7852b855.
 _SHA256 = re.compile(r"[0-9a-f]{64}")
 
 

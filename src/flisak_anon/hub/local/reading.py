@@ -2,26 +2,41 @@
 
 from pathlib import PurePosixPath
 from typing import Any
+from urllib.parse import parse_qs
 
 from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 
-from flisak_anon.hub.local.addressing import commit_of, repository_of, revision_of, store_of
-from flisak_anon.hub.local.history import BRANCH, StoredFile, lfs_pointer
-from flisak_anon.hub.local.refusal import RefusalError
+from flisak_anon.hub.local.addressing import (
+    commit_of,
+    history_of,
+    repository_of,
+    revision_of,
+    store_of,
+)
+from flisak_anon.hub.local.history import BRANCH, RefusalError, StoredFile, lfs_pointer
 
 _USER = "local"
+_DATE = "%Y-%m-%dT%H:%M:%S.000Z"
 
 
 async def whoami(request: Request) -> Response:
-    """Everyone is the one user, who may write everywhere. No token is read or kept."""
+    """Everyone is the one user, who may write if the hub's folder allows. No token is kept."""
+    store_of(request).require_writable()
     auth = {"type": "access_token", "accessToken": {"displayName": _USER, "role": "write"}}
     return JSONResponse({"type": "user", "name": _USER, "orgs": [], "auth": auth})
 
 
 async def check_access(request: Request) -> Response:
-    """Allow reading and writing of any repository that exists."""
-    store_of(request).read(repository_of(request))
+    """Allow reading any repository that exists."""
+    history_of(request)
+    return Response()
+
+
+async def check_write_access(request: Request) -> Response:
+    """Allow writing to it too, if the hub's folder does."""
+    history_of(request)
+    store_of(request).require_writable()
     return Response()
 
 
@@ -32,15 +47,22 @@ async def list_repositories(request: Request) -> Response:
 
 async def describe(request: Request) -> Response:
     """Resolve a revision, and name its files."""
-    commit = commit_of(request)
+    history = history_of(request)
+    commit = history.resolve(revision_of(request))
     siblings: list[dict[str, Any]] = []
     for path, file in commit.files.items():
         siblings.append({"rfilename": path, "size": file.size, "blobId": file.blob_id})
         if file.lfs:
             siblings[-1]["lfs"] = {"sha256": file.sha256, **_lfs_sizes(file)}
-    return JSONResponse(
-        {"id": repository_of(request), "sha": commit.id, "private": False, "siblings": siblings}
-    )
+    facts = {"id": repository_of(request), "sha": commit.id, "private": history.private}
+    return JSONResponse({**facts, "siblings": siblings})
+
+
+async def describe_paths(request: Request) -> Response:
+    """Describe the files that a form names, which the client asks before it copies them."""
+    wanted = parse_qs((await request.body()).decode(errors="replace")).get("paths", [])
+    entries = _tree_entries(commit_of(request).files).values()
+    return JSONResponse([entry for entry in entries if entry["path"] in wanted])
 
 
 async def list_tree(request: Request) -> Response:
@@ -58,24 +80,22 @@ async def list_tree(request: Request) -> Response:
 
 async def list_commits(request: Request) -> Response:
     """List a revision and its ancestors, newest first."""
-    history = store_of(request).read(repository_of(request))
-    newest = history.commits.index(history.resolve(revision_of(request)))
     entries = [
         {
             "id": commit.id,
             "title": commit.title,
             "message": commit.message,
             "authors": [{"user": _USER}],
-            "date": commit.date.strftime("%Y-%m-%dT%H:%M:%S.000Z"),
+            "date": commit.date.strftime(_DATE),
         }
-        for commit in history.commits[newest::-1]
+        for commit in history_of(request).ancestry(revision_of(request))
     ]
     return _page(request, entries)
 
 
 async def list_references(request: Request) -> Response:
     """List the branch and the tags."""
-    history = store_of(request).read(repository_of(request))
+    history = history_of(request)
 
     def references(kind: str, targets: dict[str, str]) -> list[dict[str, str]]:
         return [
@@ -88,6 +108,25 @@ async def list_references(request: Request) -> Response:
         references("tags", history.tags),
     )
     return JSONResponse({"branches": branches, "tags": tags, "converts": [], "pullRequests": []})
+
+
+async def list_pull_requests(request: Request) -> Response:
+    """List the pull requests, in one page."""
+    wanted = request.query_params.get("status", "all")
+    entries = [
+        {
+            "num": number,
+            "title": proposed.commit.title,
+            "status": proposed.status,
+            "isPullRequest": True,
+            "author": {"name": _USER},
+            "createdAt": proposed.commit.date.strftime(_DATE),
+            "repo": {"name": repository_of(request), "type": "model"},
+        }
+        for number, proposed in enumerate(history_of(request).pull_requests, 1)
+        if wanted == "all" or (wanted == "open") == (proposed.status == "open")
+    ]
+    return JSONResponse({"discussions": entries, "count": len(entries), "start": 0})
 
 
 async def download(request: Request) -> Response:

@@ -9,8 +9,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from flisak_anon.errors import BadInputError
-
-LOOPBACK = "127.0.0.1"
+from flisak_anon.hub.calls import LOOPBACK
 
 
 @contextmanager

@@ -10,12 +10,18 @@ from pydantic import BaseModel, Field
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from flisak_anon.hub.local.addressing import commit_of, repository_of, store_of
-from flisak_anon.hub.local.refusal import RefusalError
+from flisak_anon.hub.local.addressing import commit_of, history_of, repository_of, store_of
+from flisak_anon.hub.local.history import RefusalError
 from flisak_anon.hub.local.store import LFS_SUFFIXES
 
 _LARGEST_FILE_IN_GIT = 10 * 2**20
+# The lines between the first two lines of dashes: "---\nlicense: mit\n---".
 _CARD_METADATA = re.compile(r"\s*---\r?\n(.*?)\r?\n---", re.DOTALL)
+_METADATA_RULES = {
+    "language": (r"[a-z]{2,3}|code|multilingual", "an ISO 639 code in lower case, such as pl"),
+    "license": (r"[a-z0-9.-]+", "a licence's id in lower case, such as cc-by-4.0"),
+    "base_model": (r"[\w.-]+(/[\w.-]+)?", "a model's id, such as owner/name"),
+}
 
 
 class _Card(BaseModel):
@@ -42,14 +48,25 @@ class _Batch(BaseModel):
 
 
 async def validate_card(request: Request) -> Response:
-    """Refuse a card whose metadata is not a YAML mapping. The Hub also checks the values."""
+    """Refuse a card whose metadata has one of the faults that the Hub most often reports."""
     block = _CARD_METADATA.match(_Card.model_validate_json(await request.body()).content)
     try:
-        valid = block is None or isinstance(yaml.safe_load(block[1]), dict | None)
+        metadata = (block and yaml.safe_load(block[1])) or {}
     except (yaml.YAMLError, ValueError, RecursionError):
-        valid = False
-    errors = [] if valid else [{"message": "The metadata is not a YAML mapping."}]
-    return JSONResponse({"warnings": [], "errors": errors}, 200 if valid else 400)
+        metadata = None
+    faults = _faults_in(metadata) if isinstance(metadata, dict) else ["It is not a YAML mapping."]
+    errors = [{"message": fault} for fault in faults]
+    return JSONResponse({"warnings": [], "errors": errors}, 400 if errors else 200)
+
+
+def _faults_in(metadata: dict[str, Any]) -> list[str]:
+    faults = []
+    for key, (pattern, rule) in _METADATA_RULES.items():
+        given = metadata.get(key, [])
+        for value in given if isinstance(given, list) else [given]:
+            if not (isinstance(value, str) and re.fullmatch(pattern, value)):
+                faults.append(f'"{key}" with value "{value}" is not valid: it must be {rule}.')
+    return faults
 
 
 async def choose_upload_modes(request: Request) -> Response:
@@ -77,7 +94,7 @@ async def choose_upload_modes(request: Request) -> Response:
 async def plan_large_uploads(request: Request) -> Response:
     """Give an address for each large file that is not stored yet."""
     store, repository = store_of(request), repository_of(request)
-    store.read(repository)
+    history_of(request)
     root = f"{request.base_url}{repository}.git/info/lfs/objects"
     answers: list[dict[str, Any]] = []
     for file in _Batch.model_validate_json(await request.body()).objects:

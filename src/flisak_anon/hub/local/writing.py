@@ -1,18 +1,19 @@
-"""The requests that change a repository: create, commit and tag."""
+"""The requests that change a repository: create, rename, commit, propose, merge and tag."""
 
 import base64
 import re
+from collections.abc import Callable
 from typing import Literal
 
 from pydantic import BaseModel, Field
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from flisak_anon.hub.local.addressing import repository_of, revision_of, store_of
-from flisak_anon.hub.local.history import BRANCH, History, StoredFile
+from flisak_anon.hub.local.addressing import history_of, repository_of, revision_of, store_of
+from flisak_anon.hub.local.history import BRANCH, History, RefusalError, StoredFile
 from flisak_anon.hub.local.objects import Objects
-from flisak_anon.hub.local.refusal import RefusalError
 
+# A plain name: v0.1.0, 1.0+build.
 _TAG = re.compile(r"\w[\w.+-]*")
 
 
@@ -20,6 +21,14 @@ class _NewRepository(BaseModel):
     name: str
     organization: str | None = None
     type: Literal["model"] | None = None
+    # Clients say it in one way or the other, depending on their version.
+    visibility: Literal["public", "private"] | None = None
+    private: bool | None = None
+
+
+class _Renaming(BaseModel):
+    old: str = Field(alias="fromRepo")
+    new: str = Field(alias="toRepo")
 
 
 class _NewTag(BaseModel):
@@ -46,15 +55,25 @@ async def create_repository(request: Request) -> Response:
     wanted = _NewRepository.model_validate_json(await request.body())
     repository = f"{wanted.organization or 'local'}/{wanted.name}"
     reply = {"url": f"{request.base_url}{repository}"}
-    if store_of(request).create(repository):
+    private = wanted.visibility == "private" or bool(wanted.private)
+    if store_of(request).create(repository, private=private):
         return JSONResponse(reply)
     return JSONResponse({**reply, "error": "The repository exists already."}, 409)
 
 
+async def rename_repository(request: Request) -> Response:
+    """Rename a repository. Its old name then redirects."""
+    renaming = _Renaming.model_validate_json(await request.body())
+    store_of(request).rename(renaming.old, renaming.new)
+    return JSONResponse({})
+
+
 async def commit(request: Request) -> Response:
-    """Make one commit on the branch, unless the branch has moved from the stated parent."""
+    """Make or propose one commit, unless the branch has moved from the stated parent."""
     store, repository = store_of(request), repository_of(request)
-    if revision_of(request) != BRANCH or "create_pr" in request.query_params:
+    history_of(request)
+    is_proposal = "create_pr" in request.query_params
+    if revision_of(request) != BRANCH:
         raise RefusalError(400, f"The local hub takes commits on {BRANCH} only.")
     lines = [_Line.model_validate_json(line) for line in (await request.body()).splitlines()]
     if not lines or lines[0].key != "header" or not lines[0].value.summary:
@@ -67,11 +86,20 @@ async def commit(request: Request) -> Response:
         files = dict(history.head.files)
         for line in lines[1:]:
             _apply(line, files, store.objects)
-        return history.with_commit(header.summary, header.description, files)
+        add = history.with_pull_request if is_proposal else history.with_commit
+        return add(header.summary, header.description, files)
 
-    made = store.update(repository, add_commit).head.id
-    address = f"{request.base_url}{repository}/commit/{made}"
-    return JSONResponse({"success": True, "commitOid": made, "commitUrl": address})
+    history, address = store.update(repository, add_commit), f"{request.base_url}{repository}"
+    made = history.pull_requests[-1].commit.id if is_proposal else history.head.id
+    reply = {"success": True, "commitOid": made, "commitUrl": f"{address}/commit/{made}"}
+    if is_proposal:
+        reply["pullRequestUrl"] = f"{address}/discussions/{len(history.pull_requests)}"
+    return JSONResponse(reply)
+
+
+async def merge(request: Request) -> Response:
+    """Merge a pull request."""
+    return _change(request, lambda history: history.with_merge(request.path_params["number"]))
 
 
 async def create_tag(request: Request) -> Response:
@@ -79,15 +107,17 @@ async def create_tag(request: Request) -> Response:
     tag = _NewTag.model_validate_json(await request.body()).tag
     if not _TAG.fullmatch(tag):
         raise RefusalError(400, "A tag is named in letters, digits and ._+-")
-    revision = revision_of(request)
-    store_of(request).update(repository_of(request), lambda old: old.with_tag(tag, revision))
-    return JSONResponse({})
+    return _change(request, lambda history: history.with_tag(tag, revision_of(request)))
 
 
 async def delete_tag(request: Request) -> Response:
     """Remove a tag."""
-    tag = revision_of(request)
-    store_of(request).update(repository_of(request), lambda old: old.without_tag(tag))
+    return _change(request, lambda history: history.without_tag(revision_of(request)))
+
+
+def _change(request: Request, change: Callable[[History], History]) -> Response:
+    history_of(request)
+    store_of(request).update(repository_of(request), change)
     return JSONResponse({})
 
 

@@ -22,7 +22,8 @@ def locate(model: str | Path | None) -> Path:
         return EMBEDDED
     if str(model) and Path(model).expanduser().is_dir():
         return Path(model).expanduser()
-    from flisak_anon.bundle.downloads import ModelReference, fetch_model
+    from flisak_anon.bundle.downloads import fetch_model
+    from flisak_anon.hub.downloads import ModelReference
 
     return fetch_model(ModelReference.parse(model))
 

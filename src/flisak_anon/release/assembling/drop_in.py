@@ -6,15 +6,24 @@ from pathlib import Path
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.base import base_weight_files
 from flisak_anon.bundle.hashing import describe_files, file_sha256
-from flisak_anon.bundle.json_files import read_json_object
-from flisak_anon.bundle.model_files import label_fault, read_labels, read_vocabulary, some_of
+from flisak_anon.bundle.model_files import (
+    label_fault,
+    read_json_object,
+    read_labels,
+    read_vocabulary,
+    some_of,
+)
 from flisak_anon.bundle.weights import Tensors, is_constant_buffer, read_weight_file
 from flisak_anon.bundle.weights.keys import as_trained, modern_name, outline, outline_differences
-from flisak_anon.bundle.weights.safe import read_safetensors
+from flisak_anon.bundle.weights.safe import has_torch_format
 from flisak_anon.errors import BadInputError
 from flisak_anon.progress import say
-from flisak_anon.release.assembling.parts import Assembled, Job, copy_inherited
-from flisak_anon.release.assembling.records import copy_run_record
+from flisak_anon.release.assembling.parts import (
+    Assembled,
+    Assembly,
+    copy_inherited,
+    copy_run_record,
+)
 from flisak_anon.release.assembling.weights import read_checkpoint, refuse_untrained, write_weights
 
 # These change what a model computes without changing the shape of any tensor.
@@ -25,11 +34,11 @@ _UNSEEN_SETTINGS = (
 _GIVE_FINE_TUNED = "Give a checkpoint that was fine-tuned from this base, with its head kept."
 
 
-def assemble_drop_in(job: Job) -> Assembled:
-    """Fill the job's folder with the inherited files and both weight files."""
-    base = job.base
+def assemble_drop_in(assembly: Assembly) -> Assembled:
+    """Fill the bundle's folder with the inherited files and both weight files."""
+    base = assembly.base
     assert base is not None
-    copy_inherited(job)
+    copy_inherited(assembly)
     base_weights = base_weight_files(layout.list_files(base))
     if not base_weights:
         raise BadInputError(
@@ -38,16 +47,16 @@ def assemble_drop_in(job: Job) -> Assembled:
         )
     with ThreadPoolExecutor(1) as pool:
         # Hashed while torch is being imported, which leaves a core idle.
-        base_files = pool.submit(describe_files, base, [*job.recipe.inherited, *base_weights])
-        stored = read_checkpoint(job.checkpoint)
-        _refuse_other_settings(job.checkpoint, base)
+        base_files = pool.submit(describe_files, base, [*assembly.recipe.inherited, *base_weights])
+        stored = read_checkpoint(assembly.checkpoint)
+        _refuse_other_settings(assembly.checkpoint, base)
         original = read_weight_file(base / base_weights[0])
         trained = next(iter(stored.values()))
         tensors = _under_base_keys(trained, original)
         refuse_untrained(tensors, original)
-        untouched = _already_base_keyed(job, stored, tensors)
-        digest, hashed = write_weights(tensors, job.folder, job.checkpoint, untouched)
-    copy_run_record(job, digest, trained)
+        untouched = _files_to_keep(assembly, stored, tensors)
+        digest, hashed = write_weights(tensors, assembly.folder, assembly.checkpoint, untouched)
+    copy_run_record(assembly, digest, trained)
     return Assembled(hashed, digest, base_files.result(), outline(original))
 
 
@@ -94,23 +103,32 @@ def _under_base_keys(trained: Tensors, original: Tensors) -> Tensors:
     }
 
 
-def _already_base_keyed(job: Job, stored: dict[str, Tensors], tensors: Tensors) -> list[str]:
-    # Saving again would change the bytes, and a published version must keep its hashes.
+def _files_to_keep(assembly: Assembly, stored: dict[str, Tensors], tensors: Tensors) -> list[str]:
+    """Return the checkpoint's weight files that are copied, since saving would change the bytes."""
     pickled, safe = stored.get(layout.PICKLED), stored.get(layout.SAFETENSORS)
-    if pickled is None or pickled.keys() != tensors.keys() or not _is_part_of(pickled, tensors):
-        return []
-    pin = job.recipe.current_pins.get(layout.PICKLED)
-    if list(pickled) != list(tensors) and not (
-        pin and pin.sha256 == file_sha256(job.checkpoint / layout.PICKLED)
-    ):
-        return []
-    keeps_safe = (
-        safe is not None
+    has_base_keys = bool(
+        pickled and pickled.keys() == tensors.keys() and _is_part_of(pickled, tensors)
+    )
+    safe_will_do = bool(
+        safe
         and _is_part_of(safe, tensors)
         and all(name in safe or is_constant_buffer(name) for name in tensors)
-        and read_safetensors(job.checkpoint / layout.SAFETENSORS).metadata.get("format") == "pt"
     )
-    return [layout.PICKLED, layout.SAFETENSORS] if keeps_safe else [layout.PICKLED]
+    is_in_order = has_base_keys and list(pickled or ()) == list(tensors)
+    has_format = safe_will_do and has_torch_format(assembly.checkpoint / layout.SAFETENSORS)
+    if is_in_order and has_format:
+        return [layout.PICKLED, layout.SAFETENSORS]
+    # Key order and the header's `format` are mended only in files that were never published.
+    if assembly.published or (has_base_keys and _is_pinned(assembly)):
+        will_do = {layout.PICKLED: has_base_keys, layout.SAFETENSORS: safe_will_do}
+        return [name for name, keep in will_do.items() if keep]
+    return [layout.PICKLED] if is_in_order else []
+
+
+def _is_pinned(assembly: Assembly) -> bool:
+    pins = [files.get(layout.PICKLED) for files in assembly.recipe.pins.values()]
+    pinned = {pin.sha256 for pin in pins if pin}
+    return bool(pinned) and file_sha256(assembly.checkpoint / layout.PICKLED) in pinned
 
 
 def _is_part_of(stored: Tensors, tensors: Tensors) -> bool:

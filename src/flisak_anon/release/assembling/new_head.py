@@ -6,36 +6,44 @@ from flisak_anon.bundle.hashing import describe_files
 from flisak_anon.bundle.model_files import read_labels, read_vocabulary
 from flisak_anon.bundle.weights import Tensors, read_weight_file
 from flisak_anon.errors import BadInputError
-from flisak_anon.release.assembling.parts import Assembled, Job, copy_inherited, copy_own_files
-from flisak_anon.release.assembling.records import copy_run_record
+from flisak_anon.release.assembling.parts import (
+    Assembled,
+    Assembly,
+    copy_inherited,
+    copy_own_files,
+    copy_run_record,
+)
 from flisak_anon.release.assembling.weights import read_checkpoint, refuse_untrained, write_weights
 
 _SAVE_BOTH = "Save the model and its tokenizer into one folder with `save_pretrained`."
 
 
-def assemble_new_head(job: Job) -> Assembled:
-    """Fill the job's folder. The base is read only if there is one at hand."""
-    copy_inherited(job)
+def assemble_new_head(assembly: Assembly) -> Assembled:
+    """Fill the bundle's folder. The base is read only if there is one at hand."""
+    copy_inherited(assembly)
     tokenizer = [
         name
         for name in layout.TOKENIZER_FILES
-        if (job.checkpoint / name).is_file() and name not in job.recipe.inherited
+        if (assembly.checkpoint / name).is_file() and name not in assembly.recipe.inherited
     ]
-    copy_own_files(job, [layout.CONFIG, *tokenizer], remedy=_SAVE_BOTH)
-    if read_vocabulary(job.folder) is None:
-        raise BadInputError(f"The checkpoint {job.checkpoint} has no tokenizer.", _SAVE_BOTH)
+    copy_own_files(assembly, [layout.CONFIG, *tokenizer], remedy=_SAVE_BOTH)
+    if read_vocabulary(assembly.folder) is None:
+        raise BadInputError(f"The checkpoint {assembly.checkpoint} has no tokenizer.", _SAVE_BOTH)
 
     # Sorted, so that neither the checkpoint's format nor its shards show in the bytes.
-    tensors = dict(sorted(next(iter(read_checkpoint(job.checkpoint).values())).items()))
-    _refuse_other_head(tensors, len(read_labels(job.folder)))
+    stored = read_checkpoint(assembly.checkpoint)
+    tensors = dict(sorted(next(iter(stored.values())).items()))
+    _refuse_other_head(tensors, len(read_labels(assembly.folder)))
     base_files = {}
-    if job.base is not None:
-        base_weights = base_weight_files(layout.list_files(job.base))
+    if assembly.base is not None:
+        base_weights = base_weight_files(layout.list_files(assembly.base))
         if base_weights:
-            refuse_untrained(tensors, read_weight_file(job.base / base_weights[0]))
-        base_files = describe_files(job.base, [*job.recipe.inherited, *base_weights])
-    digest, hashed = write_weights(tensors, job.folder, job.checkpoint)
-    copy_run_record(job, digest, tensors)
+            refuse_untrained(tensors, read_weight_file(assembly.base / base_weights[0]))
+        base_files = describe_files(assembly.base, [*assembly.recipe.inherited, *base_weights])
+    alike = [name for name in stored if stored[name].keys() == tensors.keys()]
+    untouched = alike if assembly.published else []
+    digest, hashed = write_weights(tensors, assembly.folder, assembly.checkpoint, untouched)
+    copy_run_record(assembly, digest, tensors)
     return Assembled(hashed, digest, base_files)
 
 

@@ -7,23 +7,34 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from flisak_anon.bundle import layout
+from flisak_anon.bundle.compression_record import CompressionRecord
 from flisak_anon.bundle.hashing import FileEntry
-from flisak_anon.bundle.json_files import read_json_object
-from flisak_anon.bundle.model_files import BUILT_IN_SETTINGS, label_fault, read_labels, some_of
+from flisak_anon.bundle.layout import COMPRESSION_RECORD, RUN_RECORD
+from flisak_anon.bundle.model_files import (
+    BUILT_IN_SETTINGS,
+    label_fault,
+    read_json_object,
+    read_labels,
+    some_of,
+)
 from flisak_anon.bundle.recipe import Recipe
+from flisak_anon.bundle.run_record import RunRecord
+from flisak_anon.bundle.weights import Tensors, digest_of
 from flisak_anon.bundle.weights.reading import is_lfs_pointer
 from flisak_anon.errors import BadInputError
 from flisak_anon.progress import say
 
 
 @dataclass(frozen=True)
-class Job:
+class Assembly:
     """The inputs, as absolute paths, and the empty folder to fill."""
 
     recipe: Recipe
     checkpoint: Path
     base: Path | None
     folder: Path
+    # Whether the checkpoint's weight files are on a hub already, so that their hashes matter.
+    published: bool
 
 
 @dataclass(frozen=True)
@@ -52,24 +63,57 @@ def copy_files(source: Path, names: Iterable[str], folder: Path, *, remedy: str)
         shutil.copyfile(source / name, folder / name)
 
 
-def copy_inherited(job: Job) -> None:
+def copy_inherited(assembly: Assembly) -> None:
     """Copy the files that the recipe takes from the base."""
-    if job.base is not None:
+    if assembly.base is not None:
         remedy = "Give the whole base, or correct the recipe's `inherited`."
-        copy_files(job.base, job.recipe.inherited, job.folder, remedy=remedy)
+        copy_files(assembly.base, assembly.recipe.inherited, assembly.folder, remedy=remedy)
 
 
-def copy_own_files(job: Job, names: Iterable[str], *, remedy: str) -> None:
+def copy_own_files(assembly: Assembly, names: Iterable[str], *, remedy: str) -> None:
     """Copy a checkpoint's own configuration, its tokenizer and the like, checking its labels."""
     names = list(names)
-    copy_files(job.checkpoint, names, job.folder, remedy=remedy)
-    if fault := label_fault(read_labels(job.checkpoint), job.recipe.labels):
+    copy_files(assembly.checkpoint, names, assembly.folder, remedy=remedy)
+    if fault := label_fault(read_labels(assembly.checkpoint), assembly.recipe.labels):
         raise BadInputError(
-            f"The checkpoint {job.checkpoint} cannot be released: {fault}.",
+            f"The checkpoint {assembly.checkpoint} cannot be released: {fault}.",
             "Give the checkpoint that this recipe trained, or correct the recipe's `labels`.",
         )
     if layout.TOKENIZER in names:
-        _remove_built_in_settings(job.folder / layout.TOKENIZER)
+        _remove_built_in_settings(assembly.folder / layout.TOKENIZER)
+
+
+def copy_run_record(assembly: Assembly, digest: str, trained: Tensors) -> None:
+    """Copy the checkpoint's run record, if it has one and that names these weights."""
+    if not (assembly.checkpoint / RUN_RECORD).is_file():
+        return
+    record = RunRecord.read(assembly.checkpoint / RUN_RECORD)
+    if record.tensor_digest != digest and record.tensor_digest == digest_of(trained):
+        # Restoring the base's pooler or its old names gave the same model another digest.
+        record.model_copy(update={"tensor_digest": digest}).write(assembly.folder / RUN_RECORD)
+    else:
+        _copy_if(assembly, RUN_RECORD, belongs=record.tensor_digest == digest)
+
+
+def copy_graph_records(assembly: Assembly, onnx_sha256: str) -> None:
+    """Copy the records that name this ONNX file. A compressed model's run is its teacher's."""
+    trained = onnx_sha256
+    has_compression = COMPRESSION_RECORD in assembly.recipe.model_kind.optional_files
+    if has_compression and (assembly.checkpoint / COMPRESSION_RECORD).is_file():
+        record = CompressionRecord.read(assembly.checkpoint / COMPRESSION_RECORD)
+        belongs = bool(record.students) and record.onnx_sha256 == onnx_sha256
+        trained = record.teacher.tensor_digest if belongs else trained
+        _copy_if(assembly, COMPRESSION_RECORD, belongs=belongs)
+    if (assembly.checkpoint / RUN_RECORD).is_file():
+        named = RunRecord.read(assembly.checkpoint / RUN_RECORD).tensor_digest
+        _copy_if(assembly, RUN_RECORD, belongs=named == trained)
+
+
+def _copy_if(assembly: Assembly, name: str, *, belongs: bool) -> None:
+    if belongs:
+        shutil.copyfile(assembly.checkpoint / name, assembly.folder / name)
+    else:
+        say(f"Leaving out the checkpoint's {name}: it is the record of other weights")
 
 
 def _remove_built_in_settings(path: Path) -> None:

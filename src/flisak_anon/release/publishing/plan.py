@@ -1,5 +1,6 @@
 """Deciding what publishing will change. Every refusal is made here, before the first upload."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NoReturn
@@ -9,31 +10,39 @@ from flisak_anon.bundle.hashing import FileEntry, describe_files
 from flisak_anon.bundle.loaded_files import affects_loading, holds_weights
 from flisak_anon.bundle.manifest import Manifest
 from flisak_anon.errors import CheckFailedError
-from flisak_anon.release.publishing.succession import (
-    Standing,
-    read_standing,
-    remedy_for_taken_version,
-    require_succession,
+from flisak_anon.hub.repository import Repository, Revision
+from flisak_anon.release.history import ReleaseHistory, read_history
+from flisak_anon.release.publishing.rules import (
+    VersionTakenError,
+    require_usable_version,
+    require_visibility,
 )
-from flisak_anon.release.receipt import Receipt, receipt_path
-from flisak_anon.release.repository import Repository, Revision
+from flisak_anon.release.records import Receipt, receipt_path
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class PublishPlan:
     """A bundle, a repository as it was read, and what is left to do."""
 
     bundle: Path
     manifest: Manifest
     # The manifest's files, the manifest itself, and its signature if there is one.
     files: dict[str, FileEntry]
-    repository: Repository
-    head: Revision | None
+    history: ReleaseHistory
+    private: bool
+    # Whether the commit is to be proposed in a pull request, rather than made.
+    proposing: bool
     uploads: tuple[str, ...] = ()
     deletions: tuple[str, ...] = ()
-    # The commit that holds this release already, from an earlier run.
+    # What an earlier run has done: its open pull request, its commit on `main`, and its tag.
+    pull_request: int | None = None
     commit: str | None = None
     is_tagged: bool = False
+
+    @property
+    def repository(self) -> Repository:
+        """Where the bundle goes."""
+        return self.history.repository
 
     @property
     def tag(self) -> str:
@@ -47,70 +56,96 @@ class Plan:
 
     def differences(self, revision: Revision | None) -> tuple[str, ...]:
         """Return the bundle's files that a tree lacks, or lists with other bytes."""
-        return tuple(
-            name
-            for name, entry in self.files.items()
-            if revision is None or not revision.lists(name, entry, self.bundle / name)
-        )
+
+        def is_listed(name: str) -> bool:
+            listed, entry = revision.files.get(name) if revision else None, self.files[name]
+            if listed is None or listed.size != entry.size:
+                return False
+            if listed.sha256 is not None:
+                return listed.sha256 == entry.sha256
+            return listed.matches(self.bundle / name)
+
+        return tuple(name for name in self.files if not is_listed(name))
 
 
-def plan_publishing(bundle: Path, manifest: Manifest, repository: Repository) -> Plan:
+def plan_publishing(
+    bundle: Path,
+    manifest: Manifest,
+    repository: Repository,
+    *,
+    private: bool = False,
+    proposing: bool = False,
+) -> PublishPlan:
     """Compare a verified bundle with the repository, which is only read."""
     recipe = manifest.recipe
-    standing = read_standing(repository, recipe)
-    require_succession(repository, standing, recipe)
+    history = read_history(repository, recipe)
+    require_usable_version(history, recipe)
     beside = [name for name in (layout.MANIFEST, layout.SIGNATURE) if (bundle / name).is_file()]
     files = manifest.files | describe_files(bundle, beside)
-    plan = Plan(bundle, manifest, files, repository, standing.head)
+    plan = PublishPlan(bundle, manifest, files, history, private or recipe.private, proposing)
 
-    if recipe.version in standing.tagged_versions:
-        tagged = repository.revision(repository.resolve(plan.tag))
+    if recipe.version in history.tagged:
+        tagged = repository.revision(plan.tag)
         if changed := plan.differences(tagged):
             _refuse_other_bytes(plan, changed)
         plan = replace(plan, commit=tagged.commit, is_tagged=True)
-    elif standing.version == recipe.version and (commit := _resumable_commit(plan, standing)):
+    elif history.version == recipe.version and (commit := _resumable_commit(plan)):
         plan = replace(plan, commit=commit)
     else:
-        deletions = _deletions(plan, standing)
-        plan = replace(plan, uploads=plan.differences(standing.head), deletions=deletions)
+        require_visibility(history.info, private=plan.private)
+        plan = replace(plan, uploads=plan.differences(history.head), deletions=_deletions(plan))
         _refuse_shadowing_files(plan)
+        if proposing and history.head:
+            plan = replace(plan, pull_request=find_pull_request(plan))
     _hold_to_receipt(plan)
     return plan
 
 
-def find_release_commit(plan: Plan, head: Revision) -> str | None:
+def find_release_commit(plan: PublishPlan, head: Revision) -> str | None:
     """Return the commit that made this release, even if somebody has committed on top of it."""
     for commit, title in plan.repository.history(head.commit).items():
-        if title == plan.title and not plan.differences(plan.repository.revision(commit)):
+        # Merging a pull request adds its number to the title.
+        is_ours = title.partition(" (#")[0] == plan.title
+        if is_ours and not plan.differences(plan.repository.revision(commit)):
             return commit
     return None if plan.differences(head) else head.commit
 
 
-def _resumable_commit(plan: Plan, standing: Standing) -> str | None:
+def find_pull_request(plan: PublishPlan) -> int | None:
+    """Return the number of an open pull request that proposes exactly this bundle."""
+    repository = plan.repository
+    for number, title in repository.open_pull_requests().items():
+        if title == plan.title and not plan.differences(repository.revision(f"refs/pr/{number}")):
+            return number
+    return None
+
+
+def _resumable_commit(plan: PublishPlan) -> str | None:
     """Handle a version that is on `main` with no tag: its bytes are public, and so are fixed."""
-    assert standing.head is not None
-    changed = plan.differences(standing.head)
-    if standing.manifest is None:
+    head = plan.history.head
+    assert head is not None
+    changed = plan.differences(head)
+    if plan.history.manifest is None:
         # Published by hand: the card and the licence may be rewritten, but not the weights.
-        replaced = [n for n in changed if n in standing.head.files and holds_weights(n)]
-        if replaced:
-            _refuse_other_bytes(plan, tuple(replaced))
+        if replaced := [name for name in changed if name in head.files and holds_weights(name)]:
+            _refuse_other_bytes(plan, replaced)
         return None
     if layout.MANIFEST in changed:
         _refuse_other_bytes(plan, changed)
-    return find_release_commit(plan, standing.head)
+    return find_release_commit(plan, head)
 
 
-def _deletions(plan: Plan, standing: Standing) -> tuple[str, ...]:
-    if standing.head is None or standing.manifest is None:
+def _deletions(plan: PublishPlan) -> tuple[str, ...]:
+    head, last = plan.history.head, plan.history.manifest
+    if head is None or last is None:
         return ()
     # A signature belongs to the manifest beside it, and would not fit the next one.
-    last_release = {*standing.manifest.files, layout.SIGNATURE}
-    return tuple(sorted(last_release & standing.head.files.keys() - plan.files.keys()))
+    return tuple(sorted({*last.files, layout.SIGNATURE} & head.files.keys() - plan.files.keys()))
 
 
-def _refuse_shadowing_files(plan: Plan) -> None:
-    kept = (plan.head.files.keys() if plan.head else set()) - {*plan.files, *plan.deletions}
+def _refuse_shadowing_files(plan: PublishPlan) -> None:
+    present = plan.history.head.files if plan.history.head else {}
+    kept = present.keys() - {*plan.files, *plan.deletions}
     if shadowing := sorted(filter(affects_loading, kept)):
         raise CheckFailedError(
             f"{plan.repository} holds {', '.join(shadowing)}, which no release put there. "
@@ -119,15 +154,24 @@ def _refuse_shadowing_files(plan: Plan) -> None:
         )
 
 
-def _refuse_other_bytes(plan: Plan, changed: tuple[str, ...]) -> NoReturn:
-    raise CheckFailedError(
-        f"{plan.repository} already has version {plan.manifest.recipe.version}, "
-        f"with other bytes in: {', '.join(changed)}.",
-        remedy_for_taken_version(plan.repository),
+def _refuse_other_bytes(plan: PublishPlan, changed: Sequence[str]) -> NoReturn:
+    version = plan.manifest.recipe.version
+    _refuse_version(
+        plan,
+        f"{plan.repository} already has version {version}, with other bytes in: "
+        f"{', '.join(changed)}. `main` serves {plan.history.served}.",
     )
 
 
-def _hold_to_receipt(plan: Plan) -> None:
+def _refuse_version(plan: PublishPlan, cause: str) -> NoReturn:
+    on_main = plan.history.manifest
+    same_weights = not any(map(holds_weights, plan.differences(plan.history.head))) or (
+        on_main is not None and on_main.holds(plan.manifest.identity)
+    )
+    raise VersionTakenError(cause, plan.history, plan.manifest.recipe, same_weights=same_weights)
+
+
+def _hold_to_receipt(plan: PublishPlan) -> None:
     """A real receipt is the witness of a version, even after its tag was moved or deleted."""
     hub, recipe = plan.repository.hub, plan.manifest.recipe
     path = receipt_path(recipe, hub)
@@ -135,10 +179,7 @@ def _hold_to_receipt(plan: Plan) -> None:
         return
     receipt = Receipt.read(path)
     if receipt.manifest_sha256 != plan.files[layout.MANIFEST].sha256:
-        raise CheckFailedError(
-            f"{path} shows that version {recipe.version} was published with other bytes.",
-            remedy_for_taken_version(plan.repository),
-        )
+        _refuse_version(plan, f"{path} shows that {recipe.version} was published with other bytes.")
     if plan.is_tagged and plan.commit != receipt.commit:
         raise CheckFailedError(
             f"{plan.tag} has moved: it names {plan.commit}, and {path} says {receipt.commit}.",

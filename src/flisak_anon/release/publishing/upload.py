@@ -1,29 +1,29 @@
 """Carrying out a plan, in the order that leaves the tag absent or right whatever fails."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 
-from huggingface_hub import CommitOperationAdd, CommitOperationDelete
-
-from flisak_anon.bundle.layout import CARD, MANIFEST
+from flisak_anon.bundle.layout import MANIFEST
 from flisak_anon.errors import CheckFailedError
-from flisak_anon.hub.calls import HubError, hub_call
+from flisak_anon.hub import writing
+from flisak_anon.hub.errors import HubError
+from flisak_anon.hub.repository import BRANCH
+from flisak_anon.hub.writing import CommitDraft, Upload
 from flisak_anon.progress import progress, say
-from flisak_anon.release.hubs import uploading_to
-from flisak_anon.release.publishing.plan import Plan, find_release_commit
-from flisak_anon.release.receipt import Receipt, receipt_path
-from flisak_anon.release.repository import Repository
+from flisak_anon.release.publishing.plan import (
+    PublishPlan,
+    find_pull_request,
+    find_release_commit,
+)
+from flisak_anon.release.publishing.rules import require_visibility
+from flisak_anon.release.records import Receipt, receipt_path
 
-# Sent in place of the repository's own .gitignore, whose matches would be dropped in silence.
-_IGNORE_NOTHING = "# A release's files are chosen by its manifest.\n"
 
-
-def carry_out(plan: Plan) -> Receipt:
+def commit_and_tag(plan: PublishPlan) -> Receipt:
     """Commit, read back, tag, and write the receipt; whatever is done already is left alone."""
     commit = plan.commit or _commit(plan)
     if not plan.is_tagged:
         _read_back(plan, commit)
-        _tag(plan, commit)
+        writing.create_tag(plan.repository, plan.tag, commit)
     recipe, hub = plan.manifest.recipe, plan.repository.hub
     receipt = Receipt(
         recipe=recipe.name,
@@ -40,82 +40,70 @@ def carry_out(plan: Plan) -> Receipt:
     return receipt
 
 
-def _commit(plan: Plan) -> str:
-    repository = plan.repository
-    parent = _unmoved_head(plan)
-    say(f"Uploading {len(plan.uploads)} files")
-    additions = _upload_large_files(plan, plan.uploads)
-    deletions = [CommitOperationDelete(name, is_folder=False) for name in plan.deletions]
+def open_pull_request(plan: PublishPlan) -> int:
+    """Propose the commit unless that is done, read it back, and return the request's number."""
+    number = plan.pull_request
+    if number is None:
+        draft = _draft(plan)
+        try:
+            number = writing.propose(plan.repository, draft)
+        except HubError:
+            # It may have been opened, and only the reply lost.
+            if (number := find_pull_request(plan)) is None:
+                raise
+    _read_back(plan, plan.repository.resolve(f"refs/pr/{number}"))
+    return number
+
+
+def _commit(plan: PublishPlan) -> str:
+    draft = _draft(plan)
     try:
-        with _writing(repository, "commit to"):
-            made = repository.api.create_commit(
-                repository.name,
-                [*additions, *deletions],
-                commit_message=plan.title,
-                commit_description=f"sha256 of {MANIFEST}: {plan.files[MANIFEST].sha256}",
-                revision="main",
-                parent_commit=parent,
-            )
+        return writing.commit(plan.repository, draft)
     except HubError:
-        # The commit may have been made and only its reply lost.
-        head = repository.head()
-        if head and head.commit != parent and (commit := find_release_commit(plan, head)):
+        # The commit may have been made, and only its reply lost.
+        head = plan.repository.head()
+        if head and head.commit != draft.parent and (commit := find_release_commit(plan, head)):
             return commit
         raise
-    return made.oid
 
 
-@contextmanager
-def _writing(repository: Repository, action: str) -> Iterator[None]:
-    with uploading_to(repository.hub), hub_call(f"{action} {repository.name}"):
-        try:
-            yield
-        except ValueError as error:
-            # The client has no types for these two refusals, whose text is the hub's reason.
-            if str(error).startswith("Invalid metadata"):
-                raise CheckFailedError(str(error), f"Correct the template of {CARD}.") from None
-            if str(error).startswith("LFS batch API returned errors"):
-                raise HubError(str(error), "Check the repository's storage quota.") from None
-            raise
-
-
-def _unmoved_head(plan: Plan) -> str:
-    """Return the parent commit. The hub itself would check it only after the long uploads."""
-    repository = plan.repository
-    if plan.head is not None:
-        if repository.resolve("main") == plan.head.commit:
-            return plan.head.commit
-    else:
-        with hub_call(f"create {repository.name}"):
-            repository.api.create_repo(repository.name, exist_ok=True)
-        head = repository.revision(repository.resolve("main"))
-        if head.files.keys() <= {".gitattributes"}:
-            return head.commit
-    raise HubError(
-        f"Somebody else has committed to {repository.name} meanwhile, so nothing was uploaded.",
-        "Look at their commit, then run the command again.",
+def _draft(plan: PublishPlan) -> CommitDraft:
+    parent = _unmoved_head(plan)
+    say(f"Uploading {len(plan.uploads)} files")
+    description = f"sha256 of {MANIFEST}: {plan.files[MANIFEST].sha256}"
+    return CommitDraft(
+        plan.title, description, parent, _uploads(plan, plan.uploads), plan.deletions
     )
 
 
-def _upload_large_files(plan: Plan, names: Iterable[str]) -> list[CommitOperationAdd]:
-    repository = plan.repository
-    additions = [CommitOperationAdd(name, (plan.bundle / name).absolute()) for name in names]
-    for addition in additions:
-        if addition.upload_info.sha256.hex() != plan.files[addition.path_in_repo].sha256:
-            raise CheckFailedError(
-                f"{addition.path_in_repo} has changed since the bundle was verified.",
-                "Run the command again.",
-            )
-    with _writing(repository, "upload to"):
-        repository.api.preupload_lfs_files(
-            repository.name, additions, free_memory=False, gitignore_content=_IGNORE_NOTHING
+def _uploads(plan: PublishPlan, names: Iterable[str]) -> dict[str, Upload]:
+    return {name: Upload(plan.bundle / name, plan.files[name].sha256) for name in names}
+
+
+def _unmoved_head(plan: PublishPlan) -> str:
+    """Return the parent commit. The hub itself would check it only after the long uploads."""
+    repository, head = plan.repository, plan.history.head
+    if head is not None:
+        info = repository.info(BRANCH)
+        is_unmoved = info.commit == head.commit
+    else:
+        info = writing.create_repository(repository, private=plan.private)
+        is_unmoved = repository.revision(info.commit).files.keys() <= {".gitattributes"}
+        if info.private and not plan.private:
+            say(f"WARNING: {repository} was made private, as its organisation requires.")
+    require_visibility(info, private=plan.private)
+    if not is_unmoved:
+        raise HubError(
+            f"Somebody else has committed to {repository.name} meanwhile, so nothing was uploaded.",
+            "Look at their commit, then run the command again.",
         )
-    return additions
+    return info.commit
 
 
-def _read_back(plan: Plan, commit: str) -> None:
+def _read_back(plan: PublishPlan, commit: str) -> None:
     """Compare the tree, then the bytes: a hub can list a truncated file under the whole's hash."""
-    revision = plan.repository.revision(commit)
+    repository = plan.repository
+    revision = repository.revision(commit)
 
     def wrongly_served(names: Iterable[str]) -> list[str]:
         expected = {name: plan.files[name] for name in names}
@@ -123,34 +111,18 @@ def _read_back(plan: Plan, commit: str) -> None:
             return [
                 name
                 for name, entry in expected.items()
-                if plan.repository.served_entry(revision, name, advance) != entry
+                if repository.served_sha256(revision, name, advance) != entry.sha256
             ]
 
     say(f"Reading {commit} back")
     wrong = [*plan.differences(revision), *(n for n in plan.deletions if n in revision.files)]
     if not wrong and (wrong := wrongly_served(plan.files)):
-        _upload_large_files(plan, wrong)
+        writing.upload_large_files(repository, _uploads(plan, wrong), propose=plan.proposing)
         wrong = wrongly_served(wrong)
     if wrong:
         raise CheckFailedError(
-            f"{plan.repository.at(commit)} differs from the bundle in: {', '.join(wrong)}. "
+            f"{repository.name}@{commit} differs from the bundle in: {', '.join(wrong)}. "
             "It was not tagged.",
             "Run the command again. If it stays so, the hub has stored a damaged file or drops "
             "it: look at the repository's .gitignore, or ask the hub's support.",
-        )
-
-
-def _tag(plan: Plan, commit: str) -> None:
-    repository = plan.repository
-    try:
-        with hub_call(f"tag {repository.at(commit)}"):
-            repository.api.create_tag(repository.name, tag=plan.tag, revision=commit)
-    except HubError:
-        # Its reply was lost, or the tag exists: either way, only where it points matters.
-        if repository.find(plan.tag) is None:
-            raise
-    if (tagged := repository.resolve(plan.tag)) != commit:
-        raise CheckFailedError(
-            f"{plan.tag} names {tagged}, not the release's commit {commit}.",
-            "Somebody else has made that tag. Look at it before you delete it and run this again.",
         )

@@ -4,30 +4,27 @@ from pathlib import Path
 
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.base import pinned_base
-from flisak_anon.bundle.downloads import fetch_model, files_to_load
+from flisak_anon.bundle.downloads import fetch_model
 from flisak_anon.bundle.hashing import describe_file, describe_files
+from flisak_anon.bundle.loaded_files import files_to_load
 from flisak_anon.bundle.manifest import Manifest
 from flisak_anon.corpora.labelled import rows_sha256
 from flisak_anon.errors import BadInputError
 from flisak_anon.evaluation.gates import judge
 from flisak_anon.evaluation.report import Evaluation
+from flisak_anon.hub.downloads import ModelReference
 from flisak_anon.progress import say
-from flisak_anon.release.places import record_folder, work_folder
-from flisak_anon.release.steps.previous import PreviousRelease
-from flisak_anon.release.steps.request import Request
-from flisak_anon.release.steps.reuse import Stamps, tooling
+from flisak_anon.release.history import Release
+from flisak_anon.release.records import record_folder, saved_evaluations, work_folder
+from flisak_anon.release.steps.cache import StepCache, tooling
+from flisak_anon.release.steps.options import ReleaseOptions
 from flisak_anon.release.steps.weights import Weights
-from flisak_anon.resources import shipped
 
 
-def saved_evaluation(
-    manifest: Manifest, weights: Weights, previous: PreviousRelease | None
-) -> Path | None:
-    """Return the committed evaluation, if it is of these weights and can answer every gate."""
-    recipe = manifest.recipe
-    folders = (record_folder(recipe), shipped("artifacts") / recipe.name / recipe.version)
-    candidates = [*(folder / layout.EVALUATION for folder in folders), weights.evaluation]
-    for path in dict.fromkeys(path for path in candidates if path and path.is_file()):
+def saved_evaluation(manifest: Manifest, weights: Weights, previous: Release | None) -> Path | None:
+    """Return a saved evaluation that is of these weights, and can answer all that is asked."""
+    candidates = [*saved_evaluations(manifest.recipe), *weights.evaluations]
+    for path in dict.fromkeys(path for path in candidates if path.is_file()):
         if shortcoming := _shortcoming(Evaluation.read(path), manifest, previous):
             say(f"Not using {path}: {shortcoming}")
         else:
@@ -37,17 +34,17 @@ def saved_evaluation(
 
 
 def measured_evaluation(
-    request: Request,
+    options: ReleaseOptions,
     bundle: Path,
     weights: Weights,
-    previous: PreviousRelease | None,
-    stamps: Stamps,
+    previous: Release | None,
+    cache: StepCache,
 ) -> Path:
     """Evaluate the bundle on the recipe's sets, beside the base and the previous release."""
     from flisak_anon.evaluation.run import evaluate
     from flisak_anon.training.datasets import load_set
 
-    recipe = request.recipe
+    recipe = options.recipe
     if not recipe.evaluation.sets:
         raise BadInputError(
             f"The recipe {recipe.name} has no set to evaluate on, and no saved evaluation fits.",
@@ -57,7 +54,7 @@ def measured_evaluation(
     # Only a base that the model replaces has a classifier to measure.
     baseline = None
     if recipe.model_kind.base == "replaced":
-        baseline = request.base or str(pinned_base(recipe.required_base))
+        baseline = options.base or str(pinned_base(recipe.required_base))
     path = work_folder(recipe) / layout.EVALUATION
 
     def measure() -> None:
@@ -79,14 +76,14 @@ def measured_evaluation(
         recipe.evaluation.model_dump(exclude={"accepted_misses"}),
         tooling("evaluation", "masking"),
     ]
-    stamps.run(
+    cache.run(
         "evaluate", inputs=inputs, do=measure, output=lambda: path.exists() and describe_file(path)
     )
     return path
 
 
 def _shortcoming(
-    evaluation: Evaluation, manifest: Manifest, previous: PreviousRelease | None
+    evaluation: Evaluation, manifest: Manifest, previous: Release | None
 ) -> str | None:
     recipe, used = manifest.recipe, evaluation.model.pipeline
     if not manifest.holds(evaluation.weights):
@@ -96,20 +93,24 @@ def _shortcoming(
         return "it was made with other settings than the recipe's"
     if unjudged := [r for r in judge(recipe.gates, evaluation) if r.status == "not judged"]:
         return f"for the gate {unjudged[0].name}, {unjudged[0].detail}"
-    if previous and any(gate.against == "previous" for gate in recipe.gates):
+    # Without a comparison a regression would be silent, so one is made wherever it can be.
+    has_gate = any(gate.against == "previous" for gate in recipe.gates)
+    if previous and (has_gate or recipe.evaluation.sets):
         compared = evaluation.previous and evaluation.previous.weights
-        its_manifest = previous.repository.manifest(previous.revision)
+        its_manifest = previous.manifest()
         if not compared or (its_manifest and not its_manifest.holds(compared)):
             return f"it makes no comparison with {previous.version}"
     return None
 
 
-def _as_model(previous: PreviousRelease) -> Path | str:
-    hub, reference = previous.repository.hub, previous.repository.at(previous.revision.commit)
-    say(f"The previous release is {previous.version}, {reference}")
-    if hub.is_local:
-        return fetch_model(reference, endpoint=hub.endpoint, token=hub.token)
-    return str(reference)
+def _as_model(previous: Release) -> Path | str:
+    say(f"The previous release is {previous.version}, {previous}")
+    hub = previous.repository.hub
+    if not hub.is_local:
+        return str(previous)
+    return fetch_model(
+        ModelReference(None, previous.repository.name, previous.revision.commit), hub=hub
+    )
 
 
 def _describe_model(model: Path | str | None) -> object:

@@ -1,21 +1,23 @@
-"""Where a release's weights come from. The recipe decides, and there is never a second choice."""
+"""Where a release's weights come from. The first rule that applies decides, with no second try."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from flisak_anon.bundle import layout
-from flisak_anon.bundle.downloads import ModelReference, fetch_model
-from flisak_anon.bundle.loaded_files import checkpoint_files
+from flisak_anon.bundle.downloads import fetch_model
+from flisak_anon.bundle.loaded_files import checkpoint_files, weights_to_load
 from flisak_anon.bundle.manifest import read_manifest
-from flisak_anon.bundle.recipe import Recipe
+from flisak_anon.bundle.recipe import Recipe, with_changes
 from flisak_anon.errors import BadInputError, CheckFailedError, RemoteError
+from flisak_anon.hub.downloads import ModelReference
+from flisak_anon.hub.hubs import LOCAL_OWNER, Hub, real_hub
+from flisak_anon.hub.repository import Repository, Revision
 from flisak_anon.masking.models.loading import EMBEDDED
 from flisak_anon.progress import say
-from flisak_anon.release.hubs import LOCAL_OWNER, Hub, real_hub
-from flisak_anon.release.pins import find_pinned
-from flisak_anon.release.repository import Repository
-from flisak_anon.release.steps.request import Request
+from flisak_anon.release.history import Release, ReleaseHistory, find_pinned, read_history
+from flisak_anon.release.records import saved_evaluations
+from flisak_anon.release.steps.options import ReleaseOptions
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,25 +25,30 @@ class Weights:
     """A checkpoint's folder, and what comes with it."""
 
     folder: Path
-    # Only the package's own model brings an evaluation and the misses that were accepted on it.
-    evaluation: Path | None = None
+    # Evaluations that may be of these weights, and the misses that were accepted on them.
+    evaluations: tuple[Path, ...] = ()
     accepted_misses: tuple[str, ...] = ()
+    # For --same-weights: the release on `main` that they are taken from.
+    served_as: Release | None = None
+    # Models that a compressed one is evaluated beside.
     variants: dict[str, Path] = field(default_factory=dict)
 
 
-def find_weights(request: Request, hub: Hub) -> Weights:
-    """Return the given checkpoint, the pinned weights, the committed model, or trained ones."""
-    recipe = request.recipe
-    if request.checkpoint is not None:
-        reference = ModelReference.parse(request.checkpoint)
-        on_local_hub = str(reference.repository).startswith(LOCAL_OWNER)
-        folder = _fetch(reference, hub if on_local_hub else real_hub())
+def find_weights(options: ReleaseOptions, history: ReleaseHistory) -> Weights:
+    """Return the given weights, those on `main`, the pinned or packaged ones, or trained ones."""
+    recipe, hub = options.recipe, history.repository.hub
+    if options.same_weights:
+        return _served(options, history)
+    if options.checkpoint is not None:
+        reference = ModelReference.parse(options.checkpoint)
+        source = hub if reference.folder else _repository(str(reference.repository), hub).hub
+        folder = fetch_model(reference, files=checkpoint_files, hub=source)
     elif recipe.current_pins:
-        folder = _pinned(recipe, home_repository(request, hub))
-    elif committed := _committed(recipe):
-        return committed
+        folder = _pinned(recipe, _repository(options.home, hub))
+    elif packaged := _packaged(recipe):
+        return packaged
     else:
-        folder = _trained(request)
+        folder = _trained(options)
     if recipe.compression is None:
         return Weights(folder)
     from flisak_anon.training.compression.run import variants
@@ -49,16 +56,38 @@ def find_weights(request: Request, hub: Hub) -> Weights:
     return Weights(folder, variants=variants(folder))
 
 
-def home_repository(request: Request, hub: Hub) -> Repository:
-    """Return the recipe's own repository: the real one, unless the local hub in use has its own."""
-    here = Repository(hub, request.home)
-    if not hub.is_local or request.home.startswith(LOCAL_OWNER) or here.find("main"):
+def _repository(name: str, hub: Hub) -> Repository:
+    """Return a repository on the real Hub, unless the local hub is in use and has its own."""
+    here = Repository(hub, name)
+    if not hub.is_local or name.startswith(LOCAL_OWNER) or here.find():
         return here
-    return Repository(real_hub(), request.home)
+    return Repository(real_hub(), name)
 
 
-def _fetch(reference: ModelReference, hub: Hub) -> Path:
-    return fetch_model(reference, files=checkpoint_files, endpoint=hub.endpoint, token=hub.token)
+def _fetch(repository: Repository, revision: Revision, *more: str) -> Path:
+    reference = ModelReference(repository=repository.name, revision=revision.commit)
+    say(f"Fetching the weights from {reference}")
+    wanted = [*checkpoint_files(revision.files), *more]
+    return fetch_model(reference, files=wanted, hub=repository.hub)
+
+
+def _served(options: ReleaseOptions, history: ReleaseHistory) -> Weights:
+    recipe = options.recipe
+    if history.head is None and options.home != recipe.repository:
+        history = read_history(_repository(options.home, history.repository.hub), recipe)
+    if history.head is None or not weights_to_load(history.head.files):
+        raise BadInputError(
+            f"`main` of {history.repository} serves no weights to release again.",
+            "Give the weights with --checkpoint (CHECKPOINT=).",
+        )
+    folder = _fetch(history.repository, history.head, layout.EVALUATION)
+    as_served = with_changes(recipe, version=history.version)
+    return Weights(
+        folder,
+        evaluations=(folder / layout.EVALUATION, *saved_evaluations(as_served)),
+        accepted_misses=history.manifest.accepted_misses if history.manifest else (),
+        served_as=Release(as_served.version, history.repository, history.head),
+    )
 
 
 def _pinned(recipe: Recipe, home: Repository) -> Path:
@@ -73,37 +102,36 @@ def _pinned(recipe: Recipe, home: Repository) -> Path:
     if revision is None:
         pins = ", ".join(f"{name} {pin.sha256}" for name, pin in recipe.current_pins.items())
         raise CheckFailedError(f"No commit of {home} holds {recipe.version}: {pins}.", remedy)
-    say(f"Fetching them from {home.at(revision.commit)}")
-    return _fetch(home.at(revision.commit), home.hub)
+    return _fetch(home, revision)
 
 
-def _committed(recipe: Recipe) -> Weights | None:
+def _packaged(recipe: Recipe) -> Weights | None:
     if not (EMBEDDED / layout.MANIFEST).is_file():
         return None
     manifest = read_manifest(EMBEDDED)
     if (manifest.recipe.name, manifest.recipe.version) != (recipe.name, recipe.version):
         return None
     say("Taking the model that is committed inside the package")
-    return Weights(EMBEDDED, EMBEDDED / layout.EVALUATION, manifest.accepted_misses)
+    return Weights(EMBEDDED, (EMBEDDED / layout.EVALUATION,), manifest.accepted_misses)
 
 
-def _trained(request: Request) -> Path:
-    recipe = request.recipe
-    if getattr(recipe, recipe.model_kind.recipe_table) is None:
+def _trained(options: ReleaseOptions) -> Path:
+    recipe, kind = options.recipe, options.recipe.model_kind
+    give = "with --checkpoint (CHECKPOINT=), or take those on `main` with --same-weights."
+    if getattr(recipe, kind.recipe_table) is None:
         raise BadInputError(
             f"The recipe {recipe.name} neither pins {recipe.version} nor says how to train it.",
-            "Give the weights with --checkpoint (CHECKPOINT=).",
+            f"Give the weights {give}",
         )
-    if not request.local:
-        command = recipe.model_kind.command
+    if not options.local:
         raise BadInputError(
             f"There are no weights for {recipe.name} {recipe.version}, and a release to the real "
             "Hub does not start training by itself.",
-            f"Run `flisak-anon {command} {recipe.name}`, then give the folder that it prints "
-            "with --checkpoint (CHECKPOINT=).",
+            f"Run `flisak-anon {kind.command} {options.recipe_argument}` and give the folder that "
+            f"it prints {give}",
         )
     from flisak_anon.training.compression.run import compress
     from flisak_anon.training.finetune import train
 
     makers: dict[str, Callable[..., Path]] = {"training": train, "compression": compress}
-    return makers[recipe.model_kind.recipe_table](recipe, base=request.base)
+    return makers[kind.recipe_table](recipe, base=options.base)

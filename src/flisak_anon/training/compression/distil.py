@@ -10,8 +10,9 @@ from statistics import fmean
 from typing import Any
 
 from flisak_anon.atomic import atomic_folder
-from flisak_anon.bundle.downloads import ModelReference, fetch_model
+from flisak_anon.bundle.downloads import fetch_model
 from flisak_anon.bundle.recipe.compression import CompressionSettings, WordList
+from flisak_anon.hub.downloads import ModelReference
 from flisak_anon.stored import Strict, read_text
 from flisak_anon.training.compression.graph import require_exportable
 from flisak_anon.training.compression.student import prune, with_teacher_logits

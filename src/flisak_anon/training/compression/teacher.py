@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from flisak_anon.bundle.downloads import ModelReference, fetch_model, files_to_load
+from flisak_anon.bundle.downloads import fetch_model
+from flisak_anon.bundle.loaded_files import files_to_load
 from flisak_anon.bundle.recipe import Recipe, load_recipe
 from flisak_anon.bundle.run_record import RECORD_FILE, RunRecord
 from flisak_anon.bundle.weights import tensor_digest
 from flisak_anon.errors import BadInputError
+from flisak_anon.hub.downloads import ModelReference
 from flisak_anon.training.corpus import TrainingCorpus, build_corpus
 from flisak_anon.training.finetune import train
 

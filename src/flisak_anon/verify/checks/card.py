@@ -7,10 +7,11 @@ from flisak_anon.bundle import layout
 from flisak_anon.bundle.manifest import Manifest
 from flisak_anon.bundle.model_files import some_of
 from flisak_anon.errors import BadInputError, CheckFailedError
-from flisak_anon.model_card.bars import judge_bars
+from flisak_anon.model_card.gates import judge_gates
 from flisak_anon.model_card.inputs import CardInputs, is_card_file, read_card_inputs
-from flisak_anon.model_card.render import card_template, render_card_files
-from flisak_anon.model_card.snippet import render_snippet
+from flisak_anon.model_card.prose import shipped_template
+from flisak_anon.model_card.render import render_card_files
+from flisak_anon.model_card.templates import render_snippet
 from flisak_anon.stored import read_text
 from flisak_anon.verify.card_figures import compare_figures
 from flisak_anon.verify.consumer import release_models, require_safe_to_load, with_transformers
@@ -34,9 +35,9 @@ def check_evaluation(context: Context) -> str:
 
 
 def check_gates(context: Context) -> str:
-    """Every bar is met, or its miss was accepted by name."""
+    """Every gate is met, or its miss was accepted by name."""
     inputs, manifest = _inputs(context), context.need_manifest()
-    results = judge_bars(manifest.recipe, inputs.evaluation, inputs.compression)
+    results = judge_gates(manifest.recipe, inputs.evaluation, inputs.compression)
     missed = [result for result in results if result.stops_release]
     fail_on(
         [
@@ -48,7 +49,7 @@ def check_gates(context: Context) -> str:
     )
     met = sum(result.status == "met" for result in results)
     accepted = f" Missed and accepted: {', '.join(r.name for r in missed)}." if missed else ""
-    return f"{met} of {len(results)} bars are met.{accepted}"
+    return f"{met} of {len(results)} gates are met.{accepted}"
 
 
 def check_rendering(context: Context) -> str:
@@ -108,8 +109,8 @@ def _read_inputs(context: Context) -> CardInputs:
 
 def _compare_figures(context: Context, manifest: Manifest, inputs: CardInputs, version: str) -> str:
     try:
-        card_template(manifest.recipe)
-    except BadInputError:
+        shipped_template(manifest.recipe)
+    except BadInputError:  # A template that was shipped then may be gone now.
         general = manifest.recipe.model_copy(update={"card": None})
         manifest = manifest.model_copy(update={"recipe": general})
     rendered = render_card_files(manifest, inputs.evaluation, inputs.record, inputs.compression)

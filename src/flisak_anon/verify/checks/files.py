@@ -1,12 +1,14 @@
-"""Files: they are the ones that are claimed, all there, and real."""
+"""Files: they are the ones that are claimed, all there and real, and their settings are sound."""
 
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.hashing import FileEntry, describe_file
-from flisak_anon.bundle.model_files import some_of
+from flisak_anon.bundle.model_files import label_fault, read_labels, some_of
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.weights.reading import is_lfs_pointer
+from flisak_anon.errors import CheckFailedError
 from flisak_anon.model_card.inputs import is_card_file
 from flisak_anon.model_card.licences import render_licence_files
+from flisak_anon.verify.consumer import hazards
 from flisak_anon.verify.context import Context
 from flisak_anon.verify.verdicts import CannotCheckError, fail_on
 
@@ -83,6 +85,8 @@ def check_contents(context: Context) -> str:
         foreign = [name for name in foreign if not name.startswith("charts/")]
     if foreign and context.manifest is not None:
         faults.append(f"a {recipe.kind} bundle has no place for {some_of(foreign, 10)}")
+    elif shadowing := [name for name in foreign if name in layout.ONNX_FILES]:
+        faults.append(f"a loader would take {some_of(shadowing)} for the weights that were checked")
     fail_on(faults)
     return f"All {len(required)} files of the kind {recipe.kind}."
 
@@ -114,6 +118,28 @@ def check_licences(context: Context) -> str | None:
     return f"{' and '.join(rendered)} are what the recipe renders."
 
 
+def check_safe_to_load(context: Context) -> str:
+    """Loading needs no code from the model, and reads nothing outside its folder."""
+    fail_on(hazards(context), "It was not loaded. Remove that setting or file.")
+    return "The configuration names no code and no other files."
+
+
+def check_labels(context: Context) -> str:
+    """The labels have real names, and are the recipe's if it gives any."""
+    context.path(layout.CONFIG)
+    labels = read_labels(context.folder)
+    fault = label_fault(labels, context.recipe.labels if context.recipe else ())
+    numbers = {label: number for number, label in enumerate(labels)}
+    inverse = context.json(layout.CONFIG).get("label2id") or numbers
+    if fault is None and inverse != numbers:
+        fault = "label2id is not the inverse of id2label"
+    if fault is not None:
+        raise CheckFailedError(
+            f"In {layout.CONFIG}, {fault}.", "Set id2label and label2id before saving the model."
+        )
+    return f"{len(labels)} named labels."
+
+
 def _files_of_kind(recipe: Recipe) -> tuple[set[str], set[str]]:
     kind = recipe.model_kind
     required = {*kind.required_files, *recipe.inherited, *layout.LICENCE_FILES}
@@ -133,4 +159,6 @@ CHECKS = {
     "contents": check_contents,
     "LFS pointers": check_lfs_pointers,
     "licences": check_licences,
+    "safe to load": check_safe_to_load,
+    "labels": check_labels,
 }

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.hashing import FileEntry, describe_file
-from flisak_anon.bundle.json_files import read_json_object
-from flisak_anon.bundle.model_files import some_of
+from flisak_anon.bundle.model_files import read_json_object, some_of
 from flisak_anon.errors import BadInputError
 from flisak_anon.verify.context import Context
 from flisak_anon.verify.verdicts import NoBaseError, fail_on

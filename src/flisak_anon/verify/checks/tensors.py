@@ -11,10 +11,16 @@ from flisak_anon.bundle.weights.keys import (
     outline,
     outline_differences,
 )
-from flisak_anon.bundle.weights.safe import read_safetensors
+from flisak_anon.bundle.weights.safe import has_torch_format
 from flisak_anon.errors import CheckFailedError
 from flisak_anon.verify.context import Context
-from flisak_anon.verify.verdicts import REASSEMBLE, CannotCheckError, NoBaseError, fail_on
+from flisak_anon.verify.verdicts import (
+    REASSEMBLE,
+    CannotCheckError,
+    NoBaseError,
+    PassedWithWarning,
+    fail_on,
+)
 
 
 def start_reading(context: Context) -> None:
@@ -28,13 +34,13 @@ def check_header(context: Context) -> str | None:
     """The safetensors file is whole, and says that it is torch's."""
     entries = [name for name in context.weight_files if name.startswith(layout.SAFETENSORS)]
     parts = [part for name in entries for part in context.parts_of(name)]
-    fail_on(
-        [
-            f'the header of {part} lacks "format": "pt", which some loaders require'
-            for part in parts
-            if read_safetensors(context.path(part)).metadata.get("format") != "pt"
-        ]
-    )
+    lacking = [part for part in parts if not has_torch_format(context.path(part))]
+    fault = 'the header of {} lacks "format": "pt", which some loaders require'
+    # What was published so cannot be mended without changing its hash, so it is only reported.
+    excused = context.manifest.kept_without_format if context.manifest else lacking
+    fail_on([fault.format(part) for part in lacking if part not in excused])
+    if lacking:
+        return PassedWithWarning(f"Warning: {fault.format(some_of(lacking))}. It was published so.")
     return f'{some_of(parts)}: whole, with "format": "pt".' if parts else None
 
 

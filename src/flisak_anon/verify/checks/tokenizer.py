@@ -75,7 +75,8 @@ def check_parity(context: Context) -> str:
         raise no_base or CannotCheckError(f"Neither it nor its base has a {layout.TOKENIZER}.")
 
     probes = read_probes().all
-    sets = evaluation_texts(context.recipe) if context.recipe else {}
+    recipe, load_set = context.recipe, context.load_set
+    sets = evaluation_texts(recipe, load_set) if recipe and load_set else {}
     at_hand = {name: texts for name, texts in sets.items() if texts is not None}
     faults = []
     with with_transformers(context, "Tokenising"):

@@ -9,7 +9,7 @@ import typer
 from flisak_anon.bundle.compat import RESULT_FILE
 from flisak_anon.errors import CheckFailedError, FlisakError
 from flisak_anon.resources import shipped
-from flisak_anon.verify.compat.run import try_environments
+from flisak_anon.verify.compat.matrix import try_environments
 
 
 def compat(

@@ -14,6 +14,7 @@ from flisak_anon.errors import BadInputError, RemoteError
 from flisak_anon.resources import shipped
 from flisak_anon.stored import Strict, read_text
 
+# A name with optional versions, and so never one of pip's options: transformers>=4,<5.
 Requirement = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][\w.-]*([<>=!~][\w.<>=!~,*]+)?$")]
 
 
