@@ -2,6 +2,9 @@
 
 import asyncio
 import itertools
+import os
+import re
+import signal
 import time
 from collections import Counter
 from dataclasses import dataclass
@@ -16,6 +19,7 @@ from starlette.responses import HTMLResponse, JSONResponse
 from flisak_anon.hub.local.app import make_app
 from flisak_anon.hub.local.history import StoredFile
 from flisak_anon.hub.local.server import serving
+from tests.hub.local.xet import XetStorage
 
 TOKEN = "hf_StandsForTheUsersRealToken"
 
@@ -35,10 +39,15 @@ class Harness:
 
     def __init__(self):
         self.address = None
+        self._starts = itertools.count()
 
     def start_afresh(self, folder):
         self.app = make_app(folder)
         self.store = self.app.state.store
+        self.xet = XetStorage(self, next(self._starts))
+        self.account = {"name": "someone"}
+        # The tokens that trusted publishing has handed out, and the reply to the next request.
+        self.issued, self.exchange_reply = [], None
         self.forget()
 
     def forget(self):
@@ -66,7 +75,7 @@ class Harness:
         return Counter(self.requests)[request] + 1 >= fault.occurrence
 
     async def __call__(self, scope, receive, send):
-        request = (scope["method"], scope["path"])
+        request = (scope["method"], re.sub(r"^/xet-\d+", "/xet", scope["path"]))
         due = self.is_due(request)
         self.requests.append(request)
         self.tokens.add(Headers(scope=scope).get("authorization"))
@@ -77,8 +86,20 @@ class Harness:
             await self.carry_out(scope, receive, send)
 
     async def carry_out(self, scope, receive, send):
-        is_whoami = scope["path"] == "/api/whoami-v2"
-        await (JSONResponse({"name": "someone"}) if is_whoami else self.app)(scope, receive, send)
+        """Answer as the local hub does, adding what only the real one has: accounts and Xet."""
+        path, app = scope["path"], self.app
+        if path == "/api/whoami-v2":
+            app = JSONResponse(self.account)
+        elif path == "/ci/identity":
+            app = JSONResponse({"value": "the-jobs-identity"})
+        elif path == "/oauth/token":
+            self.issued.append(f"hf_jwt_TrustedPublisherToken{len(self.issued)}")
+            # It is about to expire at once, so the client asks anew whenever it is consulted.
+            granted = JSONResponse({"access_token": self.issued[-1], "expires_in": 1})
+            app = self.exchange_reply or granted
+        elif "/xet-" in path:
+            app = self.xet
+        await app(scope, receive, send)
 
     def put(self, repository, files, title="Upload by hand"):
         """Commit as somebody else would. A content of None deletes."""
@@ -157,6 +178,13 @@ async def corrupt_body(hub, scope, receive, send):
 
 def interrupt():
     """Ctrl-C as the request is about to leave. The client's hook does it, not the hub."""
+
+
+async def interrupt_xet(hub, scope, receive, send):
+    """Ctrl-C while Xet waits for a reply. Its requests pass none of the client's hooks."""
+    if hub.fault.struck == 1:
+        os.kill(os.getpid(), signal.SIGINT)
+    await hang(hub, scope, receive, send)
 
 
 def after(change):

@@ -188,6 +188,7 @@ def test_a_web_page_cannot_use_the_hub(hub, header):
 
 
 def test_a_client_that_asks_for_xet_is_told_what_to_set(hub, repo):
+    hub.xet = hub.app
     status, reply = send(hub, "GET", f"/api/models/{REPO}/xet-write-token/main")
     assert (status, b"HF_HUB_DISABLE_XET=1" in reply) == (400, True)
 

@@ -19,7 +19,7 @@ RECEIPT = Path("artifacts/rehearsal/0.2.0/receipt.json")
 TITLE = "Release rehearsal 0.2.0"
 COMMIT = ("POST", f"/api/models/{REPO}/commit/main")
 # docs/releasing.md gives these numbers.
-REQUESTS = {"new repository": 19, "next version": 22}
+REQUESTS = {"new repository": 20, "next version": 23}
 
 
 def rival_commit(hub):
