@@ -18,9 +18,6 @@ from flisak_anon.masking.placeholders.syntax import PLACEHOLDER
 from flisak_anon.masking.text_labels import find_labelled_names, read_tables
 from flisak_anon.masking.view import normalise
 
-# A word that scores over this share of the threshold, and stays readable, is a near miss.
-_NEAR_MISS_SHARE = 0.5
-
 
 class _Reading:
     """One field, with the evidence that needs no model: its identifiers and its labels."""
@@ -104,7 +101,6 @@ class Detector:
         for reading, words in tagged:
             if reading.needs_model:
                 words.tag(self._counted_kinds, tuning.threshold)
-                words.doubt_scores_over(tuning.threshold * _NEAR_MISS_SHARE)
             reading.evidence.add(grouping.as_evidence(words), reading.shown.to_original)
 
     def _tag(self, reading: _Reading, scored: ScoredText | None) -> Words:

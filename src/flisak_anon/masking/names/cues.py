@@ -13,9 +13,16 @@ from flisak_anon.languages.grammar import Case, Cases
 from flisak_anon.languages.morphology import guesses, is_english, look_up
 from flisak_anon.languages.vocabulary import has_surname_ending, phrases
 from flisak_anon.masking.field_labels import is_role_name
-from flisak_anon.masking.names.words import DASHES, Words, is_mostly_a_first_name, is_title
+from flisak_anon.masking.names.words import (
+    AROUND_A_NAME,
+    DASHES,
+    Words,
+    is_mostly_a_first_name,
+    is_title,
+)
 
 _JOINERS = (".", "_", "-")  # between the words of a file's name or a login
+_INSIDE_A_NAME = (" ", ", ", *_JOINERS)
 _TWO_HUMPS = regex.compile(r"(\p{Lu}\p{Ll}{2,})(\p{Lu}\p{Ll}{2,})")  # JanKowalski
 _AFTER_GREETING = re.compile(r"[,!]? ?\n{0,2}")
 # A title alone does not make an unknown word a name, but a model's suspicion then does.
@@ -25,27 +32,26 @@ _SUSPICION = 0.05
 def add_cued_names(words: Words) -> None:
     """Tag names after titles and greetings, full names, and the owners of accounts."""
     has_no_capitals = words.text.islower() and not is_english(words.text[:1000])
-    for index, word in enumerate(words.written):
-        if len(word) < 2 or word[0].isdigit() or index in words.vetoed:
-            continue
-        if not word[0].islower():
+    for index, (word, after) in enumerate(zip(words.written, words.gaps[1:], strict=False)):
+        if word.islower():
+            if has_no_capitals or after in _JOINERS:
+                _add_full_name(words, index)
+        elif len(word) > 1 and word.isalpha():
             _read_capitalised(words, index)
-        elif has_no_capitals or words.text[words.ends[index] : words.ends[index] + 1] in _JOINERS:
-            _add_full_name(words, index)
     _add_account_owners(words)
     for index in words.people():
-        if words[index][0].isupper():
+        if words.written[index][0].isupper():
             _add_other_half(words, index)
 
 
 def _read_capitalised(words: Words, index: int) -> None:
-    if words.is_free(index) and (
-        _is_name_after_title(words, index)
-        or _is_greeted_or_signs(words, index)
-        or _is_name_in_file_name(words, index)
-    ):
-        words.add_person(index)
-    if words[index + 1][:1].isupper():
+    if words.is_free(index):
+        is_introduced = words.phrase_at(index - 1, *AROUND_A_NAME) and (
+            _is_name_after_title(words, index) or _is_greeted(words, index)
+        )
+        if is_introduced or _signs(words, index) or _is_name_in_file_name(words, index):
+            words.add_person(index)
+    if words.gaps[index + 1] in _INSIDE_A_NAME and words.written[index + 1][0].isupper():
         _add_full_name(words, index)
 
 
@@ -61,12 +67,15 @@ def _is_name_after_title(words: Words, index: int) -> bool:
     return bool(entry.readings) or has_surname_ending(word) or is_suspected
 
 
-def _is_greeted_or_signs(words: Words, index: int) -> bool:
-    """Find the first name in "Cześć Aniu," and the one that stands alone under a letter."""
+def _signs(words: Words, index: int) -> bool:
+    """Find a first name that is a paragraph by itself, as it is under a letter."""
+    is_paragraph = words.gaps[index].endswith("\n\n") and words.gaps[index + 1].startswith("\n\n")
+    return is_paragraph and index > 0 and is_mostly_a_first_name(words[index])
+
+
+def _is_greeted(words: Words, index: int) -> bool:
+    """Find the first name in "Cześć Aniu," and in "Pozdrawiam, Ania"."""
     gap = words.gap(index)
-    is_last_line = index > 0 and gap.endswith("\n\n") and words.gap(index + 1) == "\n\n"
-    if is_last_line:
-        return is_mostly_a_first_name(words[index])
     if not words.phrase_at(index - 1, "greetings", "closings") or words.gap(index + 1) == " ":
         return False
     return bool(_AFTER_GREETING.fullmatch(gap)) and look_up(words[index]).first_name
@@ -78,16 +87,18 @@ def _is_name_in_file_name(words: Words, index: int) -> bool:
     if not word.istitle():
         humps = _TWO_HUMPS.fullmatch(word)
         return bool(humps and (_cases_as_name(*humps.groups()) or _cases_as_name(*humps[2:0:-1])))
-    is_joined = "_" in (words.gap(index), words.gap(index + 1))
+    is_joined = "_" in words.gaps[index : index + 2]
     return is_joined and _is_plainly_a_surname(word) and not words.is_something_else(index)
 
 
 def _add_full_name(words: Words, index: int) -> None:
     """Tag a first name and a surname that agree, in either order, from this word on."""
-    if not (words.is_free(index) or words.is_free(index + 1)) or index + 1 in words.vetoed:
+    one, other, gap = words[index], words[index + 1], words.gaps[index + 1]
+    if gap not in _INSIDE_A_NAME or len(other) < 3 or len(one) < 3:
         return
-    one, other, gap = words[index], words[index + 1], words.gap(index + 1)
-    if gap not in (" ", ", ", *_JOINERS) or len(other) < 3 or len(one) < 3:
+    if index in words.vetoed or index + 1 in words.vetoed:
+        return
+    if words.is_person(index) and words.is_person(index + 1):
         return
     if gap != ", " and (cases := _cases_as_name(one, other)):
         # Without capitals, or all in capitals, "Jan Wilk" looks like any two words.
@@ -116,7 +127,7 @@ def _is_suspected(words: Words, index: int) -> bool:
 @lru_cache(maxsize=4096)
 def _cases_as_name(first: str, last: str) -> Cases:
     """Return the cases in which these are a first name and a surname of the same sex."""
-    if not is_mostly_a_first_name(first) or is_title(last) or is_title(first):
+    if is_title(last) or is_title(first) or not is_mostly_a_first_name(first):
         return frozenset()
     surnames = [one for one in look_up(last).readings if not one.first_name]
     if not surnames and has_surname_ending(last) and not look_up(last).everyday:
@@ -153,7 +164,8 @@ def _account_pattern() -> re.Pattern[str]:
 
 
 def _add_account_owners(words: Words) -> None:
-    for match in _account_pattern().finditer(words.text):
+    has_path = "/" in words.text or "\\" in words.text
+    for match in _account_pattern().finditer(words.text) if has_path else ():
         start, end = match.span(match.lastindex or 0)
         if is_role_name(words.text[start:end]) or end - start < 3:
             continue
@@ -165,7 +177,7 @@ def _add_account_owners(words: Words) -> None:
 
 def _add_other_half(words: Words, index: int) -> None:
     """Tag the surname after a first name that was found alone, and the other way round."""
-    gap = words.gap(index + 1)
+    gap = words.gaps[index + 1]
     if (
         gap in (" ", "\n") and _is_free_name(words, index + 1) and _lacks_surname(words, index)
     ) or (
@@ -185,7 +197,7 @@ def _add_other_half(words: Words, index: int) -> None:
 def _is_free_name(words: Words, index: int) -> bool:
     """Say whether an untagged word can hardly be anything but a name."""
     word = words[index]
-    if not words.is_free(index) or not word[0].isupper() or len(word) < 3 or is_title(word):
+    if len(word) < 3 or not word[0].isupper() or not words.is_free(index) or is_title(word):
         return False
     entry = look_up(word)
     is_name = (entry.readings and not entry.everyday) or has_surname_ending(word)

@@ -18,9 +18,9 @@ def add_neighbours(words: Words, threshold: float) -> None:
 
 
 def _belongs(words: Words, index: int, beside: int, threshold: float) -> bool:
-    word, gap = words[beside], words.gap(max(index, beside))
+    word, gap = words.written[beside], words.gaps[max(index, beside)]
     capitalised = word[0].isupper()
-    if not word.isalpha() or is_title(word):
+    if len(gap) > 2 or not word.isalpha() or is_title(word):
         return False
     if gap == "-":
         return capitalised and not words.is_something_else(beside)

@@ -1,8 +1,9 @@
 """Other mentions of the names that were found, in any case, but not words that look the same."""
 
 import re
-from collections.abc import Sequence
-from itertools import permutations
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import permutations, product
 
 from flisak_anon.languages.morphology import is_particle, lemmas, look_up, opening, unaccented
 from flisak_anon.languages.vocabulary import has_surname_ending, phrases
@@ -13,60 +14,100 @@ _NAME_WORD = re.compile(r"[^\W\d_]{3,}")
 _SENTENCE_GOES_ON = re.compile(
     r"[,;)]? \(?|[/_-]"
 )  # a gap such as ", " after which no sentence opens
+_OPENING = 4  # letters
+_WORDS_CACHED = 2**14
 _MOST_WORDS_JOINED = 4
 # With a shorter surname, an initial too often makes an ordinary word: S. Kot and "skot".
 _SHORTEST_WITH_INITIAL = 5
 
 
 class NameIndex:
-    """The words of some people's names, and the logins and folder names made from them."""
+    """The words of some people's names, and the logins and folder names made from them.
+
+    The dictionary is slow, so a name waits unread until a text has a word that resembles it.
+    """
 
     def __init__(self) -> None:
         self.certain: set[str] = set()
         """The words, as written, of names that a label vouches for, such as a sender's."""
-        self._spellings: set[str] = set()
+        self._words_by_stem: dict[str, set[str]] = {}
+        self._names_by_opening: dict[str, set[tuple[str, ...]]] = {}
         self._lemmas: set[str] = set()
-        # Finding lemmas is slow, so a word waits here until another that opens alike is met.
-        self._waiting: dict[str, set[str]] = {}
+        self._spellings: set[str] = set()
 
     def __bool__(self) -> bool:
-        return bool(self._waiting)
+        return bool(self._words_by_stem)
 
     def add(self, name: str, *, is_certain: bool = False) -> None:
         """Learn a name."""
-        words = [one for one in _NAME_WORD.findall(name) if not (is_particle(one) or is_title(one))]
+        words = tuple(filter(_tells_who, _NAME_WORD.findall(name)))
         for word in words:
-            # A short name may change its third letter: Ola and Oli, Orzeł and Orła.
-            self._waiting.setdefault(opening(word[: 2 if len(word) < 6 else 3]), set()).add(word)
+            letters = opening(word[:_OPENING])
+            # The shorter a name, the sooner inflection changes it: Ola and Oli, Orzeł and Orła.
+            for stem in {letters[: max(len(word) - 3, least)] for least in (2, 3)}:
+                self._words_by_stem.setdefault(stem, set()).add(word)
+            if 1 < len(words) <= _MOST_WORDS_JOINED:
+                self._names_by_opening.setdefault(letters, set()).add(words)
         if is_certain:
             self.certain.update(words)
-        if 1 < len(words) <= _MOST_WORDS_JOINED:
-            self._add_spellings([word.lower() for word in words])
 
     def forms_among(self, words: set[str]) -> set[str]:
         """Return those of the words that are an inflected form of a name here."""
-        alike = set()
-        for word in words:
-            for letters in (opening(word[:2]), opening(word[:3])):
-                if (names := self._waiting.get(letters)) is not None:
-                    alike.add(word)
-                    while names:
-                        self._lemmas.update(one for one in lemmas(names.pop()) if len(one) > 2)
+        stems = self._words_by_stem.keys()
+        alike = [word for word in words if not stems.isdisjoint(_stems(word))]
+        for word in alike:
+            for stem in _stems(word):
+                while self._words_by_stem.get(stem):
+                    found = lemmas(self._words_by_stem[stem].pop())
+                    self._lemmas.update(lemma for lemma in found if len(lemma) > 2)
         return {word for word in alike if not self._lemmas.isdisjoint(lemmas(word))}
 
     def spellings_among(self, words: set[str]) -> set[str]:
         """Return those of the words that run a name here together: JablonskaM, annanowak."""
-        spelt = {word for word in words if word.lower() in self._spellings}
+        openings = self._names_by_opening.keys()
+        alike = [word for word in words if not openings.isdisjoint(_inner_openings(word))]
+        for word in alike:
+            for letters in _inner_openings(word):
+                while self._names_by_opening.get(letters):
+                    self._spellings.update(_run_together(self._names_by_opening[letters].pop()))
+        spelt = (word for word in alike if unaccented(word.lower()) in self._spellings)
         return {word for word in spelt if not look_up(word).everyday}
 
-    def _add_spellings(self, words: list[str]) -> None:
-        nominatives = [next((one.lemma for one in look_up(w).readings), w) for w in words]
-        for forms in {tuple(words), tuple(nominatives)}:
-            for spelt in {forms, tuple(map(unaccented, forms))}:
-                for one, other in permutations(spelt, 2):
-                    self._spellings.add(one + other)
-                    if len(one) >= _SHORTEST_WITH_INITIAL:
-                        self._spellings.update([one + other[0], other[0] + one, other[:2] + one])
+
+@lru_cache(maxsize=_WORDS_CACHED)
+def _tells_who(word: str) -> bool:
+    return not (is_particle(word) or is_title(word))
+
+
+@lru_cache(maxsize=_WORDS_CACHED)
+def _stems(word: str) -> tuple[str, ...]:
+    """Return the stems of the names that a word could be a form of."""
+    if len(word) < 3:
+        return ()
+    letters = opening(word[:_OPENING])
+    # Two letters match too many ordinary words, so only short or capitalised ones try them.
+    is_likely = len(word) <= (4 if word.islower() else 8)
+    return (letters, letters[:3], letters[:2]) if is_likely else (letters, letters[:3])
+
+
+@lru_cache(maxsize=_WORDS_CACHED)
+def _inner_openings(word: str) -> tuple[str, ...]:
+    """Return how a name would open if it stood in a word after nothing, initials or "jan"."""
+    letters = opening(word[: _OPENING + 3]) if len(word) > _SHORTEST_WITH_INITIAL else ""
+    return tuple(letters[at : at + _OPENING] for at in range(len(letters) - _OPENING + 1))
+
+
+def _run_together(name: tuple[str, ...]) -> Iterator[str]:
+    """Yield the unaccented logins that a name gives, both as written and in the nominative."""
+    forms = [
+        {unaccented(word.lower()), *(unaccented(one.lemma) for one in look_up(word).readings)}
+        for word in name
+    ]
+    for ones, others in permutations(forms, 2):
+        for one, other in product(ones, others):
+            yield one + other
+            if len(one) >= _SHORTEST_WITH_INITIAL:
+                yield from (one + other[0], other[0] + one, other[:2] + one)
 
 
 def add_mentions(words: Words, indexes: Sequence[NameIndex], threshold: float) -> None:
@@ -74,11 +115,17 @@ def add_mentions(words: Words, indexes: Sequence[NameIndex], threshold: float) -
 
     An everyday word that may open a sentence must score over `threshold`, or stand beside a name.
     """
-    free = {word for at, word in enumerate(words.written) if len(word) > 2 and at not in words.tags}
+    untagged = words.written.copy()
+    for at in words.tags:
+        untagged[at] = ""
+    free = set(untagged)
     forms = set().union(*(index.forms_among(free) for index in indexes))
-    spellings = set().union(*(index.spellings_among(free) for index in indexes)) - forms
+    spellings = set().union(*(index.spellings_among(free - forms) for index in indexes))
+    known = forms | spellings
     doubtful: dict[int, None] = {}
-    for at, word in enumerate(words.written if forms or spellings else ()):
+    for at, word in [
+        pair for pair in enumerate(words.written if known else ()) if pair[1] in known
+    ]:
         if word in spellings and words.is_free(at):
             words.add_person(at)
         # Its place under a signature is weak evidence against a word that is a name elsewhere.

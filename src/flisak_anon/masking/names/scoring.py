@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -54,7 +55,7 @@ def score_tokens(
                 windows.append(scored.tokens.ids[positions[window]])
                 uses.append((scored, positions[window][kept], kept))
 
-    columns = _columns(classifier.labels)
+    columns = _columns(tuple(classifier.labels))
     readings = read_windows(classifier, windows, batch_size, lambda rows: _by_kind(rows, columns))
     for (scored, positions, kept), reading in zip(uses, readings, strict=True):
         scored.scores[positions] = reading[kept]
@@ -92,7 +93,8 @@ def _paragraphs(text: str, tokens: Tokens) -> Iterator[slice]:
             yield slice(first, last)
 
 
-def _columns(labels: Sequence[str]) -> Floats:
+@lru_cache(maxsize=8)
+def _columns(labels: tuple[str, ...]) -> Floats:
     columns = np.zeros((len(labels), OPENING + 1), dtype=np.float32)
     for row, label in enumerate(labels):
         if kind := kind_of(label):

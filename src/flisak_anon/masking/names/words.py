@@ -21,7 +21,9 @@ TITLES = ("titles", "abbreviated_titles")
 AROUND_A_NAME = (*TITLES, "positions", "greetings", "closings")
 
 _WORD = re.compile(r"([^\W\d_]++|\d++)")  # a run of letters, or one of digits
-_LONGEST_GAP = 8
+# A word that scores over this share of the threshold, and stays readable, is a near miss.
+_NEAR_MISS_SHARE = 0.5
+_EDGE = "\n\n"  # the gap at either end of a text
 
 
 class Tag(NamedTuple):
@@ -57,16 +59,18 @@ class Words:
     def __init__(self, text: str, start: int, scored: ScoredText | None, pooling: str) -> None:
         self.text = text
         # Placeholders are blanked, so that PERSON in <PERSON_1> is not a word.
-        blanked = PLACEHOLDER.sub(lambda match: " " * len(match[0]), text[start:])
+        blanked = PLACEHOLDER.sub(lambda match: "<" * len(match[0]), text[start:])
         pieces = _WORD.split(blanked)  # a gap, a word, a gap, and so on
         bounds = list(accumulate(map(len, pieces), initial=start))
         self.written = pieces[1::2]
+        self.gaps = [_EDGE, *pieces[2:-1:2], _EDGE]
         self.starts, self.ends = bounds[1:-1:2], bounds[2::2]
         self.tags: dict[int, Tag] = {}
         self.vetoed: dict[int, tuple[Tag, Reason, str]] = {}
         """Tagged words that a rule objects to, with its reason and name. No name grows from one."""
         self.doubts: dict[int, str] = {}
         """Untagged words that may yet be names, each with the word for why it was left."""
+        self._suspects: list[tuple[int, list[float]]] | None = None
         self.scores: Floats = np.zeros((len(self.written), OPENING + 1), dtype=np.float32)
         if self.written and scored and len(scored.scores):
             self._pool(scored, pooling)
@@ -79,14 +83,13 @@ class Words:
         return self.written[index] if 0 <= index < len(self.written) else ""
 
     def gap(self, index: int) -> str:
-        """Return the end of what stands before a word. The text's edges are like empty lines."""
-        if not 0 < index < len(self.written):
-            return "\n\n"
-        return self.text[self.ends[index - 1] : self.starts[index]][-_LONGEST_GAP:]
+        """Return what stands before a word. The text's edges are like empty lines."""
+        return self.gaps[index] if 0 <= index < len(self.gaps) else _EDGE
 
     def phrase_at(self, index: int, *lists: str) -> range | None:
         """Return the words of a phrase from these lists of the packs that takes in this word."""
-        for phrase, position in phrases_by_word(*lists).get(self[index].lower(), ()):
+        word = self.written[index] if 0 <= index < len(self.written) else ""
+        for phrase, position in phrases_by_word(*lists).get(word.lower(), ()):
             found = range(index - position, index - position + len(phrase))
             if len(phrase) == 1 or [self[at].lower() for at in found] == phrase:
                 return found
@@ -125,12 +128,23 @@ class Words:
         return self.scores.item(index, OPENING) > 0.5
 
     def tag(self, kinds: tuple[str, ...], threshold: float) -> None:
-        """Give each free word the likeliest of these kinds, if that is over the threshold."""
-        scores = self.scores[:, [MODEL_KINDS.index(kind) for kind in kinds]]
-        over = np.flatnonzero(scores.max(axis=1, initial=0) > threshold)
-        for index, row in zip(over.tolist(), scores[over].tolist(), strict=True):
-            if self.is_free(index):
-                self.tags[index] = Tag(kinds[row.index(max(row))], min(max(row), 1.0), "model")
+        """Give each free word the likeliest of these kinds, if that is over the threshold.
+
+        A word that comes near the threshold as a name is noted among the doubts.
+        """
+        columns = [MODEL_KINDS.index(kind) for kind in kinds]
+        if self._suspects is None:
+            highest = self.scores[:, :OPENING].max(axis=1)
+            indexes = (highest > threshold * _NEAR_MISS_SHARE).nonzero()[0]
+            self._suspects = list(zip(indexes.tolist(), self.scores[indexes].tolist(), strict=True))
+        for index, row in self._suspects if columns else ():
+            if index in self.tags or index in self.vetoed:
+                continue
+            column = max(columns, key=row.__getitem__)
+            if row[column] > threshold:
+                self.tags[index] = Tag(MODEL_KINDS[column], min(row[column], 1.0), "model")
+            elif row[0] > threshold * _NEAR_MISS_SHARE:
+                self.doubts.setdefault(index, "threshold")
 
     def add_person(self, index: int, *, continues: bool = False) -> None:
         """Tag a word that a rule found; `continues` joins it to the name before."""
@@ -143,19 +157,14 @@ class Words:
         """Object to a tagged word. The resolver may still hide it on stronger evidence."""
         self.vetoed[index] = (self.tags.pop(index), reason, why)
 
-    def doubt_scores_over(self, score: float) -> None:
-        """Note the free words that the model gave more than this probability of being names."""
-        for index in np.flatnonzero(self.scores[:, 0] > score).tolist():
-            self.doubts.setdefault(index, "threshold")
-
     def _pool(self, scored: ScoredText, pooling: str) -> None:
         """Turn the scores of a model's tokens, which may be pieces of words, into the words'."""
         tokens = scored.tokens
         # A last row of zeros serves the words after the last token.
-        scores = np.vstack([scored.scores, np.zeros_like(scored.scores[:1])])
-        first = np.searchsorted(tokens.ends, self.starts, side="right")
-        last = np.searchsorted(tokens.starts, self.ends, side="left")
-        bounds = np.stack([first, last], axis=1).ravel()
+        scores = np.concatenate([scored.scores, self.scores[:1]])
+        first = tokens.ends.searchsorted(self.starts, side="right")
+        last = tokens.starts.searchsorted(self.ends, side="left")
+        bounds = np.array([first, last]).T.ravel()
         if pooling == "max":
             self.scores = np.maximum.reduceat(scores, bounds)[::2]
         elif pooling == "mean":
