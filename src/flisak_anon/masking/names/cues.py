@@ -40,7 +40,8 @@ def add_cued_names(words: Words) -> None:
             _read_capitalised(words, index)
     _add_account_owners(words)
     for index in words.people():
-        if words.written[index][0].isupper():
+        is_inside = words.is_person(index - 1) and words.is_person(index + 1)
+        if words.written[index][0].isupper() and not is_inside:
             _add_other_half(words, index)
 
 

@@ -11,6 +11,7 @@ from flisak_anon.masking.identifiers import kinds_named_by
 from flisak_anon.masking.kinds import ADDRESS, DATE_TIME, PERSON
 from flisak_anon.masking.names.words import APOSTROPHES, DASHES, Words
 
+_INSIDE_A_WORD = ("", "-", "_", *APOSTROPHES)
 # What may stand between two words of an address or a firm's name: ", ", " & ", "/".
 _INNER_GAP = re.compile(r"[ .,/&\"'’„”()–:-]{0,3}\n?")
 # The words next to a date, as far as another number or the sentence's end, read away from it.
@@ -21,24 +22,26 @@ _REMARK_AFTER = re.compile(r"[^0-9\n(–-]{0,4}[(–-][^0-9\n.,)]{0,30}")  # " r
 def group(words: Words) -> list[range]:
     """Return the words of each entity."""
     runs: list[range] = []
-    previous_kind = None
-    for index, (kind, _, _) in sorted(words.tags.items()):
-        follows = kind == previous_kind and runs[-1].stop == index
-        if follows and (
-            _same_person(words, runs[-1], index) if kind == PERSON else _same_thing(words, index)
-        ):
-            runs[-1] = range(runs[-1].start, index + 1)
-        else:
-            runs.append(range(index, index + 1))
-        previous_kind = kind
-    return runs
+    first = last = -1
+    for index in sorted(words.tags):
+        kind = words.tags[index].kind
+        goes_on = index == last + 1 > 0 and kind == words.tags[last].kind
+        if goes_on and kind != PERSON:
+            goes_on = _same_thing(words, index)
+        elif goes_on and words.gaps[index] not in _INSIDE_A_WORD:
+            goes_on = _same_person(words, range(first, index), index)
+        if not goes_on:
+            if last >= 0:
+                runs.append(range(first, last + 1))
+            first = index
+        last = index
+    return [*runs, range(first, last + 1)] if words.tags else []
 
 
-def names(words: Words) -> Iterator[str]:
-    """Yield the people's names as they are written."""
-    for run in group(words):
-        if words.is_person(run[0]):
-            yield words.text[words.starts[run[0]] : words.ends[run[-1]]]
+def names(words: Words) -> set[str]:
+    """Return the people's names as they are written."""
+    people = (run for run in group(words) if words.is_person(run[0]))
+    return {words.text[words.starts[run[0]] : words.ends[run[-1]]] for run in people}
 
 
 def as_evidence(words: Words) -> Evidence:
@@ -81,8 +84,6 @@ def _runs(words: Words, marks: dict[int, str]) -> Iterator[tuple[list[int], str]
 def _same_person(words: Words, run: range, index: int) -> bool:
     """Say whether a word carries on the name in `run`, or starts the next person's."""
     before, word, gap = words[index - 1], words[index], words.gap(index)
-    if gap in ("", "-", "_", *APOSTROPHES):
-        return True
     if gap in (".", ". "):
         is_abbreviated = len(before) == 1 or before.lower() in phrases("name_abbreviations")
         return is_abbreviated or (gap == "." and not words.opens(index))

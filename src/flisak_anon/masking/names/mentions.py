@@ -123,23 +123,26 @@ def add_mentions(words: Words, indexes: Sequence[NameIndex], threshold: float) -
     spellings = set().union(*(index.spellings_among(free - forms) for index in indexes))
     known = forms | spellings
     doubtful: dict[int, None] = {}
-    for at, word in [
-        pair for pair in enumerate(words.written if known else ()) if pair[1] in known
-    ]:
-        if word in spellings and words.is_free(at):
-            words.add_person(at)
+    for at in [at for at, word in enumerate(words.written) if word in known] if known else ():
+        word = words[at]
         # Its place under a signature is weak evidence against a word that is a name elsewhere.
-        if word in forms and at in words.vetoed and words.vetoed[at][2] == JOB_TITLE:
+        if at in words.vetoed and words.vetoed[at][2] == JOB_TITLE:
             words.tags[at] = words.vetoed.pop(at)[0]
-        if word not in forms or not words.is_free(at) or _names_a_thing(words, at):
+        if not words.is_free(at) or _names_a_thing(words, at):
             continue
         # A sender's own name outranks the model's guess that it is a street.
-        if words.is_something_else(at) and not any(word in index.certain for index in indexes):
+        is_certain = word in spellings or any(word in index.certain for index in indexes)
+        if words.is_something_else(at) and not is_certain:
             continue
-        if _is_used_as_name(words, at) or words.person_score(at) > threshold:
+        if word in spellings or _is_used_as_name(words, at) or words.person_score(at) > threshold:
             words.add_person(at, continues=words.is_person(at - 1))
         else:
             doubtful[at] = None
+    _settle(words, doubtful)
+
+
+def _settle(words: Words, doubtful: dict[int, None]) -> None:
+    """Tag the doubtful words that make a full name with their neighbour: "Wilk Marek"."""
     for at in doubtful:
         if any(
             (words.is_person(beside) or beside in doubtful) and _make_one_name(words, at, beside)

@@ -4,7 +4,7 @@ import re
 
 from flisak_anon.languages.grammar import Case
 from flisak_anon.languages.morphology import guesses, is_english, look_up
-from flisak_anon.languages.vocabulary import has_surname_ending, phrases
+from flisak_anon.languages.vocabulary import has_surname_ending, phrases, phrases_by_word
 from flisak_anon.masking.field_labels import is_bare_label, is_key
 from flisak_anon.masking.names.words import (
     APOSTROPHES,
@@ -15,6 +15,7 @@ from flisak_anon.masking.names.words import (
 
 JOB_TITLE = "job title"
 _LONGEST_PATRON = 4  # words, with the titles before it: "ks. Jana Pawła II"
+_AFTER_PATRON_CUE = (" ", ".", ". ", ".\n")
 _LONGEST_THING = 12  # words
 _SURE_OF_A_NAME = 0.95
 _SENTENCE_END = re.compile(r"[.!?:]\s|\n\n")
@@ -22,17 +23,25 @@ _SENTENCE_END = re.compile(r"[.!?:]\s|\n\n")
 
 def veto_titles(words: Words) -> None:
     """Object to titles, greetings, roles, labels, conjunctions and a signature's job title."""
+    listed = phrases_by_word(*AROUND_A_NAME, "roles", "conjunctions", "possessives", "units")
     length = 0  # of the name so far, in words
     is_below_name = False
     for index in words.people():
-        gap = words.gap(index)
+        gap = words.gaps[index]
         if gap != " " or not (words.is_person(index - 1) or is_below_name):
-            is_below_name = gap == "\n" and words.is_person(index - 1) and length > 1
+            is_below_name = length > 1 and gap == "\n" and words.is_person(index - 1)
             length = 0
-        if why := _why_not_a_name(words, index, length) or (
-            JOB_TITLE if is_below_name and _is_job_title(words, index) else ""
+        # Most words are on no list and beside no label, and need no closer look.
+        why = ""
+        if (
+            words.written[index].lower() in listed
+            or gap == ": "
+            or (gap == " " and words.written[index - 1].lower() in listed)
+            or words.gaps[index + 1].startswith((":", " <"))
         ):
-            words.veto(index, why)
+            why = _why_not_a_name(words, index, length)
+        if why or (is_below_name and _is_job_title(words, index)):
+            words.veto(index, why or JOB_TITLE)
             length = 0
         else:
             is_below_name = False
@@ -109,7 +118,8 @@ def veto_things(words: Words, *, may_be_person: bool) -> None:
 def veto_patrons(words: Words) -> None:
     """Object to the people whom streets and schools are named after."""
     for first in words.people():
-        if words.is_person(first - 1) and words.gap(first) in (" ", "-"):
+        gap = words.gaps[first]
+        if gap not in _AFTER_PATRON_CUE or (gap == " " and words.is_person(first - 1)):
             continue
         for index in patron_at(words, first):
             if words.is_person(index):

@@ -70,7 +70,6 @@ class Words:
         """Tagged words that a rule objects to, with its reason and name. No name grows from one."""
         self.doubts: dict[int, str] = {}
         """Untagged words that may yet be names, each with the word for why it was left."""
-        self._suspects: list[tuple[int, list[float]]] | None = None
         self.scores: Floats = np.zeros((len(self.written), OPENING + 1), dtype=np.float32)
         if self.written and scored and len(scored.scores):
             self._pool(scored, pooling)
@@ -132,19 +131,19 @@ class Words:
 
         A word that comes near the threshold as a name is noted among the doubts.
         """
-        columns = [MODEL_KINDS.index(kind) for kind in kinds]
-        if self._suspects is None:
-            highest = self.scores[:, :OPENING].max(axis=1)
-            indexes = (highest > threshold * _NEAR_MISS_SHARE).nonzero()[0]
-            self._suspects = list(zip(indexes.tolist(), self.scores[indexes].tolist(), strict=True))
-        for index, row in self._suspects if columns else ():
+        if not kinds or not len(self):
+            return
+        scores = self.scores[:, [MODEL_KINDS.index(kind) for kind in kinds]]
+        highest = scores.max(axis=1)
+        near = (highest > threshold * _NEAR_MISS_SHARE).nonzero()[0]
+        best = zip(scores[near].argmax(axis=1).tolist(), highest[near].tolist(), strict=True)
+        for index, (column, score) in zip(near.tolist(), best, strict=True):
             if index in self.tags or index in self.vetoed:
                 continue
-            column = max(columns, key=row.__getitem__)
-            if row[column] > threshold:
-                self.tags[index] = Tag(MODEL_KINDS[column], min(row[column], 1.0), "model")
-            elif row[0] > threshold * _NEAR_MISS_SHARE:
-                self.doubts.setdefault(index, "threshold")
+            if score > threshold:
+                self.tags[index] = Tag(kinds[column], min(score, 1.0), "model")
+            elif kinds[column] == PERSON:
+                self.doubts[index] = "threshold"
 
     def add_person(self, index: int, *, continues: bool = False) -> None:
         """Tag a word that a rule found; `continues` joins it to the name before."""
