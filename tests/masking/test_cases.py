@@ -1,25 +1,41 @@
-"""The text cases, each modelled on a bug report against another anonymiser."""
+"""The text cases, modelled on bug reports against other anonymisers and on office mail."""
 
 import json
 import re
+from functools import cache
 from pathlib import Path
 
 import pytest
 
 from flisak_anon import Anonymiser
-from flisak_anon.masking.view import normalise
-from tests.masking.known_names import knowing
+from flisak_anon.masking.options import Options
+from tests.masking.known_names import KnownNames
 
 LINES = (Path(__file__).parents[1] / "fixtures/masking_cases.jsonl").read_bytes().splitlines()
-CASES = [case for case in map(json.loads, LINES) if case["format"] == "text"]
-# The embedded model takes a harmless word in each for a name, as docs/results.md says.
-FALSE_ALARMS = {"c044", "c048", "c056"}
+CASES = list(map(json.loads, LINES))
+# In each of these the embedded model takes a harmless word for a name. No rule may overrule it on
+# the dictionary's word alone, so only a better model can put them right.
+NEED_A_BETTER_MODEL = {
+    "ordinary words": ["c044", "c056", "c101", "c115", "c144", "c145", "c147"],
+    "places, products and diseases": [
+        "c048",
+        "c103",
+        "c104",
+        "c105",
+        "c106",
+        "c121",
+        "c148",
+        "c149",
+    ],
+    "German and Ukrainian words": ["c150", "c161", "c162"],
+}
 each_case = pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['id']}-{case['kind']}")
 
 
-def mistakes(anonymiser, case):
+def mistakes(classifier, case):
+    """Return the strings that should be hidden and are not, and those wrongly touched."""
     text = case["text"]
-    result = anonymiser.mask(text)
+    result = Anonymiser(classifier, Options(kinds=case.get("kinds"))).mask(text)
     covered = {at for span in result.spans for at in range(span.start, span.end)}
 
     def places(value):
@@ -37,22 +53,23 @@ def mistakes(anonymiser, case):
 
 
 @each_case
-def test_with_a_model_that_knows_the_names(case):
-    names = [value for value in case["hide"] if not re.search("[0-9@＠]", value)]
-    assert mistakes(knowing(*(normalise(name).text for name in names)), case) == ([], [])
+def test_the_rules_alone_hide_every_identifier_and_touch_nothing_harmless(case):
+    leaked, touched = mistakes(KnownNames(), case)  # a model that finds nothing
+    assert ([value for value in leaked if re.search("[0-9@＠]", value)], touched) == ([], [])
 
 
 @pytest.fixture(scope="module")
-def embedded():
-    return Anonymiser.load()
+def embedded_mistakes(embedded):
+    return cache(lambda index: mistakes(embedded.classifier, CASES[index]))
 
 
 @each_case
-def test_the_embedded_model_leaks_nothing(embedded, case):
-    assert mistakes(embedded, case)[0] == []
+def test_the_embedded_model_leaks_nothing(embedded_mistakes, case):
+    assert embedded_mistakes(CASES.index(case))[0] == []
 
 
-def test_the_embedded_model_has_no_new_false_alarms(embedded):
-    alarms = {case["id"] for case in CASES if mistakes(embedded, case)[1]}
+def test_the_embedded_model_has_only_the_known_false_alarms(embedded_mistakes):
+    alarms = {case["id"] for index, case in enumerate(CASES) if embedded_mistakes(index)[1]}
+    known = {case for cases in NEED_A_BETTER_MODEL.values() for case in cases}
     # Another processor's last bits change int8's rounding, which can tip one doubtful word.
-    assert len(alarms - FALSE_ALARMS) <= 1, alarms
+    assert len(alarms ^ known) <= 1, alarms ^ known

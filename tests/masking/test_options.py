@@ -74,12 +74,30 @@ def test_never_hide_spares_names_and_whole_identifiers():
     assert anonymiser.mask_together([Field("Makita", kind="PERSON")])[0].text == "Makita"
 
 
+def test_never_hide_takes_inflected_forms():
+    anonymiser = knowing("Makitą", "Makity", "Makitowski", never_hide=["Makita"])
+    assert mark(anonymiser, "Makitą, Makity, Makitowski") == "Makitą, Makity, ⟦Makitowski⟧"
+
+
+def test_default_and_strict_stand_for_sets_of_kinds():
+    default = set(Options().kinds)
+    assert set(Options(kinds=["default", "location"]).kinds) - default == {"LOCATION"}
+    assert set(Options(kinds="Strict").kinds) == default | {"ADDRESS", "DATE_TIME"}
+
+
+def test_grammar_is_an_option_that_one_call_may_overrule():
+    anonymiser = knowing("Anny Nowak", grammar=True)
+    assert anonymiser.mask("dla Anny Nowak").text == "dla <PERSON_1:f:gen>"
+    assert anonymiser.mask("dla Anny Nowak", grammar=False).text == "dla <PERSON_1>"
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
         ({"mode": "fast"}, "not a mode"),
         ({"kinds": ["NAME"]}, "not a kind"),
         ({"kinds": ["NIP"], "mode": "reference"}, "for the reference mode"),
+        ({"kinds": ["strict"], "mode": "reference"}, "for the reference mode"),
         ({"kinds": []}, "nothing would be hidden"),
         ({"threshold": 40}, "threshold"),
         ({"threshold": float("nan")}, "threshold"),

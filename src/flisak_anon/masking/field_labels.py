@@ -11,7 +11,7 @@ from typing import Literal
 
 import regex
 
-from flisak_anon.languages.morphology import unaccented
+from flisak_anon.languages.morphology import look_up, unaccented
 from flisak_anon.languages.vocabulary import has_surname_ending, phrases
 from flisak_anon.masking.identifiers import fits, kinds_named_by
 from flisak_anon.masking.identifiers.cues import find_cues
@@ -24,6 +24,7 @@ _LONGEST_VALUE = 120
 _WORD = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{L}+")
 # A label may have a digit ("telefon 2"), but a number, an @ or a placeholder is somebody's data.
 _HOLDS_DATA = re.compile(r"\d\d|[@<>\[\]]")
+_TRADE_NAME = re.compile(r"[@\d&]|\w\w\.(?:pl|com|eu|org|net)\b")  # Sklep24, Lis & Syn, Lis.pl
 # A word this long is recognised even when written together with others: "nazwiskokierowcy".
 _SHORTEST_UNMISTAKABLE = 7
 
@@ -68,6 +69,8 @@ def kind_under(label: str, value: str) -> str | None:
         return None
     value = " ".join(normalise(value).text.split())
     for kind in kinds:
+        if kind == PERSON and _pattern_of("legal_forms").search(value.lower(), 1):
+            continue  # A "customer name" may be a company's.
         if _SHAPES[kind].fullmatch(value) if kind in _SHAPES else fits(kind, value):
             return kind
     return None
@@ -91,7 +94,14 @@ def is_no_value(text: str) -> bool:
 
 def is_role_name(display_name: str) -> bool:
     """Say whether a sender or an author is a department, a firm or a stock account."""
-    return _role_words().search(display_name[:_LONGEST_VALUE].lower()) is not None
+    name = display_name[:_LONGEST_VALUE].lower()
+    if _TRADE_NAME.search(name):
+        return True
+    words = name.split()
+    # After a first name, a role such as Bank or Guest is a surname.
+    return bool(_pattern_of("roles", "legal_forms").search(name)) and not (
+        len(words) == 2 and look_up(words[0]).first_name and not look_up(words[0]).everyday
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -145,7 +155,6 @@ def _is_bare(label: str) -> bool:
 
 
 @cache
-def _role_words() -> re.Pattern[str]:
-    listed = "|".join(map(re.escape, sorted(phrases("roles", "legal_forms"))))
-    # Besides the listed words: "Sklep24", "Kowalski & Syn", "Allegro.pl".
-    return re.compile(rf"(?<!\w)(?:{listed})(?!\w)|[@\d&]|\w\w\.(?:pl|com|eu|org|net)\b")
+def _pattern_of(*lists: str) -> re.Pattern[str]:
+    """Match any phrase of these lists of `words.toml`, as whole words in small letters."""
+    return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, sorted(phrases(*lists))))})(?!\w)")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -28,7 +29,7 @@ _PADDING = " \t\r\u00a0*\"'`>\ufeff"  # around a cell: spaces, emphasis and quot
 _MOST_COLUMNS = 500
 
 # What leads from a label to words: ': ' in "Imię: Ola", '": "' in JSON, "=" in a log, ":** ".
-_SEPARATOR = re.compile(r"[:=][*\"']{0,2}[ \t]?[*\"']{0,2}(?=[^\W\d_])")
+_SEPARATOR = re.compile(r"[:=][*\"']{0,2}[ \t]?[*\"'|\[]{0,2}(?=[^\W\d_])")
 # The label, matched backwards from there: the letters and spaces since the last punctuation.
 _LABEL_BACKWARDS = re.compile(r"[*\"' ]{0,3}((?:[^\W\d]|[ /'’-]){3,40})")
 # In {"name": "nazwisko", "value": "Wilk"}, the label is the string before; also read backwards.
@@ -42,27 +43,40 @@ class _Cell(NamedTuple):
     start: int
     text: str
 
+    def to_text(self, start: int, end: int) -> tuple[int, int]:
+        """Map a span of the cell to the whole text."""
+        return self.start + start, self.start + end
+
 
 def read_tables(text: str) -> Evidence:
     """Read the tables of a text as it was written, whether pasted with tabs or in Markdown."""
     evidence = Evidence()
-    for rows in _tables(text) if "\t" in text or "|" in text else ():
-        header: list[str] = []
-        has_labels = False
-        for cells, below in pairwise([*rows, []]):
-            filled = [cell for cell in cells if cell.text]
-            if len(filled) > 1 and not has_labels and _is_form_row(filled):
-                _read_cell(evidence, filled[0].text, filled[1])
-                if not _may_be_data_row(below):
-                    continue
-            if _is_header(filled, is_first=not header, replaces_labels=has_labels):
-                header = [cell.text[:LONGEST_LABEL] for cell in cells]
-                has_labels = any(map(announced_kinds, header))
-                evidence.vetoes += _vetoes_of_words(filled) if has_labels else ()
-            else:
-                for label, cell in zip(header, cells, strict=False):
-                    _read_cell(evidence, label, cell)
+    if "\t" not in text and "|" not in text:
+        return evidence
+    read_cell = cache(_read_cell)  # Columns repeat their values.
+    for rows in _tables(text):
+        for label, cell in _labelled_cells(rows, evidence.vetoes):
+            if label and cell.text:
+                evidence.add(read_cell(label, cell.text), cell.to_text)
     return evidence
+
+
+def _labelled_cells(rows: list[list[_Cell]], vetoes: list[Veto]) -> Iterator[tuple[str, _Cell]]:
+    """Yield each cell with the label above or beside it, and veto the header's own words."""
+    header: list[str] = []
+    has_labels = False
+    for cells, below in pairwise([*rows, []]):
+        filled = [cell for cell in cells if cell.text]
+        if not has_labels and _is_form_row(filled):
+            yield filled[0].text, filled[1]
+            if not _may_be_data_row(below):
+                continue
+        if _is_header(filled, is_first=not header, replaces_labels=has_labels):
+            header = [cell.text[:LONGEST_LABEL] for cell in cells]
+            has_labels = any(map(announced_kinds, header))
+            vetoes += _vetoes_of_words(filled) if has_labels else ()
+        else:
+            yield from zip(header, cells, strict=False)
 
 
 def _tables(text: str) -> Iterator[list[list[_Cell]]]:
@@ -106,8 +120,28 @@ def _is_header(cells: list[_Cell], *, is_first: bool, replaces_labels: bool) -> 
         return False
     if is_first:
         return True
-    labels = sum(is_bare_label(cell.text) for cell in cells)
-    return labels > len(cells) / 2 if replaces_labels else labels > 0
+    if not replaces_labels:
+        return any(is_bare_label(cell.text) for cell in cells)
+    # A row of data may hold a label or two by chance: "Picabo | Street".
+    labels = (is_bare_label(cell.text) for cell in cells)
+    return any(is_bare_label(cell.text) for cell in cells[:2]) and sum(labels) > len(cells) / 2
+
+
+def _read_cell(label: str, text: str) -> Evidence:
+    """Return what a label says of one cell, at offsets into the cell."""
+    evidence = Evidence()
+    if kind := kind_under(label, text):
+        view = normalise(text)
+        evidence.add(Evidence(whole_value(view.text, kind)), view.to_original)
+    elif len(text) <= LONGEST_LABEL and _LONG_NUMBER.search(text):
+        # Read the cell as if its label stood before it: "Nr zamówienia: 604218733" is no phone.
+        labelled = ModelInput(text, context_for(label))
+        evidence.add(Evidence(labelled.identifiers), labelled.view.to_original)
+        if not labelled.identifiers and text.replace(" ", "").isdigit():
+            evidence.vetoes.append(Veto(0, len(text), (PHONE,), "label", "label"))
+    elif is_key(label, "things") or is_key(label, "name"):
+        evidence.vetoes += _vetoes_of_words([_Cell(0, text)])
+    return evidence
 
 
 def _vetoes_of_words(cells: list[_Cell]) -> Iterator[Veto]:
@@ -115,28 +149,6 @@ def _vetoes_of_words(cells: list[_Cell]) -> Iterator[Veto]:
     for start, text in cells:
         if len(text) <= LONGEST_LABEL and all(map(is_only_everyday, text.split())):
             yield Veto(start, start + len(text), (PERSON,), "label", "label")
-
-
-def _read_cell(evidence: Evidence, label: str, cell: _Cell) -> None:
-    if not label or not cell.text:
-        return
-
-    def in_text(start: int, end: int) -> tuple[int, int]:
-        return cell.start + start, cell.start + end
-
-    if kind := kind_under(label, cell.text):
-        view = normalise(cell.text)
-        found = Evidence(whole_value(view.text, kind))
-        evidence.add(found, lambda start, end: in_text(*view.to_original(start, end)))
-    elif is_key(label, "things") or is_key(label, "name"):
-        evidence.vetoes += _vetoes_of_words([cell])
-    elif len(cell.text) <= LONGEST_LABEL and _LONG_NUMBER.search(cell.text):
-        # Read the cell as if its label stood before it: "Nr zamówienia: 604218733" is no phone.
-        labelled = ModelInput(cell.text, context_for(label))
-        found = Evidence(labelled.identifiers)
-        evidence.add(found, lambda start, end: in_text(*labelled.view.to_original(start, end)))
-        if not labelled.identifiers and cell.text.replace(" ", "").isdigit():
-            evidence.vetoes.append(Veto(*in_text(0, len(cell.text)), (PHONE,), "label", "label"))
 
 
 def find_labelled_names(view: str) -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from flisak_anon import Field
 from tests.masking.known_names import knowing
 from tests.masking.marked import hidden, mark
 
@@ -53,6 +54,12 @@ EDGES = [
     ([], "uprzedź pana ⟦Kozła⟧ i dr ⟦Zabłocką⟧, a Pani Dyrektor nie. Dziękuję Panu. Mróz idzie"),
     (["Juliusza Słowackiego"], "ul. Juliusza Słowackiego, szkoła im. Juliusza Słowackiego"),
     (["Jana Nowaka"], "w im. ⟦Jana Nowaka⟧, firma.pl. ⟦Jana Nowaka⟧"),
+    (["Nowicka", "Joanna"], "⟦Nowicka, Joanna⟧"),
+    (["Turek-Lis", "Anna Maria"], "⟦Turek-Lis, Anna Maria⟧"),
+    (["Nowicki", "Joanna"], "⟦Nowicki⟧, ⟦Joanna⟧"),
+    (["Ewa Nowicka", "Joanna"], "⟦Ewa Nowicka⟧, ⟦Joanna⟧"),
+    (["Nowicka", "Joanna Lis"], "⟦Nowicka⟧, ⟦Joanna Lis⟧"),
+    (["EWA QORZ"], "|⟦E|W|A| |Q|O|R|Z⟧|"),
     (["PERSON", "EMAIL"], "<PERSON_1> i ⟦a@example.com⟧"),
 ]
 
@@ -66,6 +73,8 @@ MENTIONS = [
     "⟦Marek Wilk⟧ pisze. ⟦Marek⟧ wie. Wilk to drapieżnik. ⟦Wilk Marek⟧ podpisał.",
     "⟦Will Brown⟧ wrote. Will you send the brown box to ⟦Brown⟧? I will.",
     "⟦Żaneta Jóźwik⟧: skan_⟦zaneta_jozwik⟧.pdf",
+    "⟦Małgorzaty Jabłońskiej⟧: ⟦JablonskaM⟧, ⟦mjablonska⟧, ⟦malgorzatajablonska⟧, jablonka",
+    "⟦Karol Rok⟧ zrobił krok",
     "⟦Olha Xyzenko⟧ i ⟦Xyzenki⟧, ⟦Olhą⟧",
 ]
 
@@ -94,6 +103,12 @@ def test_mentions_without_the_dictionary(without_dictionary):
 def test_a_mention_that_the_model_takes_for_a_place_stays():
     marked = "⟦Kuba Nowak⟧ jest na Kubie"
     assert mark(knowing("Kuba Nowak", entities={"Kubie": "LOC"}), marked) == marked
+
+
+def test_a_senders_own_name_outranks_the_model():
+    fields = [Field("Kuba Nowak", kind="PERSON"), Field("Odbierze Kuba, a ja jestem na Kubie")]
+    results = knowing(entities={"Kuba": "LOC", "Kubie": "LOC"}).mask_together(fields)
+    assert results[1].text == "Odbierze <PERSON_1>, a ja jestem na Kubie"
 
 
 def test_a_word_that_the_model_half_saw_joins_the_name_beside_it():

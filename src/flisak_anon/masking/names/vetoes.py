@@ -16,6 +16,7 @@ from flisak_anon.masking.names.words import (
 JOB_TITLE = "job title"
 _LONGEST_PATRON = 4  # words, with the titles before it: "ks. Jana Pawła II"
 _AFTER_PATRON_CUE = (" ", ".", ". ", ".\n")
+_AFTER_LABEL = (":", " <")  # a colon, or the placeholder of an identifier
 _LONGEST_THING = 12  # words
 _SURE_OF_A_NAME = 0.95
 _SENTENCE_END = re.compile(r"[.!?:]\s|\n\n")
@@ -37,7 +38,7 @@ def veto_titles(words: Words) -> None:
             words.written[index].lower() in listed
             or gap == ": "
             or (gap == " " and words.written[index - 1].lower() in listed)
-            or words.gaps[index + 1].startswith((":", " <"))
+            or words.text.startswith(_AFTER_LABEL, words.ends[index])
         ):
             why = _why_not_a_name(words, index, length)
         if why or (is_below_name and _is_job_title(words, index)):
@@ -83,9 +84,9 @@ def _is_job_title(words: Words, first: int) -> bool:
 
 def _is_label(words: Words, index: int) -> bool:
     """Find the "Rachunek" of "Rachunek: …", and the "Handy" of "Handy <PHONE_1>"."""
-    after = words.text[words.ends[index] : words.ends[index] + 2]
+    has_value = words.text.startswith(_AFTER_LABEL, words.ends[index])
     stands_alone = not (words.is_person(index - 1) and words.gap(index) == " ")
-    return stands_alone and after.startswith((":", " <")) and is_bare_label(words[index])
+    return stands_alone and has_value and is_bare_label(words[index])
 
 
 def _is_named_thing(words: Words, index: int) -> bool:
