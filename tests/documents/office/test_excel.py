@@ -162,7 +162,7 @@ def test_all_that_surrounds_the_cells_is_read():
     def more(book, sheet):
         bold = book.add_format({"bold": True})
         sheet.write_rich_string("D1", "Pisze Jan Ko", bold, "walski")
-        sheet.write_comment("A1", "Pyta Anna Nowak", {"author": "hgf"})
+        sheet.write_comment("A1", "hgf01: Pyta Anna Nowak", {"author": "hgf01"})
         sheet.set_header('&L&"Arial,Bold"&12Józef Górecki&RStrona &P')
         sheet.insert_textbox("E5", "Grażyna Kołodziejska")
         sheet.data_validation("F1", {"validate": "list", "source": ["Anna Nowak", "nikt"]})

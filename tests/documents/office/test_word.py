@@ -163,6 +163,12 @@ def test_a_field_or_a_content_control_labels_its_value():
     ]
 
 
+def test_a_content_control_around_a_cell_labels_it():
+    control = '<w:sdt><w:sdtPr><w:alias w:val="Author"/></w:sdtPr><w:sdtContent>'
+    body = f"<w:tbl><w:tr>{control}<w:tc>{paragraph('qwx')}</w:tc></w:sdtContent></w:sdt>"
+    assert word_text(mask(word_file(body + "</w:tr></w:tbl>")).content) == ["<PERSON_1>"]
+
+
 def test_a_bookmark_and_all_that_points_to_it_get_one_legal_name():
     body = '<w:bookmarkStart w:id="0" w:name="Jan_Kowalski"/>' + field(" REF Jan_Kowalski \\h")
     body += '<w:p><w:hyperlink w:anchor="Jan_Kowalski"/></w:p>'

@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from flisak_anon.documents.draft import Passage
+from flisak_anon.documents.escapes import apply_edits
 from flisak_anon.documents.office.escapes import TEXT
 from flisak_anon.documents.office.reading import Reading, RunEdits
 from flisak_anon.documents.office.vocabulary import Element
@@ -36,17 +37,27 @@ def text_of(runs: Iterable[Run]) -> str:
 
 
 def read_runs(
-    reading: Reading, runs: Sequence[Run], add: Callable[[str], Passage] | None = None
+    reading: Reading,
+    runs: Sequence[Run],
+    add: Callable[[str], Passage] | None = None,
+    *,
+    start: int = 0,
+    end: int | None = None,
 ) -> None:
-    """Read runs as one text. `add` puts it into the draft, if it needs a label or a kind."""
-    source = text_of(runs).rstrip()
-    decoded = Rewritten(source, list(TEXT.find(source)))
-    passage = (add or reading.draft.add)(decoded.text)
-    edit_runs(
-        reading,
-        runs,
-        lambda: (Edit(*decoded.to_original(start, end), new) for start, end, new in passage.edits),
-    )
+    """Read runs as one text, or the range of it from `start` to `end`.
+
+    `add` puts the text into the draft, if it needs a label or a kind.
+    """
+    source = text_of(runs)[start:end].rstrip()
+    passage = (add or reading.draft.add)(apply_edits(source, TEXT.find(source)))
+
+    def edits() -> Iterator[Edit]:
+        decoded = Rewritten(source, TEXT.find(source) if passage.edits else ())
+        for edit in passage.edits:
+            first, last = decoded.to_original(edit.start, edit.end)
+            yield Edit(start + first, start + last, edit.text)
+
+    edit_runs(reading, runs, edits)
 
 
 def edit_runs(reading: Reading, runs: Sequence[Run], edits: Callable[[], Iterable[Edit]]) -> None:

@@ -138,6 +138,8 @@ class WordText:
         column = _count(row.find("{*}trPr/{*}gridBefore"))
         for cell in _own(row, "w:tc"):
             self._collect_children(cell, "w:tc", cells.setdefault(column, []), revision)
+            if name_of(cell.getparent()) == "w:sdtContent":
+                _label_runs(cells[column], 0, _control_label(cell.getparent().getparent()))
             column += _count(cell.find("{*}tcPr/{*}gridSpan")) or 1
         return cells
 

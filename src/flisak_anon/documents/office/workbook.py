@@ -1,15 +1,17 @@
 """A workbook: its sheets, its tables and the workbooks that it links to."""
 
 import re
+from functools import partial
 from itertools import groupby
 
 from flisak_anon.documents.office.cells import Cells, Position, position_of
 from flisak_anon.documents.office.package import Package, Part
 from flisak_anon.documents.office.pivots import read_pivot_cache
 from flisak_anon.documents.office.reading import Reading
-from flisak_anon.documents.office.runs import read_runs
+from flisak_anon.documents.office.runs import read_runs, text_of
 from flisak_anon.documents.office.strings import string_runs
 from flisak_anon.documents.office.vocabulary import name_of
+from flisak_anon.masking import kinds
 
 
 def read_workbook(reading: Reading, package: Package) -> None:
@@ -29,8 +31,7 @@ def read_workbook(reading: Reading, package: Package) -> None:
         if name_of(part.root) == "x:pivotCacheDefinition":
             read_pivot_cache(reading, part)
         elif name_of(part.root) == "x:comments":
-            for comment in part.root.iter("{*}text"):
-                read_runs(reading, string_runs(comment))
+            _read_comments(reading, part)
 
 
 def _read_sheets(reading: Reading, workbook: Part, sheets: list[Part], within: str) -> None:
@@ -49,6 +50,17 @@ def _read_sheets(reading: Reading, workbook: Part, sheets: list[Part], within: s
                 is_same = column_name is not None and _decoded(column_name) == _decoded(one.text)
                 cells.read(one, column_name if is_same else None)
     cells.strings.empty_unused()
+
+
+def _read_comments(reading: Reading, part: Part) -> None:
+    """Excel begins a comment with its author's name and a colon."""
+    authors = {author.text for author in part.root.iter("{*}author")}
+    for comment in part.root.iter("{*}text"):
+        runs = string_runs(comment)
+        heading = text_of(runs).partition(":")[0]
+        start = len(heading) if heading in authors else 0
+        read_runs(reading, runs, partial(reading.draft.add, kind=kinds.PERSON), end=start)
+        read_runs(reading, runs, start=start)
 
 
 def _table_headers(reading: Reading, sheet: Part) -> dict[Position, str]:
