@@ -183,6 +183,17 @@ def test_all_that_surrounds_the_cells_is_read():
     assert header.endswith(">&RStrona &P")
 
 
+def test_a_login_that_heads_a_comment_is_hidden_even_if_it_is_not_the_author():
+    def more(_, sheet):
+        sheet.write_comment("A1", "xqwx:\nsprawdzić")
+        sheet.write_comment("A2", "Uwaga:\nsprawdzić")
+
+    masked, restored = masked_and_restored(workbook(more=more))
+    texts = "xl/comments1.xml", "//x:t/text()"
+    assert found(masked, *texts) == ["<PERSON_1>:\nsprawdzić", "Uwaga:\nsprawdzić"]
+    assert found(restored, *texts)[0] == "xqwx:\nsprawdzić"
+
+
 def with_pivot_cache(fields, records):
     parts = unzipped(workbook())
     link = (

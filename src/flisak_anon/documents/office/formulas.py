@@ -86,7 +86,7 @@ def _read_sheets(reading: Reading, token: re.Match[str]) -> Render:
     split = _BOOK_AND_SHEETS.fullmatch(written)
     assert split
     book = split[1] or ""
-    path = (lambda: book) if book[1:-1].isdigit() else read_path(reading.draft, book)
+    path: Render = (lambda: book) if book[1:-1].isdigit() else read_path(reading.draft, book)
     sheets = [reading.names["sheet_name"].refer(name) for name in split[2].split(":")]
 
     def render() -> str:

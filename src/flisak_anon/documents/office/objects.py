@@ -36,7 +36,7 @@ def read_object(
         # Word saves a web page as .mht, which is a MIME message.
         name = "part.eml" if extension.lower() in (".mht", ".mhtml") else f"part{extension}"
         file = read_embedded(draft, content, name=name, media_type=content_type.lower())
-        return file and EmbeddedObject(file.render, extension, content_type)
+        return EmbeddedObject(file.render, extension, content_type) if file else None
     name, inner = _unwrap(draft, content) or ("", content)
     file = read_embedded(draft, inner, name=name)
     if file is None:

@@ -11,7 +11,11 @@ from flisak_anon.documents.office.reading import Reading
 from flisak_anon.documents.office.runs import read_runs, text_of
 from flisak_anon.documents.office.strings import string_runs
 from flisak_anon.documents.office.vocabulary import name_of
+from flisak_anon.languages.morphology import look_up
 from flisak_anon.masking import kinds
+
+# A first line such as "jkowalski:" or "PC0042:". A name with a capital is left to the model.
+_LOGIN_HEADING = re.compile(r"(?:[a-z][\w.-]{2,30}|[A-Z][A-Z-]{1,20}\d{1,8}):\r?\n")
 
 
 def read_workbook(reading: Reading, package: Package) -> None:
@@ -57,8 +61,11 @@ def _read_comments(reading: Reading, part: Part) -> None:
     authors = {author.text for author in part.root.iter("{*}author")}
     for comment in part.root.iter("{*}text"):
         runs = string_runs(comment)
-        heading = text_of(runs).partition(":")[0]
-        start = len(heading) if heading in authors else 0
+        text = text_of(runs)
+        heading = text.partition(":")[0]
+        # After a change of hands, the name there is no longer among the authors.
+        is_login = _LOGIN_HEADING.match(text) and not look_up(heading).everyday
+        start = len(heading) if heading in authors or is_login else 0
         read_runs(reading, runs, partial(reading.draft.add, kind=kinds.PERSON), end=start)
         read_runs(reading, runs, start=start)
 
