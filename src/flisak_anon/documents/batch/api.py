@@ -55,8 +55,10 @@ def mask_paths(
     would replace a file that the batch did not write, unless `overwrite`. With `mapping_file`, one
     numbering runs through all the files, carrying on from that file if it exists.
     """
-    reports = (Path(path) if path else None for path in (mapping_file, review_file, spans_file))
-    destinations = Destinations(Path(out), *reports, overwrite=overwrite)
+    mapping, review, spans = (
+        Path(path) if path else None for path in (mapping_file, review_file, spans_file)
+    )
+    destinations = Destinations(Path(out), mapping, review, spans, overwrite)
     return mask_to(_paths(paths), destinations, lambda: anonymiser, settings, cluster=cluster)
 
 

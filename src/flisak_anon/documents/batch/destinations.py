@@ -28,10 +28,7 @@ class Destinations:
 
     def side_files(self) -> list[Path]:
         """Return the files that are written beside the outputs, and so are no inputs."""
-        from flisak_anon.documents.batch.locks import lock_file_of
-
-        lock = self.mapping and lock_file_of(self.mapping)
-        return [path for path in (self.mapping, lock, self.review, self.spans) if path]
+        return [path for path in (self.mapping, self.review, self.spans) if path]
 
     def check(self, sources: Sequence[Path]) -> None:
         """Refuse, before any work, a run that must fail, or would destroy or disclose a file."""

@@ -7,7 +7,7 @@ digest of a file's name would let a stranger confirm a guess at it.
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal, Self
 
@@ -70,10 +70,10 @@ class Journal:
     @contextmanager
     def opened(self) -> Iterator[None]:
         """Wait until no other run uses the folder, read the entries, and hold the folder."""
-        with ExitStack() as stack:
-            with self._explaining_errors():
-                stack.enter_context(locked(self.path, "the output folder"))
-            if self.path.exists() and self._out.exists():
+        with locked(self._out / "flisak-anon", "the output folder"):
+            # Once the folder has been emptied, the entries describe nothing.
+            has_outputs = any(path.suffix != ".lock" for path in self._out.iterdir())
+            if self.path.exists() and has_outputs:
                 for line in self.path.read_bytes().splitlines():
                     # A line cut short by a kill costs only the file that it was about.
                     with suppress(ValidationError):
@@ -88,23 +88,18 @@ class Journal:
     def start(self, entries: Iterable[JournalEntry]) -> None:
         """Write the journal afresh, with the entries of the batch that begins."""
         self.entries |= {entry.source: entry for entry in entries}
-        with self._explaining_errors():
-            write_atomically(self.path, _lines(self.entries.values()), private=True)
-
-    def add(self, entries: Iterable[JournalEntry]) -> None:
-        """Append entries."""
-        with self.path.open("ab") as stream:
-            stream.write(_lines(entries))
-
-    @contextmanager
-    def _explaining_errors(self) -> Iterator[None]:
         try:
-            yield
+            write_atomically(self.path, _lines(self.entries.values()), private=True)
         except OSError as error:
             raise BadInputError(
                 f"Cannot keep the batch's journal in {self.path.parent}: {error.strerror}.",
                 "Set FLISAK_CACHE to a folder that you can write to.",
             ) from None
+
+    def add(self, entries: Iterable[JournalEntry]) -> None:
+        """Append entries."""
+        with self.path.open("ab") as stream:
+            stream.write(_lines(entries))
 
 
 def _lines(entries: Iterable[JournalEntry]) -> bytes:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 _MAILDIR_FOLDERS = ("cur", "new", "tmp")
-# Indexes and settings that file managers and mail programs keep beside the mail, and make again.
+# Indexes, settings and locks that programs keep beside the mail, and make again.
 _CLUTTER = re.compile(
     r"\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|.*\.msf|table_of_contents|\..*\.lock"
     r"|dovecot[.-].*|courier(?:imap|pop).*|maildirfolder|maildirsize|subscriptions"

@@ -5,7 +5,7 @@ Two runs into one folder would clear each other's staging folder and give out th
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -13,19 +13,14 @@ from filelock import FileLock, Timeout
 from flisak_anon.progress import say
 
 
-def lock_file_of(path: Path) -> Path:
-    """Return the empty file that stands for `path` in locking. `path` itself gets replaced."""
-    path = path.resolve()
-    return path.with_name(f".{path.name}.lock")
-
-
 @contextmanager
 def locked(path: Path, what: str) -> Iterator[None]:
-    """Hold the lock of `path`, and wait for it if another run has it. `what` names it to the user.
+    """Hold a lock beside `path`, waiting for it if another run has it. `what` names it to the user.
 
     The system releases the lock of a process that dies, so a leftover lock file blocks nobody.
     """
-    lock = FileLock(lock_file_of(path))
+    path = path.resolve()
+    lock = FileLock(path.with_name(f".{path.name}.lock"))
     try:
         lock.acquire(blocking=False)
     except Timeout:
@@ -34,4 +29,7 @@ def locked(path: Path, what: str) -> Iterator[None]:
     try:
         yield
     finally:
+        # filelock tries again when the file that it has just locked turns out to be deleted.
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
         lock.release()

@@ -38,6 +38,9 @@ QUOTED_MAIL = re.compile(
 )
 REMOVAL_NOTE = "[An attachment that could not be masked was removed.]"
 
+Quoted = tuple[int, int, Callable[[Draft], Render]]
+"""Where a file that is pasted into a text starts and ends, and the function that reads it."""
+
 
 def _decode(match: re.Match[str]) -> str:
     match match.lastgroup:
@@ -77,14 +80,16 @@ def read_prose(draft: Draft, text: str, escapes: Escapes = PROSE, *, label: str 
     return rewritten(text, parts) if position else parts[0][2]
 
 
-def _files_in(text: str) -> Iterator[tuple[int, int, Callable[[Draft], Render]]]:
+def _files_in(text: str) -> Iterator[Quoted]:
     """Yield, in order, where each encoded body or pasted file is, and what reads it."""
-    bodies: Iterable[tuple[int, int, Callable[[Draft], Render]]] = ()
+    bodies: Iterable[Quoted] = ()
     if QUOTED_MAIL.search(text):
         from flisak_anon.documents.mail.quoted import encoded_bodies
 
         bodies = encoded_bodies(text if "\n" in text else text.replace("\r", "\n"))
-    pasted = ((*file.span(), partial(_unreadable, file[0])) for file in _PASTED_FILE.finditer(text))
+    pasted: Iterable[Quoted] = (
+        (*file.span(), partial(_unreadable, file[0])) for file in _PASTED_FILE.finditer(text)
+    )
     position = 0
     for start, end, read in merge(bodies, pasted, key=itemgetter(0)):
         if start >= position:  # Otherwise it lies inside the one before, and is read with that.

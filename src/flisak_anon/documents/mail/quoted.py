@@ -14,7 +14,7 @@ from functools import partial
 
 from flisak_anon.documents.draft import Draft, Render
 from flisak_anon.documents.embedded import read_embedded
-from flisak_anon.documents.formats.prose import REMOVAL_NOTE
+from flisak_anon.documents.formats.prose import REMOVAL_NOTE, Quoted
 from flisak_anon.documents.formats.values import text_in_base64
 
 # The header, after any quote marks: "> Content-Transfer-Encoding: base64".
@@ -40,9 +40,6 @@ _END_OF_PART = re.compile(
 # Two or more full lines of base64 whose headers were cut off.
 _BARE_BASE64 = re.compile(r"^(?=(?:[> \t]{0,40}+[A-Za-z0-9+/]{60,76}+\r?\n){2})", re.MULTILINE)
 _LONGEST_HEADERS = 4_000
-
-Quoted = tuple[int, int, Callable[[Draft], Render]]
-"""Where an encoded body starts and ends in the text, and the function that reads it."""
 
 
 def encoded_bodies(text: str) -> Iterator[Quoted]:
