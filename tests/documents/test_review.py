@@ -34,6 +34,19 @@ def test_the_page_is_private_and_puts_the_most_doubtful_first(page):
     assert "Not written: c.pdf" in text
 
 
+def test_near_misses_come_first_with_the_likeliest_on_top(tmp_path):
+    anonymiser = knowing("Jan", entities={"Grzmot": ("PER", 0.25), "Wicher": ("PER", 0.35)})
+    (tmp_path / "a.txt").write_text("Był Grzmot <i>, był Jan, a potem był Wicher.")
+    mask_paths(tmp_path / "a.txt", tmp_path / "b.txt", anonymiser, review_file=tmp_path / "p.html")
+    text = (tmp_path / "p.html").read_text()
+    assert re.findall(r"<(?:u|mark)\b[^>]*>([^<]*)", text) == [
+        "Wicher", "Grzmot", "Grzmot", "Jan", "Wicher",
+    ]  # fmt: skip
+    assert re.findall(r'href="#(\w+)"', text) == re.findall(r'id="(n\d)"', text)[::-1]
+    assert "0.35, threshold" in text
+    assert "<i>" not in text
+
+
 def test_in_chromium_placeholders_show_and_markup_stays_text(page, chromium):
     # The page allows no script, so the probe needs a copy that does. That also lets through
     # whatever script the mail could smuggle in.

@@ -44,7 +44,9 @@ def rewrite(
     is_mail = entry.name in (Format.EML, Format.MBOX)
     if is_mail and (wide := wide_encoding(source)):
         # Notepad and PowerShell can save a mail as UTF-16, in which no parser of mail reads it.
-        with TemporaryFile() as narrow, TemporaryFile() as edited:
+        # A document that came in memory, as an upload does, never touches the disk.
+        scratch = io.BytesIO if isinstance(source, io.BytesIO) else TemporaryFile
+        with scratch() as narrow, scratch() as edited:
             recode(source, wide, narrow, UTF_8)
             narrow.seek(0)
             entry = format_of_file(narrow, name, entry.name)

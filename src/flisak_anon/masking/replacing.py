@@ -47,8 +47,8 @@ def replace_document(
     else:
         spans = _numbered(fields, ledger, grammar=grammar)
     return [
-        _result(text, own, mapping, has_look_alike=text in look_alikes)
-        for (text, _), own in zip(fields, spans, strict=True)
+        _result(text, findings, own, mapping, has_look_alike=text in look_alikes)
+        for (text, findings), own in zip(fields, spans, strict=True)
     ]
 
 
@@ -111,7 +111,14 @@ def _mention(text: str, found: Finding) -> Mention:
     return Mention(_value(text, found), sex, cases=cases)
 
 
-def _result(text: str, spans: list[Span], mapping: Mapping, *, has_look_alike: bool) -> MaskResult:
+def _result(
+    text: str,
+    findings: Sequence[Finding],
+    spans: list[Span],
+    mapping: Mapping,
+    *,
+    has_look_alike: bool,
+) -> MaskResult:
     """Write the masked text, and remember what each placeholder in it stands for."""
     masked = Rewritten(text, [(span.start, span.end, span.placeholder) for span in spans])
     # A text that only looks masked is remembered too, so that restoring leaves it alone.
@@ -124,4 +131,4 @@ def _result(text: str, spans: list[Span], mapping: Mapping, *, has_look_alike: b
         # A file name or an address has no room for tags, and comes back to us without them.
         for written in dict.fromkeys([masked.text, without_tags(masked.text)]):
             mapping.ledger.originals.remember(written, originals)
-    return MaskResult(masked.text, spans, mapping, text)
+    return MaskResult(masked.text, spans, mapping, text, findings=findings or ())

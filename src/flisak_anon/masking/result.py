@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from flisak_anon.masking.findings import Reason
+from flisak_anon.masking.findings import Finding, Reason
 from flisak_anon.masking.placeholders.mapping import Mapping
 from flisak_anon.masking.placeholders.restoring import Restored
 
@@ -49,6 +49,8 @@ class MaskResult:
     """What a person who checks the result should look at first, in the order of the text."""
     left_readable: dict[str, int] = field(default_factory=dict, repr=False, compare=False)
     """How many home addresses and birth dates were found, but not among the kinds to hide."""
+    findings: Sequence[Finding] = field(default=(), repr=False, compare=False)
+    """What was hidden. A value that is wrapped over two lines is one finding, but two spans."""
 
     def restore(self, reply: str | None = None, *, inflect: bool = False) -> Restored:
         """Put the values back: exactly for the masked text itself, as base forms in any other.

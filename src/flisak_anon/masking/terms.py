@@ -12,12 +12,12 @@ from flisak_anon.masking.user_patterns import PatternSearch
 from flisak_anon.masking.view import normalise
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")  # "K", "-" and "17" in "K-17"
-_END = ""  # in the trie, the key that marks the end of a term
+_END = ""  # in the trie, the key under which the terms that end there are kept
 
 _Node = dict[str, "_Node"]
 
 
-class _Terms:
+class Terms:
     """A trie that finds terms as whole words, in any letter case and spacing.
 
     A word that is listed with a capital also matches its inflected forms.
@@ -33,10 +33,14 @@ class _Terms:
                 if len(token) > 2 and token[0].isupper():
                     for lemma in lemmas(token):
                         self._by_lemma.setdefault(lemma, set()).add(token.casefold())
-            node[_END] = {}
+            node.setdefault(_END, {})[term] = {}
 
     def find(self, text: str) -> Iterator[Bounds]:
         """Yield every match; they may overlap."""
+        return iter(dict.fromkeys(bounds for bounds, _ in self.matches(text)))
+
+    def matches(self, text: str) -> Iterator[tuple[Bounds, str]]:
+        """Yield every match, with the term that it is of."""
         under_way: list[tuple[int, _Node]] = []
         for token in _TOKEN.finditer(text) if self._root else ():
             keys = self._listed_forms(token.group())
@@ -46,7 +50,9 @@ class _Terms:
                 for key in keys
                 if key in node
             ]
-            yield from ((start, token.end()) for start, node in under_way if _END in node)
+            for start, node in under_way:
+                for term in node.get(_END, ()):
+                    yield (start, token.end()), term
 
     def _listed_forms(self, token: str) -> set[str]:
         forms = {token.casefold()}
@@ -61,8 +67,8 @@ class UserLists:
     def __init__(self, options: Options) -> None:
         self._is_empty = not (options.always_hide or options.never_hide or options.patterns)
         self._patterns = options.patterns
-        self._always = _Terms(options.always_hide)
-        self._never = _Terms(options.never_hide)
+        self._always = Terms(options.always_hide)
+        self._never = Terms(options.never_hide)
         kinds = {*PATTERN_KINDS, *(kind for kind, _ in options.patterns)} - {CUSTOM}
         spared = [normalise(term).text for term in options.never_hide]
         self._spared_values = {(kind, comparable(kind, term)) for term in spared for kind in kinds}

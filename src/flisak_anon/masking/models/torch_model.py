@@ -1,5 +1,6 @@
 """A transformers model as a classifier. Importing this module does not import torch."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Self
 
@@ -27,6 +28,11 @@ class TorchClassifier(SubwordClassifier):
     @classmethod
     def load(cls, folder: Path, *, device: str = "cpu", threads: int | None = None) -> Self:
         """Load a folder as transformers would, running none of its code."""
+        if not (find_spec("torch") and find_spec("transformers")):
+            raise BadInputError(
+                f"The model in {folder} needs torch and transformers, which are not installed.",
+                "Use a model that has an ONNX file, or the full install in place of the slim one.",
+            )
         import torch
         from transformers import AutoModelForTokenClassification, AutoTokenizer
 
