@@ -8,7 +8,7 @@ import typer
 
 from flisak_anon.documents.settings import ANY_ENCODING, Format
 from flisak_anon.errors import BadInputError
-from flisak_anon.progress import say
+from flisak_anon.progress import printable, say
 
 if TYPE_CHECKING:
     from flisak_anon.documents.summary import Summary
@@ -71,9 +71,9 @@ def inputs_and_output(paths: list[Path] | None, out: str | None) -> tuple[list[P
 def finish(summary: "Summary", verb: str, *, quiet: bool, is_batch: bool) -> None:
     """Report what went wrong and what was done. A file that failed makes the exit status 2."""
     for problem in (*summary.messages_left_out, *summary.failures):
-        _say_line(f"{problem.name}: {problem.cause} {problem.remedy}".removeprefix(": "))
+        say(printable(f"{problem.name}: {problem.cause} {problem.remedy}".removeprefix(": ")))
     for name in summary.stale_outputs:
-        _say_line(f"{name}: This run did not write the file there. It may be stale and hide less.")
+        say(f"{printable(name)}: This run did not write this file. It may be stale, and hide less.")
     lines = (summary if is_batch else replace(summary, files=0)).lines(verb)
     if not quiet:
         say("\n".join(lines))
@@ -84,7 +84,3 @@ def finish(summary: "Summary", verb: str, *, quiet: bool, is_batch: bool) -> Non
             f"{len(summary.failures):,} of the files gave no output.",
             "They are listed above, under their masked names. Put them right and run this again.",
         )
-
-
-def _say_line(line: str) -> None:
-    say("".join(character if character.isprintable() else " " for character in line))

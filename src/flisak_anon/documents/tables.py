@@ -151,9 +151,10 @@ class _Table:
         return not self._has_kinds and len(row) > len(self._above)
 
     def _set_header(self, row: Row, *, keeps_others: bool) -> None:
-        others = self._above if keeps_others else {}
-        self._above = others | {column: [text] for column, text in row.items()}
-        self._last_column = max(self._above)
+        if not keeps_others:
+            self._above = {}
+        self._above.update({column: [text] for column, text in row.items()})
+        self._last_column = max(row)
         self._has_kinds = any(map(announces_kind, row.values()))
 
     def _add_labels(self, labels: Row) -> None:

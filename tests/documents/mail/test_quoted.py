@@ -24,6 +24,7 @@ WAYS_OF_QUOTING = {
     "with quote marks": lambda text: re.sub(r"(?m)^(?=.|\n)", "> ", text),
     "indented": lambda text: re.sub(r"(?m)^(?=.)", "    ", text),
     "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "one after another": "{0}\nSubject: x\n{0}".format,
     "twice": lambda text: f"--b1\n{text}\n--b1\n{text}\n--b1--\n",
 }
 
@@ -44,6 +45,13 @@ def test_a_name_is_joined_across_any_soft_line_break(format_, line_end):
     output = masked(source.replace("\n", line_end), format_)
     assert "<PERSON_1>" in output
     assert "lski" not in output
+
+
+def test_a_line_of_dashes_that_is_no_boundary_does_not_end_the_body():
+    def forwarded(text):
+        return "--b1\n" + part(f"---Oryginał---\n--Jan\n\n{text}", "quoted-printable") + "--b1--\n"
+
+    assert masked(forwarded(TEXT), "text") == forwarded(MASKED)
 
 
 def test_a_quoted_part_is_read_in_its_own_format():

@@ -31,12 +31,8 @@ _BASE64_BODY = re.compile(
     r"(?:[> \t]*+(?:[A-Za-z0-9+/]{20,}+={0,2}|[A-Za-z0-9+/]++={0,2}(?=[ \t]*+\r?$)))?",
     re.MULTILINE,
 )
-# What ends a quoted-printable body: a boundary such as "--=_Part_7", or a mailbox's next message.
-_END_OF_PART = re.compile(
-    r"^[> \t]*+(?:--\S*[^\s-]\S*+[ \t]*+\r?\n(?=[> \t]*+(?:[\w-]+:|\r?\n))|--\S*[^\s-]--\s*$"
-    r"|From \S+ .*\d{4}\r?$|content-(?:type|transfer-encoding) ?:)",
-    re.IGNORECASE | re.MULTILINE,
-)
+# The line that opens a part of a multipart: "--=_Part_7".
+_BOUNDARY = re.compile(r"^[> \t]*+(--\S{1,70})[ \t]*+\r?$", re.MULTILINE)
 # Two or more full lines of base64 whose headers were cut off.
 _BARE_BASE64 = re.compile(r"^(?=(?:[> \t]{0,40}+[A-Za-z0-9+/]{60,76}+\r?\n){2})", re.MULTILINE)
 _LONGEST_HEADERS = 4_000
@@ -50,17 +46,15 @@ def encoded_bodies(text: str) -> Iterator[Quoted]:
         if blank is None:
             break
         yield from _bare_bodies(text, position, announcement.start())
-        headers = _headers_around(
-            text, max(position, announcement.start() - _LONGEST_HEADERS), blank
-        )
+        block = _header_block(text, announcement.start(), blank.start())
+        headers = _content_headers(block)
         start = blank.end()
         while more := _BLANK_LINE.match(text, start):
             start = more.end()
         if announcement["base64"]:
             position, read = _end_of_base64(text, start), _read_base64
         else:
-            end = _END_OF_PART.search(text, start)
-            position, read = end.start() if end else len(text), _read_quoted_printable
+            position, read = _end_of_part(text, start, block), _read_quoted_printable
         if position > start:
             yield (
                 start,
@@ -91,9 +85,30 @@ def _end_of_base64(text: str, start: int, limit: int | None = None) -> int:
     return start + len(body[0].rstrip())
 
 
-def _headers_around(text: str, earliest: int, blank: re.Match[str]) -> Message:
-    block = _BLANK_LINE.split(text[earliest : min(blank.start(), earliest + 2 * _LONGEST_HEADERS)])
-    unfolded = re.sub(r";\s*\n[> \t]*", "; ", block[-1])
+def _end_of_part(text: str, start: int, header_block: str) -> int:
+    """Return where a body ends: at its own boundary, or else before the next encoded one's headers.
+
+    Any other line of dashes is the writer's, and stopping there would leave the rest unread.
+    """
+    following = _ANNOUNCEMENT.search(text, start)
+    end = following.start() if following else len(text)
+    if boundaries := _BOUNDARY.findall(header_block):
+        closing = re.compile(rf"^[> \t]*+{re.escape(boundaries[-1])}(?:--)?\s*$", re.MULTILINE)
+        if found := closing.search(text, start, end):
+            return found.start()
+    if following:
+        return max((blank.start() for blank in _BLANK_LINE.finditer(text, start, end)), default=end)
+    return end
+
+
+def _header_block(text: str, announcement: int, end: int) -> str:
+    """Return the lines around an announcement, from the blank line before it up to `end`."""
+    before = _BLANK_LINE.split(text[max(0, announcement - _LONGEST_HEADERS) : announcement])[-1]
+    return before + text[announcement : min(end, announcement + _LONGEST_HEADERS)]
+
+
+def _content_headers(block: str) -> Message:
+    unfolded = re.sub(r";\s*\n[> \t]*", "; ", block)
     lines = re.findall(r"(?im)^[> \t]*+(content-(?:type|disposition):[^\r\n]*)", unfolded)
     return HeaderParser().parsestr("\n".join(reversed(lines)))
 
