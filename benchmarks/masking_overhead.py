@@ -20,7 +20,8 @@ from flisak_anon import Anonymiser
 from flisak_anon.languages import morphology
 from flisak_anon.masking.models.classifier import Tokens
 
-MOST_MS_PER_1000 = 3
+MOST_MS_PER_1000 = 2.5
+MOST_SECONDS_PER_MEGABYTE = 5
 MOST_GROWTH = 12
 SMALL, LARGE = 100_000, 1_000_000
 HOSTILE = (
@@ -37,6 +38,13 @@ HOSTILE = (
     "<PERSON_1",
     "PESEL ",
     "Aa-",
+    "a ",
+    "a:",
+    "a\tb\n",
+    "|",
+    "ul. Aa ",
+    "/home/",
+    "nazwisko: ",
 )
 
 
@@ -145,7 +153,9 @@ def main():
         growth = [seconds / tenth]
         if name in pieces:
             growth.append(peak_bytes(text) / peak_bytes(text[:SMALL]))
-        met &= max(growth) <= MOST_GROWTH
+        met &= max(growth) <= MOST_GROWTH and (
+            name in pieces or seconds <= MOST_SECONDS_PER_MEGABYTE
+        )
         print(f"{name:14} {seconds:8.2f}", *(f"{ratio:5.1f}× " for ratio in growth), flush=True)
     return 0 if met else 1
 

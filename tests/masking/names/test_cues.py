@@ -36,6 +36,9 @@ IN_PROSE = [
     '{"name": "nazwisko", "value": "⟦Wilk⟧"}',
     '{"name": "⟦Jan Kowalski⟧", "value": 12}',
     "Cześć ⟦Aniu⟧, plik gotowy.\n\nPozdrawiam,\n⟦Wojtek⟧",
+    "Podpisał ⟦Władysław Teofil Zabłocki⟧",
+    "Zaprasza Pan Wójt ⟦Jan Lis⟧",
+    "pisz do ⟦anny zabłockiej⟧ na ⟦a@example.com⟧",
     "Klucze są u portiera.\n\n⟦Tomek⟧\n",
 ]
 ALL = PATHS_AND_LINKS + SOLE_TRADERS + IN_PROSE
@@ -50,6 +53,7 @@ LOOK_ALIKES = [
     "max_size, sender.name, user.login, content-type, raport_Roczny.pdf, plan_krakowski.pdf",
     "Służbowa Skoda Octavia stoi pod Złotymi Tarasami",
     "Dziękuję. Róża zwiędła, a Jagoda Leśna to nowy smak.",
+    "Szanowny Panie\nDziękuję Pani, Panie Pośle",
     "Stolica:\nWarszawa\n\nPodsumowanie\n\nKoniec",
     "will you mark the price, or bill the client",
     "ul. Jana Kochanowskiego i Szkoła im. Marii Konopnickiej",

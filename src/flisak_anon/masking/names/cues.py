@@ -31,7 +31,7 @@ _SUSPICION = 0.05
 
 def add_cued_names(words: Words) -> None:
     """Tag names after titles and greetings, full names, and the owners of accounts."""
-    has_no_capitals = words.text.islower() and not is_english(words.text[:1000])
+    has_no_capitals = "".join(words.written).islower() and not is_english(words.text[:1000])
     for index, (word, after) in enumerate(zip(words.written, words.gaps[1:], strict=False)):
         if word.islower():
             if has_no_capitals or after in _JOINERS:
@@ -47,8 +47,10 @@ def add_cued_names(words: Words) -> None:
 
 def _read_capitalised(words: Words, index: int) -> None:
     if words.is_free(index):
-        is_introduced = words.phrase_at(index - 1, *AROUND_A_NAME) and (
-            _is_name_after_title(words, index) or _is_greeted(words, index)
+        is_introduced = (
+            words.phrase_at(index - 1, *AROUND_A_NAME)
+            and not words.phrase_at(index, *AROUND_A_NAME)
+            and (_is_name_after_title(words, index) or _is_greeted(words, index))
         )
         if is_introduced or _signs(words, index) or _is_name_in_file_name(words, index):
             words.add_person(index)
@@ -61,9 +63,14 @@ def _is_name_after_title(words: Words, index: int) -> bool:
     # In capitals, "MS" and "PAN" are more often abbreviations of something else.
     if not words.follows_title(index) or words[index - 1].isupper():
         return False
-    if is_title(word) or words.is_something_else(index):
+    if words.is_something_else(index):
         return False
     entry = look_up(word)
+    if entry.everyday and not entry.first_name and not has_surname_ending(word):
+        # Before a first name, it is a position that no list has: "Pan Wójt Jan Lis".
+        after = words[index + 1] if words.gap(index + 1) == " " else ""
+        if after.istitle() and look_up(after).first_name and words[index + 2].istitle():
+            return False
     is_suspected = not entry.everyday and words.person_score(index) > _SUSPICION
     return bool(entry.readings) or has_surname_ending(word) or is_suspected
 
@@ -189,7 +196,7 @@ def _add_other_half(words: Words, index: int) -> None:
         words.gap(index) == " "
         and _is_free_name(words, index - 1)
         and look_up(words[index - 1]).first_name
-        and not look_up(words[index]).first_name
+        and (words.is_person(index + 1) or not look_up(words[index]).first_name)
     ):
         words.add_person(index - 1)
         words.add_person(index, continues=True)

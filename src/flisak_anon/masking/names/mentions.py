@@ -168,6 +168,8 @@ def _names_a_thing(words: Words, index: int) -> bool:
 def _is_used_as_name(words: Words, index: int) -> bool:
     word, gap = words[index], words.gap(index)
     entry = look_up(word)
+    if is_title(word):
+        return False
     if not entry.everyday:
         # A short unknown word in small letters may be English, and match by its ending alone.
         return not word[0].islower() or len(word) > 4 or bool(entry.readings)
