@@ -7,10 +7,10 @@ if TYPE_CHECKING:
     from flisak_anon.masking.anonymiser import Anonymiser
     from flisak_anon.masking.fields import Field
     from flisak_anon.masking.placeholders.mapping import Mapping
-    from flisak_anon.masking.result import MaskResult, Span
+    from flisak_anon.masking.result import MaskResult, NearMiss, Span
 
 __version__ = "0.2.0"
-__all__ = ["Anonymiser", "Field", "Mapping", "MaskResult", "Span", "__version__"]
+__all__ = ["Anonymiser", "Field", "Mapping", "MaskResult", "NearMiss", "Span", "__version__"]
 
 # Imported on first use, so that `flisak-anon --help` does not wait for numpy.
 _MODULES = {
@@ -18,6 +18,7 @@ _MODULES = {
     "Field": "fields",
     "Mapping": "placeholders.mapping",
     "MaskResult": "result",
+    "NearMiss": "result",
     "Span": "result",
 }
 

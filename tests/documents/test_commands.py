@@ -55,6 +55,8 @@ def test_a_mapping_is_private_carries_on_and_restores(mask, cli, stdin, tmp_path
         (["--kinds", "phone,EMAIL"], "Pisze Józef Górecki,\r\ntel. <PHONE_1>\r\n"),
         (["--kinds", "default", "--mode", "reference"], MASKED),
         (["--always-hide", "pisze"], MASKED.replace("Pisze", "<CUSTOM_1>")),
+        (["--pattern", r"verb=P\w+"], MASKED.replace("Pisze", "<VERB_1>")),
+        (["--kinds", "strict"], MASKED),
         (["--never-hide-file", "list.txt"], TEXT),
     ],
 )

@@ -66,6 +66,11 @@ def test_every_span_has_its_reason():
     assert reasons == ["model", "cue", "list", "checksum", "cue", "label"]
 
 
+def test_a_listed_name_stays_a_person_but_takes_the_lists_reason():
+    (span,) = knowing("Xavi", always_hide=["Xavi"]).mask("Xavi").spans
+    assert (span.kind, span.reason, span.score) == ("PERSON", "list", 1.0)
+
+
 def test_a_span_built_without_a_reason_still_equals_ours():
     assert knowing().mask("a@example.com").spans == [Span(0, 13, "EMAIL", "<EMAIL_1>", 1.0)]
 

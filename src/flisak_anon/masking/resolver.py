@@ -101,7 +101,11 @@ def _merged(findings: Iterable[Finding]) -> list[Finding]:
         if leader is None or found.start >= merged[-1].end:
             merged.append(leader := found)
         else:
+            strongest = max(leader, found, key=lambda one: RANK[one.reason])
+            is_same_span = leader[:2] == found[:2]
             leader = max(leader, found, key=_precedence)
+            if is_same_span:
+                leader = strongest._replace(kind=leader.kind)
             merged[-1] = Finding(merged[-1].start, max(merged[-1].end, found.end), *leader[2:])
     return merged
 

@@ -77,6 +77,14 @@ def test_two_workers_give_the_output_of_one_process(
     assert len(loads) == len(set(loads))
 
 
+def test_a_users_pattern_reaches_the_workers(cli, address, tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/a.txt").write_text("EMP-00417")
+    flags = ["--kinds", "email", "--pattern", r"EMPLOYEE=EMP-\d+", "--scheduler", address]
+    cli("mask", tmp_path / "in", "--out", tmp_path / "out", *flags)
+    assert (tmp_path / "out/a.txt").read_text() == "<EMPLOYEE_1>"
+
+
 def test_the_command_splits_one_mailbox_and_names_its_bad_message(
     cli, address, tiny_model, tmp_path
 ):
