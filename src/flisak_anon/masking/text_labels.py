@@ -29,7 +29,7 @@ _PADDING = " \t\r\u00a0*\"'`>\ufeff"  # around a cell: spaces, emphasis and quot
 _MOST_COLUMNS = 500
 
 # What leads from a label to words: ': ' in "Imię: Ola", '": "' in JSON, "=" in a log, ":** ".
-_SEPARATOR = re.compile(r"[:=][*\"']{0,2}[ \t]?[*\"'|\[]{0,2}(?=[^\W\d_])")
+_SEPARATOR = re.compile(r"[:=][*\"']{0,2}[ \t\n]?[*\"'|\[]{0,2}(?=[^\W\d_])")
 # The label, matched backwards from there: the letters and spaces since the last punctuation.
 _LABEL_BACKWARDS = re.compile(r"[*\"' ]{0,3}((?:[^\W\d]|[ /'’-]){3,40})")
 # In {"name": "nazwisko", "value": "Wilk"}, the label is the string before; also read backwards.
@@ -160,6 +160,9 @@ def find_labelled_names(view: str) -> Iterator[Finding]:
             if label and _names_a_person(label[1][::-1]):
                 start = separator.end()
                 value = view[start : _end_of_name(view, start)]
+                # On the next line, a value fills the line; anything else is a new sentence.
+                if "\n" in separator[0] and not _VALUE_ENDS.match(view, start + len(value)):
+                    break
                 for found in whole_value(value, PERSON):
                     yield found._replace(start=start + found.start, end=start + found.end)
                 break

@@ -1,11 +1,13 @@
 """Objections to words that were taken for names: titles, roles, patrons, and things."""
 
 import re
+from functools import cache
 
 from flisak_anon.languages.grammar import Case
 from flisak_anon.languages.morphology import guesses, is_english, look_up
 from flisak_anon.languages.vocabulary import has_surname_ending, phrases, phrases_by_word
 from flisak_anon.masking.field_labels import is_bare_label, is_key
+from flisak_anon.masking.kinds import PERSON
 from flisak_anon.masking.names.words import (
     APOSTROPHES,
     AROUND_A_NAME,
@@ -24,7 +26,7 @@ _SENTENCE_END = re.compile(r"[.!?:]\s|\n\n")
 
 def veto_titles(words: Words) -> None:
     """Object to titles, greetings, roles, labels, conjunctions and a signature's job title."""
-    listed = phrases_by_word(*AROUND_A_NAME, "roles", "conjunctions", "possessives", "units")
+    listed = _listed_words()
     length = 0  # of the name so far, in words
     is_below_name = False
     for index in words.people():
@@ -47,6 +49,12 @@ def veto_titles(words: Words) -> None:
         else:
             is_below_name = False
             length += 1
+
+
+@cache
+def _listed_words() -> frozenset[str]:
+    beside = phrases_by_word(*AROUND_A_NAME, "roles", "conjunctions", "possessives", "units")
+    return phrases(PERSON, file="labels").union(beside)
 
 
 def _why_not_a_name(words: Words, index: int, length: int) -> str:
@@ -83,7 +91,9 @@ def _is_job_title(words: Words, first: int) -> bool:
 
 
 def _is_label(words: Words, index: int) -> bool:
-    """Find the "Rachunek" of "Rachunek: …", and the "Handy" of "Handy <PHONE_1>"."""
+    """Find "Nazwisko", the "Rachunek" of "Rachunek: …" and the "Handy" of "Handy <PHONE_1>"."""
+    if words[index].lower() in phrases(PERSON, file="labels"):
+        return True
     has_value = words.text.startswith(_AFTER_LABEL, words.ends[index])
     stands_alone = not (words.is_person(index - 1) and words.gap(index) == " ")
     return stands_alone and has_value and is_bare_label(words[index])
