@@ -113,12 +113,12 @@ def build(case, count, limits):
 
 def measure(content, model):
     from flisak_anon import Anonymiser
-    from flisak_anon.documents import mask_bytes
+    from flisak_anon.documents import Settings, mask_bytes
 
     anonymiser = Anonymiser.load(model, threads=1)
-    mask_bytes(pages(1, random.Random(1)), anonymiser)
+    mask_bytes(pages(1, random.Random(1)), anonymiser, Settings())
     start = time.process_time()
-    mask_bytes(content, anonymiser)
+    mask_bytes(content, anonymiser, Settings())
     seconds = time.process_time() - start
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return seconds, peak * (1 if sys.platform == "darwin" else 1024)
