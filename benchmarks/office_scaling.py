@@ -99,10 +99,10 @@ def repeated(markup):
 
 # Each is within a few per cent of a limit: on pieces, on characters, or on hidden values.
 HEAVIEST = {
-    "formatting": (1_260_000, repeated('<w:p><w:pPr><w:jc w:val="left"/></w:pPr></w:p>')),
-    "runs": (2_200_000, repeated("<w:p><w:t>.</w:t></w:p>")),
-    "fractions": (120_000, lambda count, rng: sheet(count, 10, rng, random.Random.random)),
-    "labelled": (170_000, lambda count, rng: sheet(count, 4, rng)),
+    "formatting": (860_000, repeated('<w:p><w:pPr><w:jc w:val="left"/></w:pPr></w:p>')),
+    "runs": (1_740_000, repeated("<w:p><w:t>.</w:t></w:p>")),
+    "fractions": (100_000, lambda count, rng: sheet(count, 10, rng, random.Random.random)),
+    "labelled": (132_000, lambda count, rng: sheet(count, 4, rng)),
     "pages": (8_000, pages),
 }
 

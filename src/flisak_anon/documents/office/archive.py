@@ -17,7 +17,7 @@ from flisak_anon.errors import BadInputError
 # Parsed XML is held in memory, and counts towards `limits.PIECES` by its size and by its nodes,
 # which are elements and attributes.
 BYTES_PER_PIECE = 400
-NODES_PER_PIECE = 6
+NODES_PER_PIECE = 4
 
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 _EARLIEST_ZIP_TIME = (1980, 1, 1, 0, 0, 0)
