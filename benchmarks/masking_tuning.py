@@ -10,11 +10,10 @@ import argparse
 from flisak_anon import Anonymiser
 from flisak_anon.bundle.recipe import load_recipe
 from flisak_anon.evaluation.metrics import score
+from flisak_anon.evaluation.remembering import RememberingClassifier
 from flisak_anon.masking.options import STEPS, Options
-from flisak_anon.training.corpus import build_corpus
-from flisak_anon.training.datasets import generate_mail
+from flisak_anon.training.mixture import Mixture
 
-VALIDATION_MAILS = 150
 CHANGES = [
     {},
     *({"threshold": value} for value in (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7)),
@@ -26,25 +25,11 @@ CHANGES = [
 WINDOWS = [{"window": size, "overlap": shared} for size, shared in [(126, 8), (254, 16), (510, 64)]]
 
 
-class Remembering:
-    """A classifier that reads each window once, whichever row asks for it."""
-
-    def __init__(self, classifier):
-        self._classifier, self._read = classifier, {}
-
-    def __getattr__(self, name):
-        return getattr(self._classifier, name)
-
-    def logits(self, windows):
-        if new := [window for window in windows if window.tobytes() not in self._read]:
-            keys = [window.tobytes() for window in new]
-            self._read.update(zip(keys, self._classifier.logits(new), strict=True))
-        return [self._read[window.tobytes()] for window in windows]
-
-
 def validation_sets(recipe):
-    mail = recipe.training.validation_mail.model_copy(update={"count": VALIDATION_MAILS})
-    return {"real": build_corpus(recipe).real_validation, "mail": generate_mail(recipe, mail)}
+    table = recipe.tagger or recipe.training
+    sources = table.sources if recipe.tagger else table.all_sources
+    held_out = [source for source in sources if source.held_out]
+    return Mixture(recipe, held_out, None, table.validation, table.seed).validation
 
 
 def main():
@@ -54,7 +39,8 @@ def main():
     parser.add_argument("--windows", action="store_true", help="also vary the window")
     arguments = parser.parse_args()
     sets = validation_sets(load_recipe(arguments.recipe))
-    classifier = Remembering(Anonymiser.load(arguments.model).classifier)
+    classifier = RememberingClassifier(Anonymiser.load(arguments.model).classifier)
+    classifier.recalls = True  # Each window is read once, whichever row asks for it.
 
     print("| Change |", *(f"F1, {name} | Leak, {name} |" for name in sets))
     print("|---|" + "--:|--:|" * len(sets))

@@ -104,3 +104,11 @@ def test_bad_input_is_refused_before_a_model_runs(
     assert (outcome.status, outcome.out) == (2, "")
     assert complaint in outcome.err
     assert not (tmp_path / "e.json").exists()
+
+
+def test_the_embedded_model_is_evaluated_by_name(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    row = '{"text": "Dzwonił Jan Nowak.", "spans": [{"start": 8, "end": 17, "label": "PER"}]}'
+    (tmp_path / "mail.jsonl").write_text(row, "utf-8")
+    assert cli("evaluate", "embedded", "--data", "mail.jsonl", "--out", "e.json").status == 0
+    assert Evaluation.read(tmp_path / "e.json").model.sets["mail"].figures.leak_rate == 0

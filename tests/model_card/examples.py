@@ -25,7 +25,7 @@ def recipe_of(name, **changes):
 
 
 def manifest_of(recipe, *, bin_sha256="d" * 64, **changes):
-    is_onnx = recipe.kind == "onnx"
+    is_onnx = recipe.model_kind.graph is not None
     weights = (
         {"onnx/model_quantized.onnx": ONNX_WEIGHTS.sha256}
         if is_onnx
@@ -49,7 +49,7 @@ def evaluation_of(recipe, *, name="kpwr-test", form="vocative", **others):
     return evaluated(
         data,
         ["[Jan] i [Aniu]", "[Ewa] i Ola"],
-        weights=ONNX_WEIGHTS if recipe.kind == "onnx" else WEIGHTS,
+        weights=ONNX_WEIGHTS if recipe.model_kind.graph is not None else WEIGHTS,
         mode=recipe.evaluation.mode,
         **{other: ["[Jan] i [An]iu", "[Ewa] i Ola"] for other, given in others.items() if given},
     )

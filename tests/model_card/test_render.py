@@ -82,7 +82,8 @@ def test_other_weights_get_nothing_of_0_1_0(version):
 def test_every_recipe_has_a_whole_card_with_valid_metadata(name):
     recipe = recipe_of(name)
     compression = compression_record(recipe) if recipe.compression else None
-    record = run_record(recipe.compression.teacher if compression else name)
+    trained = recipe.compression.teacher if compression else recipe.training and name
+    record = trained and run_record(trained)
     evaluation = evaluation_of(recipe, base=not compression, teacher=bool(compression))
     files = render_card_files(manifest_of(recipe), evaluation, record, compression)
     text = files.pop("README.md").decode()

@@ -55,6 +55,13 @@ def small(name, changes=None):
         "training.selection.largest_f1_drop": None,
         "training.selection.lowest_f1": None,
     }
+    if name == "open":
+        replay = {"source": "kpwr-train", "repeats": 2, "swapped_copies": 2}
+        generated = {"split": "validation", "count": 3}
+        tables = {"replay": replay, "sources": [], "validation": [], "validation_mail": generated}
+        # Before the keys inside them. The profile `office` takes seconds to load its word lists.
+        tables["mail.profile"] = "extended"
+        shrinking = {f"training.{key}": value for key, value in tables.items()} | shrinking
     return changed(load_recipe(name), shrinking | (changes or {}))
 
 

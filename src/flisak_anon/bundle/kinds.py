@@ -23,6 +23,8 @@ class Runtime:
     other_libraries: tuple[str, ...]
     # The call that fetches one revision, which `release` prints when it is done.
     loader: str
+    # Only this package can compute the model's inputs, so its snippet imports the package.
+    needs_package: bool = False
 
 
 @dataclass(frozen=True)
@@ -144,7 +146,33 @@ ONNX = ModelKind(
     },
 )
 
-KINDS = {kind.name: kind for kind in (DROP_IN, NEW_HEAD, ONNX)}
+WORD_TAGGER = ModelKind(
+    name="word-tagger",
+    description="It is a small LSTM over whole words in int8 ONNX, and needs neither torch nor "
+    "transformers. It knows the pieces of words by vectors from {base}.",
+    runtime=Runtime(
+        library="onnx",
+        snippet="word_tagger",
+        pinned_libraries=("onnxruntime", "morfeusz2"),
+        other_libraries=(),
+        loader="flisak_anon.Anonymiser.load",
+        needs_package=True,
+    ),
+    graph=Graph(layout.QUANTISED_ONNX, inputs=("ids", "values")),
+    base="credited",
+    required_files=(layout.CONFIG, *layout.TAGGER_TABLES, layout.QUANTISED_ONNX, layout.PARITY),
+    optional_files=(layout.TAGGER_RECORD,),
+    recipe_table="tagger",
+    command="train",
+    checks={
+        "files": _FILE_CHECKS,
+        "onnx": ("graph", "int8 range"),
+        "tagger": ("tables", "agreement", "coverage", "record"),
+        "card": _CARD_CHECKS,
+    },
+)
+
+KINDS = {kind.name: kind for kind in (DROP_IN, NEW_HEAD, ONNX, WORD_TAGGER)}
 
 
 def guess_kind(names: Collection[str]) -> ModelKind:

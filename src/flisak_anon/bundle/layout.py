@@ -17,6 +17,8 @@ EVALUATION = "evaluation.json"
 LICENCE_FILES = ("LICENSE", "ATTRIBUTION.md")
 RUN_RECORD = "run.json"
 COMPRESSION_RECORD = "compression.json"
+TAGGER_RECORD = "tagger.json"
+RECORDS = (RUN_RECORD, COMPRESSION_RECORD, TAGGER_RECORD)
 PARITY = "parity.json"
 
 CONFIG = "config.json"
@@ -28,6 +30,11 @@ QUANTISED_ONNX = "onnx/model_quantized.onnx"
 # Each in the order that its loader tries them. Masking takes an ONNX file before torch's weights.
 WEIGHT_FILES = (SAFETENSORS, SAFETENSORS + INDEX, PICKLED, PICKLED + INDEX)
 ONNX_FILES = (QUANTISED_ONNX, "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+
+# The tables that a word tagger's features come from.
+TAGGER_PIECES = "features/pieces.json"
+TAGGER_LEXICON = "features/lexicon.npy"
+TAGGER_TABLES = (TAGGER_PIECES, TAGGER_LEXICON)
 
 TOKENIZER = "tokenizer.json"
 TOKENIZER_CONFIG = "tokenizer_config.json"

@@ -49,9 +49,14 @@ def measure_agreement(onnx_file: Path, parity: Parity) -> Agreement:
         inputs = {"input_ids": np.array(probe.input_ids, dtype=np.int64), "attention_mask": mask}
         served, expected = session.run(["logits"], inputs)[0][mask == 1], np.array(probe.logits)
         differences.append(np.abs(served - expected).max())
-        moved.append(np.abs(_softmax(served) - _softmax(expected)).sum(axis=1).mean() / 2)
+        moved.append(moved_probability(served, expected))
     # numpy's max keeps a NaN, where Python's would drop it.
     return Agreement(float(np.max(differences)), float(np.max(moved)))
+
+
+def moved_probability(served: np.ndarray, expected: np.ndarray) -> float:
+    """Return the share of a token's probability that went to other labels, on average."""
+    return float(np.abs(_softmax(served) - _softmax(expected)).sum(axis=1).mean() / 2)
 
 
 def _softmax(logits: np.ndarray) -> np.ndarray:

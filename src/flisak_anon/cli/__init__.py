@@ -14,7 +14,7 @@ from flisak_anon.progress import printable
 # In the order that `--help` lists them. Each is a function in the module of its name.
 _COMMANDS = (
     "mask", "restore", "release", "assemble", "evaluate", "card", "verify", "sign", "publish",
-    "withdraw", "audit", "generate", "train", "compress", "hub",
+    "withdraw", "audit", "generate", "train", "compress", "tune", "hub",
 )  # fmt: skip
 
 app = typer.Typer(

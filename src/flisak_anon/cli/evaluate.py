@@ -25,7 +25,7 @@ def _option(metavar: str, text: str) -> object:
 
 def evaluate(
     model: Annotated[
-        str, typer.Argument(help="A folder, owner/name@revision, or saved predictions.")
+        str, typer.Argument(help="A folder, owner/name@revision, embedded, or saved predictions.")
     ],
     # Click gives an option one value, so the rest of `--data A B` arrives here.
     more_data: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="[SET]...")] = None,
@@ -71,12 +71,14 @@ def evaluate(
     from flisak_anon.evaluation.report import Bootstrap
     from flisak_anon.evaluation.run import name_others, predict
     from flisak_anon.evaluation.terminal import print_evaluation
+    from flisak_anon.masking.models.loading import EMBEDDED, is_embedded
     from flisak_anon.training.datasets import load_set
 
     given = [*(data or ()), *(more_data or ())]
     others = name_others(baseline, previous, _variants(variant or ()))
     _check_outputs([out, html, save_predictions], [model, *given, *map(str, others.values())])
-    known = load_recipe(recipe) if recipe else _recipe_of_bundle(Path(model))
+    folder = EMBEDDED if is_embedded(model) else Path(model)
+    known = load_recipe(recipe) if recipe else _recipe_of_bundle(folder)
     chosen = {"mode": mode and mode.value, "threshold": threshold, "batch_size": batch_size}
     settings = EvaluationSettings.parse(
         (vars(known.evaluation) if known else {})

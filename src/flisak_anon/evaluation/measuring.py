@@ -14,7 +14,7 @@ from flisak_anon.evaluation.predictions import Predictions
 from flisak_anon.evaluation.predictor import Predictor
 from flisak_anon.evaluation.report import Environment
 from flisak_anon.hub.downloads import ModelReference, resolve_commit
-from flisak_anon.masking.models.loading import load_classifier
+from flisak_anon.masking.models.loading import EMBEDDED, is_embedded, load_classifier
 from flisak_anon.masking.models.onnx_model import find_onnx_file
 from flisak_anon.masking.models.torch_model import TorchClassifier
 from flisak_anon.progress import progress, say
@@ -33,7 +33,7 @@ class LocatedModel:
 
 def locate(model: str | Path) -> LocatedModel:
     """Download a model if need be, and tell which weights it has."""
-    reference = resolve_commit(ModelReference.parse(model))
+    reference = resolve_commit(ModelReference.parse(EMBEDDED if is_embedded(model) else model))
     folder = fetch_model(reference)
     return LocatedModel(folder, None if reference.folder else str(reference), identify(folder))
 

@@ -46,7 +46,9 @@ def add_card(
     if not keep_prose:
         manifest = with_own_prose(manifest, inputs)
 
-    files = render_card_files(manifest, inputs.evaluation, inputs.record, inputs.compression)
+    files = render_card_files(
+        manifest, inputs.evaluation, inputs.record, inputs.compression, inputs.tagger
+    )
     with atomic_folder(bundle) as staged:
         _link_all_but_the_card(bundle, staged)
         for name, content in files.items():

@@ -22,8 +22,8 @@ from flisak_anon.resources import shipped
 GENERAL_CARD = "card.md.j2"
 # All that a card's template is given.
 VARIABLES = (
-    "manifest", "recipe", "kind", "evaluation", "record", "compression", "metadata", "bars",
-    "regressions", "columns", "forms_chart", "learning_curve", "install_line", "snippet",
+    "manifest", "recipe", "kind", "evaluation", "record", "compression", "tagger", "metadata",
+    "bars", "regressions", "columns", "forms_chart", "learning_curve", "install_line", "snippet",
     "example_mail", "model_files", "pinned_version", "licence_named", "show", "tables",
 )  # fmt: skip
 

@@ -11,6 +11,7 @@ from flisak_anon.bundle.compression_record import CompressionRecord
 from flisak_anon.bundle.manifest import Manifest
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.run_record import RunRecord
+from flisak_anon.bundle.tagger_record import TaggerRecord
 from flisak_anon.evaluation import formatting, tables
 from flisak_anon.evaluation.report import EXAMPLE_MAIL, Evaluation, ModelResults
 from flisak_anon.model_card import charts
@@ -33,9 +34,10 @@ def render_card_files(
     evaluation: Evaluation,
     record: RunRecord | None = None,
     compression: CompressionRecord | None = None,
+    tagger: TaggerRecord | None = None,
 ) -> dict[str, bytes]:
     """Return README.md and its charts, the same whether or not the manifest lists them yet."""
-    inputs = CardInputs(evaluation, record, compression)
+    inputs = CardInputs(evaluation, record, compression, tagger)
     files = _draw_charts(manifest, inputs)
     values = _template_values(manifest, inputs, files)
     files[layout.CARD] = render_card(manifest.recipe, manifest.card_prose, values)
@@ -50,7 +52,7 @@ def with_own_prose(manifest: Manifest, inputs: CardInputs) -> Manifest:
 
 def _draw_charts(manifest: Manifest, inputs: CardInputs) -> dict[str, str]:
     evaluation, record = inputs.evaluation, inputs.record
-    require_same_weights(manifest, evaluation, record, inputs.compression)
+    require_same_weights(manifest, inputs)
     columns = _columns(manifest, evaluation)
     drawn = {
         FORMS_CHART: charts.forms_chart(columns, reported=evaluation.source == "reported"),
@@ -71,6 +73,7 @@ def _template_values(
         "evaluation": evaluation,
         "record": inputs.record,
         "compression": inputs.compression,
+        "tagger": inputs.tagger,
         "metadata": Markup(render_metadata(recipe, evaluation)),
         "bars": judge_gates(recipe, evaluation, inputs.compression),
         "regressions": [change for change in changes if change.is_large_regression],

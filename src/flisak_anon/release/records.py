@@ -54,7 +54,7 @@ def saved_evaluations(recipe: Recipe) -> list[Path]:
 def keep_records(bundle: Path, manifest: Manifest) -> None:
     """Copy the evaluation and the records out, since resuming an upload needs these very bytes."""
     folder = record_folder(manifest.recipe)
-    for name in (layout.EVALUATION, layout.RUN_RECORD, layout.COMPRESSION_RECORD):
+    for name in (layout.EVALUATION, *layout.RECORDS):
         if name in manifest.files:
             write_atomically(folder / name, (bundle / name).read_bytes())
     say(f"Commit {folder} when this is done")

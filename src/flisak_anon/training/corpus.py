@@ -34,15 +34,14 @@ def training_settings(recipe: Recipe) -> TrainingSettings:
 def build_corpus(recipe: Recipe) -> TrainingCorpus:
     """Find and check every file first, then generate the mail and prepare the real text."""
     settings = training_settings(recipe)
-    for source in settings.all_sources:
-        if not (recipe.data[source.source] if source.source else source).is_labelled:
-            raise BadInputError(
-                f"{source.name} has no labels, and this recipe has no teacher to give it any.",
-                "Leave it out, or use it in a word tagger's recipe.",
-            )
     mixture = Mixture(
         recipe, settings.all_sources, settings.mail, settings.validation, settings.seed
     )
+    if mixture.unlabelled:
+        raise BadInputError(
+            f"{min(mixture.unlabelled)} has no labels, and this recipe has no teacher to give any.",
+            "Leave it out, or use it in a word tagger's recipe.",
+        )
     epoch = mixture.epoch()
     summary = CorpusSummary(
         sha256=rows_sha256(epoch.texts),

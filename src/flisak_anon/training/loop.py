@@ -18,11 +18,9 @@ from flisak_anon.errors import BadInputError, CheckFailedError
 from flisak_anon.progress import progress, say
 from flisak_anon.training import machine
 from flisak_anon.training.layers import prepare_for_training
+from flisak_anon.training.losses import Batch, Loss
 from flisak_anon.training.order import plan_order
 from flisak_anon.training.windows import NO_LABEL, Window
-
-Batch = dict[str, Any]
-Loss = Callable[[Any, Batch], Any]
 
 # Trainer writes a save file by file, so one without this mark was cut short.
 _WHOLE = "whole"

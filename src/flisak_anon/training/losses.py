@@ -1,13 +1,16 @@
 """What fine-tuning and distillation minimise."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import torch
 from torch.nn import functional
 
-from flisak_anon.training.loop import Batch, Loss
 from flisak_anon.training.windows import NO_LABEL
+
+Batch = dict[str, Any]
+Loss = Callable[[Any, Batch], Any]
 
 
 def tagging_loss(classifier: Any, exit_layer: int | None) -> Loss:
@@ -19,10 +22,10 @@ def tagging_loss(classifier: Any, exit_layer: int | None) -> Loss:
             attention_mask=batch["attention_mask"],
             output_hidden_states=exit_layer is not None,
         )
-        top = _cross_entropy(output.logits, batch)
+        top = _gold_loss(output.logits, batch)
         if exit_layer is None:
             return top
-        return (top + _cross_entropy(classifier(output.hidden_states[exit_layer]), batch)) / 2
+        return (top + _gold_loss(classifier(output.hidden_states[exit_layer]), batch)) / 2
 
     return loss
 
@@ -38,25 +41,29 @@ def distillation_loss(gold_weight: float, temperature: float) -> Loss:
             for scores in (logits, batch["teacher_logits"])
         )
         divergence = functional.kl_div(student, teacher, reduction="batchmean", log_target=True)
-        gold = _cross_entropy(logits, batch)
+        gold = _gold_loss(logits, batch)
         return gold_weight * gold + (1 - gold_weight) * temperature**2 * divergence
 
     return loss
 
 
-def _cross_entropy(logits: Any, batch: Batch) -> Any:
-    """Return the mean loss of the labelled tokens.
+def cross_entropy(logits: Any, labels: Any, outside_labels: Any = None, weights: Any = None) -> Any:
+    """Return the mean loss of the labelled tokens, each weighted by its label.
 
     Where a source does not label every kind, a token outside its spans may have any label of the
-    other kinds too, so the probabilities of all those labels count as right.
+    other kinds too. `outside_labels` flags those labels and O, which then all count as right.
     """
     scores = functional.log_softmax(logits.float(), dim=-1)
-    if "outside_labels" in batch:
-        allowed = batch["outside_labels"][:, None, :]
-        merged = scores.masked_fill(~allowed, -math.inf).logsumexp(dim=-1, keepdim=True)
+    if outside_labels is not None:
+        merged = scores.masked_fill(~outside_labels, -math.inf).logsumexp(dim=-1, keepdim=True)
         # No token is labelled with an unlabelled kind, so only the column of O is read of these.
-        scores = torch.where(allowed, merged, scores)
+        scores = torch.where(outside_labels, merged, scores)
     total = functional.nll_loss(
-        scores.flatten(0, 1), batch["labels"].flatten(), ignore_index=NO_LABEL, reduction="sum"
+        scores.flatten(0, 1), labels.flatten(), weights, ignore_index=NO_LABEL, reduction="sum"
     )
-    return total / (batch["labels"] != NO_LABEL).sum().clamp(min=1)
+    return total / (labels != NO_LABEL).sum().clamp(min=1)
+
+
+def _gold_loss(logits: Any, batch: Batch) -> Any:
+    outside = batch["outside_labels"][:, None, :] if "outside_labels" in batch else None
+    return cross_entropy(logits, batch["labels"], outside)

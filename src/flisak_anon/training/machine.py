@@ -67,6 +67,14 @@ def describe_hardware(wants_bf16: bool) -> Hardware:
     )
 
 
+def describe_processor() -> Hardware:
+    """Return what a record says of a run that uses the processor whatever else there is."""
+    threads = torch.get_num_threads()
+    return Hardware(
+        device="cpu", processor=processor_name(), processes=1, threads=threads, bf16=False
+    )
+
+
 def keep_freed_memory() -> None:
     """Stop glibc from unmapping each step's activations, only to fault them in again."""
     if platform.libc_ver()[0] == "glibc":

@@ -54,9 +54,16 @@ class Mixture:
         self.data: tuple[DataUsed, ...] = tuple(dict.fromkeys(f.used for f in (*found, *lists)))
         _refuse_test_data(recipe, [*found, *lists])
         self.sources = tuple(sources)
-        self.documents = [_read(recipe, *pair) for pair in zip(sources, found, strict=True)]
+        files = {source.name: (source, file) for source, file in zip(sources, found, strict=True)}
+        self._documents = {name: _read(recipe, *pair) for name, pair in files.items()}
+        # These sources stay out of every epoch until `add_labels` is called for them.
+        self.unlabelled = {
+            source.name: self._documents.pop(source.name)
+            for source, _ in files.values()
+            if not (recipe.data[source.source] if source.source else source).is_labelled
+        }
         self.validation = {each.name: load_set(recipe, each).texts for each in validation}
-        for source, documents in zip(sources, self.documents, strict=True):
+        for source, documents in self._labelled():
             if held_out := sampling.hold_out(documents, source, Random(seed))[1]:
                 self.validation[source.name] = tuple(held_out)
 
@@ -65,7 +72,7 @@ class Mixture:
         mail = self._mail and self._mail.model_copy(update={"seed": self._mail.seed + number})
         as_written: list[LabelledText] = []
         renamed: list[LabelledText] = []
-        for source, documents in zip(self.sources, self.documents, strict=True):
+        for source, documents in self._labelled():
             # A generator of its own, so that adding a source changes no other's held-out part.
             rng = Random(self._seed)
             kept, _ = sampling.hold_out(documents, source, rng)
@@ -78,6 +85,24 @@ class Mixture:
                 renamed += _marked(swapped, unlabelled)
         mails = generate_mail(self._recipe, mail) if mail else ()
         return Epoch(mails, tuple(as_written), tuple(renamed))
+
+    def add_labels(self, name: str, documents: list[Document]) -> None:
+        """Train on these documents from now on, in place of an unlabelled source."""
+        self._documents[name] = documents
+
+    def training_documents(self) -> Iterator[Document]:
+        """Yield every document that is not held out, once, whether it has labels or not."""
+        kept = {
+            source.name: sampling.hold_out(documents, source, Random(self._seed))[0]
+            for source, documents in self._labelled()
+        }
+        for documents in (kept | self.unlabelled).values():
+            yield from documents
+
+    def _labelled(self) -> Iterator[tuple[TrainingSource, list[Document]]]:
+        for source in self.sources:
+            if source.name in self._documents:
+                yield source, self._documents[source.name]
 
     @cached_property
     def _names(self) -> NamePool:

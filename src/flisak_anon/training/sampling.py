@@ -11,6 +11,7 @@ from flisak_anon.errors import BadInputError
 from flisak_anon.masking.kinds import PERSON
 from flisak_anon.masking.labels import kind_of
 from flisak_anon.training.generator.names import NamePool
+from flisak_anon.training.generator.noise import add_noise
 from flisak_anon.training.generator.swaps import swap_names
 
 _MOST_SENTENCES_IN_A_PASSAGE = 5
@@ -83,6 +84,8 @@ def _passages(sentences: Sequence[LabelledText], rng: Random) -> Iterator[Labell
 
 
 def _untidy(text: LabelledText, source: TrainingSource, rng: Random) -> LabelledText:
+    if source.noisy_share and rng.random() < source.noisy_share:
+        text = add_noise(text, rng)
     if rng.random() >= source.recased_share:
         return text
     recased = text.text.lower() if rng.random() < _LOWER_CASE_SHARE else text.text.upper()

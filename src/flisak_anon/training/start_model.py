@@ -13,6 +13,7 @@ from transformers.utils import logging
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.errors import BadInputError
+from flisak_anon.training.windows import bio_labels
 
 _SAFELY = {"local_files_only": True, "trust_remote_code": False}
 
@@ -55,7 +56,7 @@ class Trainable:
 
 def load_base(recipe: Recipe, folder: Path, seed: int) -> Trainable:
     """Load a recipe's base: whole for a drop-in, and with a seeded head for a new one."""
-    labels = ["O", *(f"{side}-{name}" for name in recipe.labels for side in "BI")]
+    labels = bio_labels(recipe.labels)
     set_seed(seed)
     has_new_head = recipe.model_kind.base == "extended"
     return load_trainable(folder, recipe.inherited, labels if has_new_head else None)

@@ -11,7 +11,6 @@ from flisak_anon.bundle.recipe.evaluation import EvaluationSettings
 from flisak_anon.bundle.recipe.training import Selection
 from flisak_anon.bundle.run_record import Scores, Validation
 from flisak_anon.corpora.labelled import LabelledText
-from flisak_anon.evaluation.metrics import score
 from flisak_anon.masking.anonymiser import Anonymiser
 from flisak_anon.masking.models.torch_model import TorchClassifier
 from flisak_anon.masking.options import Options
@@ -20,6 +19,7 @@ from flisak_anon.stored import Strict
 from flisak_anon.training import machine, selection
 from flisak_anon.training.corpus import TrainingCorpus
 from flisak_anon.training.loop import Course
+from flisak_anon.training.scores import describe, person_scores
 from flisak_anon.training.start_model import Trainable
 
 
@@ -122,22 +122,11 @@ class Validator:
         self.standings = standings
 
     def _score(self, texts: Sequence[LabelledText]) -> Scores:
-        results = self._anonymiser.mask_many([text.text for text in texts])
-        counts = score(texts, [result.spans for result in results])
-        return Scores(
-            texts=counts.texts,
-            f1=counts.f1,
-            leak_rate=counts.leak_rate,
-            texts_with_leak=counts.texts_with_leak,
-        )
+        return person_scores(self._anonymiser, texts)
 
 
 def _describe(validation: Validation, is_best: bool) -> str:
     sets = {"synthetic": validation.synthetic, "real": validation.real}
-    figures = "; ".join(
-        f"{name} F1 {scores.f1:.3f}, leak {scores.leak_rate:.2%}"
-        for name, scores in sets.items()
-        if scores
-    )
+    figures = "; ".join(f"{name} {describe(scores)}" for name, scores in sets.items() if scores)
     verdict = " (best so far)" if is_best else "" if validation.eligible else " (not eligible)"
     return f"Step {validation.step}: loss {validation.loss:.4f}; {figures}{verdict}"

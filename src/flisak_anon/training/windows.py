@@ -34,6 +34,11 @@ class Window:
     outside_labels: NDArray[np.bool_] | None = None
 
 
+def bio_labels(kinds: Iterable[str]) -> list[str]:
+    """Return a new classifier's labels: O, and a B- and an I- label for each kind."""
+    return ["O", *(f"{side}-{kind}" for kind in kinds for side in "BI")]
+
+
 class Tags:
     """Turns the corpus's categories into a model's label ids, and refuses a kind that it lacks.
 
@@ -53,7 +58,7 @@ class Tags:
             taught = category if category in own else kind and by_kind.get(kind, category)
             self._categories[category] = taught
         taught_categories = sorted(filter(None, self._categories.values()))
-        wanted = ["O", *(f"{side}-{category}" for category in taught_categories for side in "BI")]
+        wanted = bio_labels(taught_categories)
         if missing := [label for label in wanted if label not in self._ids]:
             raise BadInputError(
                 f"The data needs the label {missing[0]}, which the model lacks.",

@@ -16,6 +16,7 @@ from flisak_anon.verify.checks import (
     inherited,
     loading,
     onnx_model,
+    tagger,
     tensors,
     tokenizer,
     windows,
@@ -34,6 +35,7 @@ _CHECKS: dict[str, dict[str, _Function]] = {
     "windows": {**windows.CHECKS},
     "loading": {**loading.CHECKS},
     "onnx": {**onnx_model.CHECKS},
+    "tagger": {**tagger.CHECKS},
     "card": {**card.CHECKS},
     "signature": {"key": signing.check_signature},
 }

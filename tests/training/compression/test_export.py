@@ -61,7 +61,7 @@ def test_int8_stays_close_and_keeps_to_seven_bits(model, tokenizer, tmp_path):
 
 
 def test_rounding_that_changes_the_answers_is_refused(model, tokenizer, tmp_path, monkeypatch):
-    monkeypatch.setattr(quantised, "_LARGEST_WEIGHT", 1)
+    monkeypatch.setattr(quantised, "LARGEST_WEIGHT", 1)
     with pytest.raises(CheckFailedError, match="moves to other labels"):
         export.export_quantised(model, tokenizer, {}, tmp_path / "int8", CORPUS)
 

@@ -10,7 +10,7 @@ from flisak_anon.bundle.kinds import KINDS
 
 _NEVER_INHERITED = {
     *layout.OUTSIDE_MANIFEST, *layout.LICENCE_FILES, *layout.ONNX_FILES, layout.CARD,
-    layout.EVALUATION, layout.RUN_RECORD, layout.COMPRESSION_RECORD, layout.PARITY,
+    layout.EVALUATION, *layout.RECORDS, layout.PARITY,
     layout.SAFETENSORS, layout.PICKLED,
 }  # fmt: skip
 
@@ -48,7 +48,7 @@ def _of_kind(recipe: Table) -> Iterator[str]:
             yield f"the kind {kind.name} {rule}"
     for table in sorted({other.recipe_table for other in KINDS.values()} - {kind.recipe_table}):
         # Any recipe may have `training`, which also describes the data of a model made otherwise.
-        if recipe[table] and table != "training":
+        if recipe.get(table) and table != "training":
             yield f"the kind {kind.name} takes no `{table}`"
     for name in sorted(_NEVER_INHERITED.intersection(inherited)):
         yield f"{name} is a release's own, and cannot be inherited"

@@ -62,15 +62,18 @@ def _marks(source: DataSource) -> set[str]:
 
 
 def _validation_sets(recipe: "Recipe") -> tuple[DataSet, ...]:
-    return recipe.training.validation if recipe.training else ()
+    tables = (recipe.training, recipe.tagger)
+    return tuple(data_set for table in tables if table for data_set in table.validation)
 
 
 def _trained_on(recipe: "Recipe") -> list[str]:
-    training = recipe.training
-    if training is None:
-        return []
-    sources = [each.source for each in training.all_sources if each.source]
-    return sources + _name_lists(training.mail) + _name_lists(training.validation_mail)
+    named = []
+    if training := recipe.training:
+        named += [each.source for each in training.all_sources if each.source]
+        named += _name_lists(training.mail) + _name_lists(training.validation_mail)
+    if tagger := recipe.tagger:
+        named += [each.source for each in tagger.sources if each.source] + _name_lists(tagger.mail)
+    return named
 
 
 def _name_lists(mail: GeneratedMail | None) -> list[str]:

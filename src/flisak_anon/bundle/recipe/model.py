@@ -12,6 +12,7 @@ from flisak_anon.bundle.recipe.consistency import contradictions
 from flisak_anon.bundle.recipe.data import CommitId, DataSource, Sha256
 from flisak_anon.bundle.recipe.data_rules import data_contradictions
 from flisak_anon.bundle.recipe.evaluation import EvaluationSettings, Gate
+from flisak_anon.bundle.recipe.tagger import TaggerSettings
 from flisak_anon.bundle.recipe.training import TrainingSettings
 from flisak_anon.errors import BadInputError
 from flisak_anon.stored import Strict, added_key
@@ -99,6 +100,7 @@ class Recipe(Strict):
     data: dict[str, DataSource] = Field(default_factory=dict)
     training: TrainingSettings | None = None
     compression: CompressionSettings | None = None
+    tagger: TaggerSettings | None = added_key(None)
     evaluation: EvaluationSettings = EvaluationSettings()
     gates: tuple[Gate, ...] = ()
     credits: tuple[Credit, ...] = ()

@@ -31,6 +31,8 @@ class TrainingSource(Reading):
     swapped_copies: float = Field(0, ge=0)
     # The share of the texts that is put in one letter case.
     recased_share: float = Field(0, ge=0, le=1)
+    # The share that loses its accents, or gets scanning errors or hard wraps.
+    noisy_share: float = Field(0, ge=0, le=1)
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> Self:

@@ -11,9 +11,12 @@ Floats = NDArray[np.float32]
 
 
 class Tokens(NamedTuple):
-    """Every token of one text, without special tokens, and the characters each stands for."""
+    """Every token of one text, without special tokens, and the characters each stands for.
 
-    ids: Integers
+    Masking only slices and compares `ids`, so a word tagger has a row of features for each.
+    """
+
+    ids: NDArray[Any]
     starts: Integers
     ends: Integers
 

@@ -5,6 +5,7 @@ import json
 import re
 from pathlib import Path
 
+from flisak_anon.bundle import layout
 from flisak_anon.errors import BadInputError, CheckFailedError
 from flisak_anon.masking.models.classifier import Classifier
 from flisak_anon.masking.models.onnx_model import OnnxClassifier, find_onnx_file
@@ -15,9 +16,14 @@ EMBEDDED = Path(__file__).parents[1] / "embedded"
 _REINSTALL = "Reinstall flisak-anon, or name another model."
 
 
+def is_embedded(model: str | Path) -> bool:
+    """Tell whether a name means the package's own model. A folder of that name comes first."""
+    return model == "embedded" and not Path(model).is_dir()
+
+
 def locate(model: str | Path | None) -> Path:
     """Return the model's folder: the embedded one, checked; a local one; or a download."""
-    if model is None:
+    if model is None or is_embedded(model):
         _check_embedded()
         return EMBEDDED
     if str(model) and Path(model).expanduser().is_dir():
@@ -29,11 +35,15 @@ def locate(model: str | Path | None) -> Path:
 
 
 def load_classifier(folder: Path, *, device: str = "cpu", threads: int | None = None) -> Classifier:
-    """Load a folder's ONNX file if it has one with a tokenizer.json, and else its torch weights."""
+    """Load a folder's word tagger, or its ONNX file and tokenizer, or else its torch weights."""
     if not re.fullmatch(r"cpu|cuda(:[0-9]{1,3})?", device):
         raise BadInputError(f"{device!r} is not a device.", "Choose cpu, cuda or cuda:N.")
     if threads is not None:
         check_count("number of threads", threads, least=1)
+    if (folder / layout.TAGGER_LEXICON).is_file():
+        from flisak_anon.masking.models.tagger.classifier import WordTagger
+
+        return WordTagger(folder, device=device)
     if onnx_file := find_onnx_file(folder):
         for home in (folder, onnx_file.parent):
             if (home / "tokenizer.json").is_file():

@@ -30,19 +30,12 @@ class OnnxClassifier(SubwordClassifier):
     ) -> None:
         from tokenizers import Tokenizer
 
-        providers = _providers(device)
+        self._session = open_session(onnx_file, device, threads)
         try:
             config = dict(json.loads((folder / "config.json").read_text(encoding="utf-8-sig")))
             tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            self._session = _open_session(onnx_file, providers, threads)
-        except Exception as error:  # both libraries raise bare Exception and classes of their own
-            raise BadInputError(
-                f"Cannot load the model in {folder}: {str(error).partition(chr(10))[0]}",
-                "It needs config.json, tokenizer.json and a whole ONNX file.",
-            ) from error
-        # onnxruntime falls back to the processor when CUDA does not start.
-        if device != "cpu" and _GPU not in self._session.get_providers():
-            raise _no_gpu(device)
+        except Exception as error:  # the library raises bare Exception
+            raise _cannot_load(folder, error, "config.json and tokenizer.json") from error
         self._on_gpu = device != "cpu"
         self._takes = {node.name for node in self._session.get_inputs()}
         super().__init__(tokenizer, config, None)
@@ -76,14 +69,28 @@ def _providers(device: str) -> list[Any]:
     return [(_GPU, {"device_id": int(device.partition(":")[2] or 0)}), "CPUExecutionProvider"]
 
 
-def _open_session(onnx_file: Path, providers: list[Any], threads: int | None) -> Any:
+def open_session(onnx_file: Path, device: str, threads: int | None) -> Any:
+    """Return an onnxruntime session that really is on `device`."""
     import onnxruntime
 
+    providers = _providers(device)
     onnxruntime.disable_telemetry_events()
     settings = onnxruntime.SessionOptions()
     settings.intra_op_num_threads = threads or _usable_cores()
     settings.log_severity_level = 4  # failures are raised; its log lines may hold token ids
-    return onnxruntime.InferenceSession(str(onnx_file), settings, providers=providers)
+    try:
+        session = onnxruntime.InferenceSession(str(onnx_file), settings, providers=providers)
+    except Exception as error:  # the library's classes have no common base of their own
+        raise _cannot_load(onnx_file, error, "a whole ONNX file") from error
+    # onnxruntime falls back to the processor when CUDA does not start.
+    if device != "cpu" and _GPU not in session.get_providers():
+        raise _no_gpu(device)
+    return session
+
+
+def _cannot_load(path: Path, error: Exception, needed: str) -> BadInputError:
+    first_line = str(error).partition("\n")[0]
+    return BadInputError(f"Cannot load the model in {path}: {first_line}", f"It needs {needed}.")
 
 
 def _usable_cores() -> int:

@@ -24,7 +24,7 @@ class SubwordClassifier:
         self._tokenizer = tokenizer
         self._opening, self._closing = _frame(tokenizer)
         self._padding = config.get("pad_token_id") or 0
-        self.labels = _labels(config)
+        self.labels = labels_of(config)
         self.defaults: Mapping[str, Any] = config.get("flisak_anon") or {}
         positions = config.get("max_position_embeddings") or _USUAL_LENGTH
         if "roberta" in config.get("model_type", "") or config.get("model_type") == "camembert":
@@ -65,7 +65,8 @@ def _frame(tokenizer: Any) -> tuple[Integers, Integers]:
     return ids[: content[0]], ids[content[-1] + 1 :]
 
 
-def _labels(config: Mapping[str, Any]) -> tuple[str, ...]:
+def labels_of(config: Mapping[str, Any]) -> tuple[str, ...]:
+    """Return the labels of a config.json, in the order of the logits."""
     try:
         by_id = {int(index): str(label) for index, label in config["id2label"].items()}
         return tuple(by_id[index] for index in range(len(by_id)))

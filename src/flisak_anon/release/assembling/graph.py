@@ -19,7 +19,7 @@ def assemble_graph(assembly: Assembly) -> Assembled:
     remedy = f"Give the folder that `flisak-anon {kind.command}` wrote."
     copy_own_files(assembly, kind.required_files, remedy=remedy)
     read_graph(assembly.checkpoint / kind.graph.file)
-    if layout.PARITY in kind.required_files:
+    if layout.PARITY in kind.required_files and "agreement" in kind.checks["onnx"]:
         Parity.read(assembly.checkpoint / layout.PARITY)
     hashed = describe_files(assembly.folder, [kind.graph.file])
     copy_graph_records(assembly, hashed[kind.graph.file].sha256)

@@ -9,7 +9,7 @@ from pathlib import Path
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.compression_record import CompressionRecord
 from flisak_anon.bundle.hashing import FileEntry
-from flisak_anon.bundle.layout import COMPRESSION_RECORD, RUN_RECORD
+from flisak_anon.bundle.layout import COMPRESSION_RECORD, RUN_RECORD, TAGGER_RECORD
 from flisak_anon.bundle.model_files import (
     BUILT_IN_SETTINGS,
     label_fault,
@@ -19,6 +19,7 @@ from flisak_anon.bundle.model_files import (
 )
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.run_record import RunRecord
+from flisak_anon.bundle.tagger_record import TaggerRecord
 from flisak_anon.bundle.weights import Tensors, digest_of
 from flisak_anon.bundle.weights.reading import is_lfs_pointer
 from flisak_anon.errors import BadInputError
@@ -98,13 +99,17 @@ def copy_run_record(assembly: Assembly, digest: str, trained: Tensors) -> None:
 def copy_graph_records(assembly: Assembly, onnx_sha256: str) -> None:
     """Copy the records that name this ONNX file. A compressed model's run is its teacher's."""
     trained = onnx_sha256
-    has_compression = COMPRESSION_RECORD in assembly.recipe.model_kind.optional_files
-    if has_compression and (assembly.checkpoint / COMPRESSION_RECORD).is_file():
+    optional = assembly.recipe.model_kind.optional_files
+    present = {name for name in optional if (assembly.checkpoint / name).is_file()}
+    if TAGGER_RECORD in present:
+        named = TaggerRecord.read(assembly.checkpoint / TAGGER_RECORD).onnx_sha256
+        _copy_if(assembly, TAGGER_RECORD, belongs=named == onnx_sha256)
+    if COMPRESSION_RECORD in present:
         record = CompressionRecord.read(assembly.checkpoint / COMPRESSION_RECORD)
         belongs = bool(record.students) and record.onnx_sha256 == onnx_sha256
         trained = record.teacher.tensor_digest if belongs else trained
         _copy_if(assembly, COMPRESSION_RECORD, belongs=belongs)
-    if (assembly.checkpoint / RUN_RECORD).is_file():
+    if RUN_RECORD in present:
         named = RunRecord.read(assembly.checkpoint / RUN_RECORD).tensor_digest
         _copy_if(assembly, RUN_RECORD, belongs=named == trained)
 

@@ -74,7 +74,7 @@ def _may_differ(name: str, *, same_tool: bool) -> bool:
     # Weight files are held to the tensor digest: a pickle's bytes depend on the platform.
     if name in (layout.PICKLED, layout.SAFETENSORS):
         return True
-    written_by_the_tool = (*layout.LICENCE_FILES, layout.RUN_RECORD, layout.COMPRESSION_RECORD)
+    written_by_the_tool = (*layout.LICENCE_FILES, *layout.RECORDS)
     return not same_tool and (
         is_card_file(name) or name.startswith("charts/") or name in written_by_the_tool
     )

@@ -132,6 +132,11 @@ def _trained(options: ReleaseOptions) -> Path:
         )
     from flisak_anon.training.compression.run import compress
     from flisak_anon.training.finetune import train
+    from flisak_anon.training.tagger.training import train_tagger
 
-    makers: dict[str, Callable[..., Path]] = {"training": train, "compression": compress}
+    makers: dict[str, Callable[..., Path]] = {
+        "training": train,
+        "compression": compress,
+        "tagger": train_tagger,
+    }
     return makers[kind.recipe_table](recipe, base=options.base)

@@ -7,14 +7,15 @@ import numpy as np
 import torch
 from onnx import TensorProto, helper
 
-from flisak_anon.training.compression.graph import FloatGraph, as_array, joined
+from flisak_anon.training.compression.graph import FloatGraph, joined
+from flisak_anon.training.onnx_writer import (
+    LARGEST_ENTRY,
+    LARGEST_WEIGHT,
+    TINY,
+    as_array,
+    round_to_int8,
+)
 from flisak_anon.training.windows import Window
-
-# Without VNNI, two products of a uint8 and an int8 are added in 16 bits, which saturate unless
-# the weights keep to seven.
-_LARGEST_WEIGHT = 63
-_LARGEST_TABLE_ENTRY = 127
-_TINY = 1e-8
 
 
 class QuantisedGraph(FloatGraph):
@@ -25,37 +26,35 @@ class QuantisedGraph(FloatGraph):
         self._peaks = peaks
 
     def _look_up(self, table: np.ndarray, ids: str) -> str:
-        rounded, scales = _round(table, _LARGEST_TABLE_ENTRY, axis=1)
-        rows = self._node("Cast", self._node("Gather", rounded, ids), to=TensorProto.FLOAT)
-        return self._node("Mul", rows, self._node("Gather", scales, ids))
+        rounded, scales = round_to_int8(table, LARGEST_ENTRY, axis=1)
+        rows = self.node("Cast", self.node("Gather", rounded, ids), to=TensorProto.FLOAT)
+        return self.node("Mul", rows, self.node("Gather", scales, ids))
 
     def _linear(self, source: str, side_by_side: Sequence[Any]) -> str:
         weight, bias = joined(side_by_side)
         # A few inputs are tens of times larger than the rest, and would use up an activation's
         # 256 levels. So half of that imbalance is moved into the weights (SmoothQuant).
-        balance = np.sqrt((self._peaks[side_by_side[0]] + _TINY) / (np.abs(weight).max(1) + _TINY))
-        product = self._multiply(self._node("Mul", source, 1 / balance), weight * balance[:, None])
-        return self._node("Add", product, bias)
+        balance = np.sqrt((self._peaks[side_by_side[0]] + TINY) / (np.abs(weight).max(1) + TINY))
+        product = self._multiply(self.node("Mul", source, 1 / balance), weight * balance[:, None])
+        return self.node("Add", product, bias)
 
     def _narrow(self, activations: str, layer: Any) -> str:
         # Here it is a few tokens that are large, so each token is brought to the same range.
         weight, bias = joined([layer])
-        largest = self._node("ReduceMax", self._node("Abs", activations), axes=[-1])
-        sizes = self._node("Add", largest, np.array(_TINY, np.float32))
-        product = self._multiply(self._node("Div", activations, sizes), weight)
-        return self._node("Add", self._node("Mul", product, sizes), bias)
+        largest = self.node("ReduceMax", self.node("Abs", activations), axes=[-1])
+        sizes = self.node("Add", largest, np.array(TINY, np.float32))
+        product = self._multiply(self.node("Div", activations, sizes), weight)
+        return self.node("Add", self.node("Mul", product, sizes), bias)
 
     def _multiply(self, source: str, weight: np.ndarray) -> str:
-        rounded, scales = _round(weight, _LARGEST_WEIGHT, axis=0)
+        rounded, scales = round_to_int8(weight, LARGEST_WEIGHT, axis=0)
         # onnxruntime runs all these nodes as one kernel.
         levels, step, zero = (f"{source}_{part}" for part in ("levels", "step", "zero"))
-        self._nodes.append(
-            helper.make_node("DynamicQuantizeLinear", [source], [levels, step, zero])
-        )
+        self.nodes.append(helper.make_node("DynamicQuantizeLinear", [source], [levels, step, zero]))
         no_offsets = np.zeros(weight.shape[1], np.int8)
-        sums = self._node("MatMulInteger", levels, rounded, zero, no_offsets)
-        floats = self._node("Cast", sums, to=TensorProto.FLOAT)
-        return self._node("Mul", floats, self._node("Mul", step, scales[0]))
+        sums = self.node("MatMulInteger", levels, rounded, zero, no_offsets)
+        floats = self.node("Cast", sums, to=TensorProto.FLOAT)
+        return self.node("Mul", floats, self.node("Mul", step, scales[0]))
 
 
 def measure_peaks(model: Any, windows: Iterable[Window]) -> dict[Any, np.ndarray]:
@@ -75,8 +74,3 @@ def measure_peaks(model: Any, windows: Iterable[Window]) -> dict[Any, np.ndarray
     for remove in removers:
         remove()
     return peaks
-
-
-def _round(values: np.ndarray, largest: int, axis: int) -> tuple[np.ndarray, np.ndarray]:
-    scales = np.maximum(np.abs(values).max(axis=axis, keepdims=True), _TINY) / largest
-    return np.round(values / scales).astype(np.int8), scales.astype(np.float32)

@@ -57,7 +57,9 @@ def check_rendering(context: Context) -> str:
     inputs, manifest = _inputs(context), context.need_manifest()
     if version := context.other_tool_version:
         return _compare_figures(context, manifest, inputs, version)
-    rendered = render_card_files(manifest, inputs.evaluation, inputs.record, inputs.compression)
+    rendered = render_card_files(
+        manifest, inputs.evaluation, inputs.record, inputs.compression, inputs.tagger
+    )
     strays = sorted({*filter(is_card_file, context.served)} - {*rendered, layout.EVALUATION})
     faults = [f"{name} is not rendered from {layout.EVALUATION}" for name in strays]
     for name, content in rendered.items():
@@ -98,7 +100,7 @@ def _inputs(context: Context) -> CardInputs:
         raise CannotCheckError("The bundle has no card yet; `flisak-anon card` adds it.")
     for name in (layout.CARD, layout.EVALUATION):
         context.path(name)
-    for name in manifest.files.keys() & {layout.RUN_RECORD, layout.COMPRESSION_RECORD}:
+    for name in manifest.files.keys() & set(layout.RECORDS):
         context.path(name)
     return context.start(_read_inputs, context).result()
 
@@ -113,7 +115,9 @@ def _compare_figures(context: Context, manifest: Manifest, inputs: CardInputs, v
     except BadInputError:  # A template that was shipped then may be gone now.
         general = manifest.recipe.model_copy(update={"card": None})
         manifest = manifest.model_copy(update={"recipe": general})
-    rendered = render_card_files(manifest, inputs.evaluation, inputs.record, inputs.compression)
+    rendered = render_card_files(
+        manifest, inputs.evaluation, inputs.record, inputs.compression, inputs.tagger
+    )
     card = read_text(context.path(layout.CARD), _LARGEST_CARD_BYTES)
     comparison = compare_figures(card, rendered[layout.CARD].decode(), inputs.evaluation)
     if comparison.faults:

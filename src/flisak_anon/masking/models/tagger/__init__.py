@@ -1,0 +1,1 @@
+"""The word tagger at run time: words become features, which a small ONNX network reads."""
