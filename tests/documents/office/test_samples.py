@@ -33,7 +33,7 @@ HIDDEN_BY_RULE = {
     "powerpoint-notes.pptx": ["Burch", "kiwiwings"],
     "word-comment-with-picture.docx": ["Burch"],
     "word-custom-properties.docx": ["Jouvin", "EJ04325S"],
-    "word-embedded-outlook-message.docx": ["Jeremy", "Anderson", "JANDER"],
+    "word-embedded-outlook-message.docx": ["Jeremy", "Anderson", "JANDER", "bubbasmith", "bob@bob"],
     "word-everything.docx": ["Allison", "tallison", "Timothy", "S-1-5-21", "Mattmann", "Zitting"],
     "word-form-fields-footnotes.docx": ["XPVMWARE01"],
     "word-header-footer-unicode.docx": ["Burch"],
@@ -131,7 +131,7 @@ def test_a_name_planted_in_every_text_and_attribute_stays_only_in_fonts_and_the_
                     element.set(key, value if key == "Requires" else f"{value} Jan Kowalski")
         return etree.tostring(root)
 
-    parts = unzipped(samples[name])
+    parts = {key: part for key, part in unzipped(samples[name]).items() if "oleObject" not in key}
     markup = [key for key in parts if key.endswith((".xml", ".vml")) and key[0] != "["]
     masked = unzipped(mask(zipped(parts | {key: planted(parts[key]) for key in markup})).content)
 
