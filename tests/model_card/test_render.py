@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -11,6 +12,7 @@ from flisak_anon.bundle.recipe.model import Credit
 from flisak_anon.errors import BadInputError
 from flisak_anon.evaluation.report import Evaluation
 from flisak_anon.model_card.charts import round_ticks
+from flisak_anon.model_card.gates import SetChange
 from flisak_anon.model_card.render import render_card_files
 from flisak_anon.resources import shipped
 from tests.model_card.examples import (
@@ -161,3 +163,46 @@ def test_an_unknown_template_is_named():
 )
 def test_ticks_enclose_the_values(low, high, ticks):
     assert round_ticks(low, high) == pytest.approx(ticks)
+
+
+@pytest.mark.parametrize("name", shipped_recipes())
+def test_the_package_is_named_only_with_an_address(name):
+    def mentions(address):
+        recipe = recipe_of(name, package_url=address)
+        text = card(manifest_of(recipe), evaluation_of(recipe))
+        return re.findall(r"flisak-anon`? (?:package|audit|mask)(?:\]\(\S+\))?", text)
+
+    assert mentions(None) == []
+    named = [each for each in mentions("https://example.org/tool") if "package" in each]
+    assert set(named) == {"flisak-anon package](https://example.org/tool)"}
+
+
+def test_a_visitor_sees_purpose_headline_use_and_limits_with_the_long_tables_folded():
+    text = first_card(repository="acme/names")
+    visible = re.sub(r"<details>.*?</details>", "", text.split("\n---\n", 1)[1], flags=re.DOTALL)
+    parts = [
+        "\n# acme/names",
+        "Finds people's",
+        "| Person F1 |",
+        "## Use",
+        "and limits",
+        "## Results",
+    ]
+    assert sorted(parts, key=visible.index) == parts
+    assert visible.count("\n|---") == 2  # The headline, and the credits.
+    assert "<table>" in MarkdownIt().enable("table").render(text).partition("</summary>")[2][:20]
+
+
+@pytest.mark.parametrize(
+    ("f1", "leak_rate", "is_large"),
+    [
+        ((0.9, 0.9), (0.002, 0.96), True),
+        ((0.9, 0.9), (0.002, 0.006), True),
+        ((0.9, 0.9), (0.05, 0.07), True),
+        ((0.9, 0.85), (0.02, 0.01), True),
+        ((0.9, 0.89), (0.02, 0.025), False),
+        ((0.9, 0.9), (0, 0.001), False),
+    ],
+)
+def test_which_changes_are_large_regressions(f1, leak_rate, is_large):
+    assert SetChange("mail", f1, leak_rate).is_large_regression == is_large

@@ -12,7 +12,7 @@ _CLIENT_PACKAGES = ("huggingface_hub", "hf_xet", "httpx", "httpcore")
 # Xet reports a status only in its message: "HTTP status client error (403 Forbidden), domain: …".
 _XET_STATUS = re.compile(r"HTTP status \w+ error \((\d{3}) ")
 # A token (hf_AbC…, hf_jwt_eyJ….…), or the query that signs an address (?X-Amz-Signature=…).
-_SECRET = re.compile(r"\bhf_[\w.-]{16,}|(?<=Bearer )\S+|(?<=\?)\S+=\S+")
+_SECRET = re.compile(r"hf_[\w.-]{16,}|(?<=Bearer )\S+|(?<=\?)\S+=\S+")
 _LONGEST_QUOTE = 500
 
 _TRY_LATER = "Try again later; what is finished is kept."

@@ -84,7 +84,9 @@ def test_a_version_published_by_hand_keeps_both_weight_files(hub, publish, refus
     assert publish(same).status == 0
 
 
-@pytest.mark.parametrize("leftover", ["model.safetensors", "tokenizer.json", "adapter_config.json"])
+@pytest.mark.parametrize(
+    "leftover", ["model.safetensors", "model.onnx", "tokenizer.json", "adapter_config.json"]
+)
 def test_a_leftover_that_would_shadow_the_release_is_refused(hub, refusal, tmp_path, leftover):
     hub.put(REPO, {leftover: b"old"})
     files = {"README.md": FILES["README.md"], "pytorch_model.bin": b"new"}

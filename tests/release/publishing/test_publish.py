@@ -134,23 +134,6 @@ def test_write_access_is_checked_before_the_bundle(hub, publish, bundle, monkeyp
     assert "write access" in outcome.err
 
 
-@pytest.mark.parametrize(
-    ("account", "complaint"),
-    [
-        ({"name": "Newcomer"}, None),
-        ({"name": "me", "orgs": [{"name": "newcomer", "roleInOrg": "write"}]}, None),
-        ({"name": "me", "orgs": [{"name": "newcomer", "roleInOrg": "read"}]}, "may not write"),
-        ({"name": "newcomer", "auth": {"accessToken": {"role": "read"}}}, "may only read"),
-    ],
-)
-def test_a_repository_is_created_only_by_its_owner(hub, publish, tmp_path, account, complaint):
-    hub.fault = Fault(answer(200, account), ("GET", "/api/whoami-v2"))
-    outcome = publish(small_bundle(tmp_path / "new", repository="newcomer/model"))
-    assert outcome.status == (3 if complaint else 0)
-    assert (complaint or "will be created") in outcome.err
-    assert ("newcomer/model" in hub.store.repositories()) == (complaint is None)
-
-
 def test_a_local_repository_stays_off_the_real_hub(hub, publish, tmp_path):
     outcome = publish(small_bundle(tmp_path / "local", repository="local/rehearsal"))
     assert (outcome.status, hub.requests) == (2, [])

@@ -51,7 +51,7 @@ def retrained(checkpoint, folder):
     return folder
 
 
-def test_the_flagship_is_trained_released_and_loaded(
+def test_the_flagship_is_trained_released_and_loaded_again_after_a_withdrawal(
     cli, hub, standin, recipe, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("FLISAK_DATA", str(write_real_text(tmp_path / "data")))
@@ -66,6 +66,14 @@ def test_the_flagship_is_trained_released_and_loaded(
     assert example == Evaluation.read(WORK / "evaluation.json").masked_example + "\n"
     assert "run.json" in read_manifest(WORK / "bundle").files
     assert (hub.requests, [path.name for path in Path("artifacts").iterdir()]) == ([], ["build"])
+
+    local = ("--hub", "local", "--yes")
+    second = ("--version", "0.3.0", "--checkpoint", retrained(standin.checkpoint, tmp_path / "2"))
+    assert (
+        cli("release", flagship, *second, "--base", standin.base, *local, "--dry-run").status == 0
+    )
+    assert cli("publish", WORK.with_name("0.3.0") / "bundle", *local).status == 0
+    assert cli("withdraw", flagship, "--version", "0.3.0", "--reason", "Worse.", *local).status == 0
 
     command = [sys.executable, "-m", "flisak_anon", "hub", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:

@@ -105,16 +105,11 @@ def check_licences(context: Context) -> str | None:
     """The licence files are the ones that the recipe's credits render."""
     if context.manifest is None:
         return None
-    if version := context.other_tool_version:
-        raise CannotCheckError(f"They come from the templates of flisak-anon {version}.")
     rendered = render_licence_files(context.manifest.recipe)
-    fail_on(
-        [
-            f"{name} is not what the recipe renders"
-            for name, content in rendered.items()
-            if not context.has_content(name, content)
-        ]
-    )
+    differing = [name for name, text in rendered.items() if not context.has_content(name, text)]
+    if differing and (version := context.other_tool_version):
+        raise CannotCheckError(f"They come from the templates of flisak-anon {version}.")
+    fail_on([f"{name} is not what the recipe renders" for name in differing])
     return f"{' and '.join(rendered)} are what the recipe renders."
 
 
