@@ -235,3 +235,12 @@ def test_a_hostile_repository_stays_in_its_folder_and_out_of_the_terminal(cli, a
 def test_a_folder_is_audited_like_a_revision(audit, release):
     assert audit(release / "bundle").status == 0
     assert audit(release / "bundle", "--metadata-only").status == 2
+
+
+def test_a_stray_onnx_file_that_masking_would_load_instead_fails(audit, hub, release):
+    stray = {"model.onnx": b"not the verified weights"}
+    hub.put("someone/older", stray)
+    hub.put("someone/older", contents(release / "bundle"))
+    assert "model.onnx" in audit("someone/older", "--metadata-only").checks["files/manifest"]["detail"]
+    plain = without_manifest(hub, release, **stray)
+    assert "files/contents" in audit(plain, "--recipe", release / "recipe.toml").named("failed")
