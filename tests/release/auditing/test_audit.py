@@ -241,6 +241,8 @@ def test_a_stray_onnx_file_that_masking_would_load_instead_fails(audit, hub, rel
     stray = {"model.onnx": b"not the verified weights"}
     hub.put("someone/older", stray)
     hub.put("someone/older", contents(release / "bundle"))
-    assert "model.onnx" in audit("someone/older", "--metadata-only").checks["files/manifest"]["detail"]
+    assert (
+        "model.onnx" in audit("someone/older", "--metadata-only").checks["files/manifest"]["detail"]
+    )
     plain = without_manifest(hub, release, **stray)
     assert "files/contents" in audit(plain, "--recipe", release / "recipe.toml").named("failed")

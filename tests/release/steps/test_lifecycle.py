@@ -67,7 +67,9 @@ def test_a_regression_is_announced_withdrawn_and_listed_on_the_next_card(
         return outcome.err
 
     recipe = stage(hub, standin, tmp_path / "recipe.toml", {"gates": [], "required_checks": []})
-    assert "large regression" not in release("0.2.0", "--checkpoint", always_saying("I-nam_liv_person"))
+    assert "large regression" not in release(
+        "0.2.0", "--checkpoint", always_saying("I-nam_liv_person")
+    )
     preview = release("0.3.0", "--checkpoint", always_saying("O"))
     assert re.search(r"WARNING, a large regression .* leak rate went from 0\.\d+% to 100", preview)
     assert "This is a regression" in card_of(hub).partition(f"# {REPO}")[2][:100]

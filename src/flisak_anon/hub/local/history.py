@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from flisak_anon.stored import Strict
+from flisak_anon.stored import Strict, added_key
 
 BRANCH = "main"
 # How `refs/pr/1` is spelt inside the hub, whose routes take a revision as one part of the path.
@@ -72,10 +72,10 @@ class History(Strict):
     commits: tuple[Commit, ...] = ()
     tags: dict[str, str] = Field(default_factory=dict)
     # Numbered from 1.
-    pull_requests: tuple[PullRequest, ...] = ()
-    private: bool = False
+    pull_requests: tuple[PullRequest, ...] = added_key(())
+    private: bool = added_key(False)
     # All that is left under a repository's old name is its new one.
-    renamed_to: str | None = None
+    renamed_to: str | None = added_key(None)
 
     @property
     def head(self) -> Commit:
