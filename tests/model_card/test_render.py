@@ -80,12 +80,12 @@ def test_other_weights_get_nothing_of_0_1_0(version):
     assert not [phrase for phrase in (*ONLY_OF_THE_FIRST, "reported") if phrase in text]
 
 
-@pytest.mark.parametrize("name", shipped_recipes())
+# A word tagger has another record; tests/training/tagger renders its card from a real one.
+@pytest.mark.parametrize("name", [name for name in shipped_recipes() if not recipe_of(name).tagger])
 def test_every_recipe_has_a_whole_card_with_valid_metadata(name):
     recipe = recipe_of(name)
     compression = compression_record(recipe) if recipe.compression else None
-    trained = recipe.compression.teacher if compression else recipe.training and name
-    record = trained and run_record(trained)
+    record = run_record(recipe.compression.teacher if compression else name)
     evaluation = evaluation_of(recipe, base=not compression, teacher=bool(compression))
     files = render_card_files(manifest_of(recipe), evaluation, record, compression)
     text = files.pop("README.md").decode()
