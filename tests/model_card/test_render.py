@@ -93,10 +93,10 @@ def test_every_recipe_has_a_whole_card_with_valid_metadata(name):
     data = ModelCard(text).data
     assert data.base_model == recipe.base.repository
     assert {r.metric_type: r.metric_value for r in data.eval_results}["f1"] == round(6 / 7, 6)
-    assert "**Step 500 was kept.**" in text
-    assert "| Surnames | with the deceased |" in text
+    assert ("**Step 500 was kept.**" in text) == bool(record)
+    assert ("| Surnames | with the deceased |" in text) == bool(record)
     assert ("**12.00 times**" in text) == ("import onnxruntime" in text) == bool(compression)
-    assert len(files) == 2
+    assert len(files) == (2 if record else 1)
     for path, chart in files.items():
         assert f"]({path})" in text
         assert ElementTree.fromstring(chart).tag.endswith("svg")

@@ -21,7 +21,7 @@ from flisak_anon.release.auditing.figures import check_figures
 from flisak_anon.release.auditing.lifecycle import check_lifecycle
 from flisak_anon.release.auditing.metadata import check_metadata
 from flisak_anon.release.auditing.rebuilding import check_bytes
-from flisak_anon.release.auditing.served import Served, open_revision
+from flisak_anon.release.auditing.served import ServedRevision, open_revision
 from flisak_anon.release.history import version_of_tag
 from flisak_anon.release.verifying import load_set_at_hand
 from flisak_anon.resources import shipped
@@ -95,7 +95,7 @@ def _audit_folder(options: AuditOptions, folder: Path) -> Iterator[Check]:
     return _check_files(options, folder, manifest, recipe, base, ())
 
 
-def _audit_served(options: AuditOptions, served: Served) -> Iterator[Check]:
+def _audit_served(options: AuditOptions, served: ServedRevision) -> Iterator[Check]:
     try:
         manifest = served.manifest()
     except BadInputError as error:

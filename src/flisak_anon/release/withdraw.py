@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.loaded_files import affects_loading
+from flisak_anon.bundle.manifest import Manifest
 from flisak_anon.bundle.model_files import some_of
 from flisak_anon.bundle.recipe import Recipe, with_changes
 from flisak_anon.bundle.withdrawals import LONGEST_REASON, Withdrawal, Withdrawals
@@ -95,11 +96,11 @@ def _plan(history: ReleaseHistory, recipe: Recipe, reason: str) -> WithdrawalPla
     plan = WithdrawalPlan(history, head, withdrawn, withdrawal)
     is_unnamed_copy = history.version is None and have_same_weights(head, withdrawn.revision)
     if history.version == version or (is_unnamed_copy and not earlier):
-        return _with_restoring(plan, _last_good_release(history, recipe))
+        return _with_restoring(plan, *_last_good_release(history, recipe))
     return plan
 
 
-def _last_good_release(history: ReleaseHistory, recipe: Recipe) -> Release:
+def _last_good_release(history: ReleaseHistory, recipe: Recipe) -> tuple[Release, Manifest | None]:
     good = next(history.releases_before(recipe.version, recipe), None)
     if good is None:
         raise CheckFailedError(
@@ -116,14 +117,18 @@ def _last_good_release(history: ReleaseHistory, recipe: Recipe) -> Release:
             f"v{good.version} has been moved, so the last good release cannot be trusted.",
             f"Put the tag back on the commit that {path} gives, and run this again.",
         )
-    return good
+    return good, manifest
 
 
-def _with_restoring(plan: WithdrawalPlan, good: Release) -> WithdrawalPlan:
+def _with_restoring(
+    plan: WithdrawalPlan, good: Release, manifest: Manifest | None
+) -> WithdrawalPlan:
     present, tree = plan.head.files, good.revision.files
-    wanted = _files_of(good) & tree.keys()
+    wanted = (
+        tree.keys() & _files_of(manifest) if manifest else tree.keys() - layout.OUTSIDE_MANIFEST
+    )
     # The owner's own files stay, unless a loader would read one along with the restored release.
-    leaving = _files_of(plan.withdrawn) if plan.history.manifest else set()
+    leaving = _files_of(plan.history.manifest) if plan.history.manifest else set()
     leaving |= {name for name in present if affects_loading(name)}
     return replace(
         plan,
@@ -133,10 +138,8 @@ def _with_restoring(plan: WithdrawalPlan, good: Release) -> WithdrawalPlan:
     )
 
 
-def _files_of(release: Release) -> set[str]:
-    if manifest := release.manifest():
-        return {*manifest.files, layout.MANIFEST, layout.SIGNATURE}
-    return release.revision.files.keys() - layout.OUTSIDE_MANIFEST
+def _files_of(manifest: Manifest) -> set[str]:
+    return {*manifest.files, layout.MANIFEST, layout.SIGNATURE}
 
 
 def _describe(plan: WithdrawalPlan) -> Iterator[str]:

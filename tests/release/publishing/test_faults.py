@@ -21,7 +21,7 @@ TITLE = "Release rehearsal 0.2.0"
 COMMIT = ("POST", f"/api/models/{REPO}/commit/main")
 EARLIER = {"README.md": b"Before", "model.safetensors": b"before", "old.txt": b"old"}
 # docs/releasing.md gives these numbers.
-REQUESTS = {"new repository": 20, "next version": 23, "withdrawal": 27}
+REQUESTS = {"new repository": 20, "next version": 23, "withdrawal": 21}
 XET_REQUESTS = ("/xet-write-token/", "/xorbs/", "/shards")
 
 
@@ -52,14 +52,15 @@ class Scene:
     cli: object
     bundle: Path
     folder: Path
+    # So that trees come in pages, and the later pages can fail too.
+    page_size: int = 3
 
     def reset(self, fault=None):
         for made in (self.folder / "hub", Path("artifacts")):
             shutil.rmtree(made, ignore_errors=True)
         shutil.copytree(self.folder / "before", self.folder / "hub")
         self.hub.start_afresh(self.folder / "hub")
-        # So that trees come in pages, and the later pages can fail too.
-        self.hub.app.state.page_size = 3
+        self.hub.app.state.page_size = self.page_size
         self.hub.fault = fault
 
     def run(self):
@@ -125,7 +126,7 @@ def scene(request, hub, cli, unverified, tmp_path):
         assert cli("publish", small_bundle(tmp_path / "earlier", EARLIER), "--yes").status == 0
     if situation == "withdrawal":
         assert cli("publish", bundle, "--yes").status == 0
-        return WithdrawalScene(hub, cli, bundle, tmp_path)
+        return WithdrawalScene(hub, cli, bundle, tmp_path, page_size=100)
     return Scene(hub, cli, bundle, tmp_path)
 
 

@@ -10,7 +10,7 @@ from flisak_anon.errors import BadInputError
 from flisak_anon.evaluation.report import Evaluation
 from flisak_anon.hub.downloads import ModelReference
 from flisak_anon.progress import printable
-from flisak_anon.release.auditing.served import Served, open_revision
+from flisak_anon.release.auditing.served import ServedRevision, open_revision
 from flisak_anon.release.auditing.tensor_changes import tensor_changes
 from flisak_anon.stored import LARGEST_FILE_BYTES
 from flisak_anon.verify.report import Check, Report
@@ -77,7 +77,7 @@ def compare(model: str, earlier: str, *, local: bool, metadata_only: bool) -> Re
         return RevisionDiff(Report(before.checks() + after.checks() + notes), changes)
 
 
-def _files(before: Served, after: Served) -> Iterator[Change]:
+def _files(before: ServedRevision, after: ServedRevision) -> Iterator[Change]:
     old, new = before.revision.files, after.revision.files
     for name in sorted({*old, *new}):
         if name not in old:
@@ -88,7 +88,7 @@ def _files(before: Served, after: Served) -> Iterator[Change]:
             yield Change("file", name, f"changed, {old[name].size:,} to {new[name].size:,} bytes")
 
 
-def _figures(side: Served) -> tuple[Evaluation, dict[tuple[str, str], float]] | None:
+def _figures(side: ServedRevision) -> tuple[Evaluation, dict[tuple[str, str], float]] | None:
     listed = side.revision.files.get(layout.EVALUATION)
     if listed is None or listed.size > LARGEST_FILE_BYTES:
         return None

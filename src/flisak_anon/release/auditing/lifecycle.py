@@ -6,7 +6,7 @@ from flisak_anon.bundle.manifest import Manifest
 from flisak_anon.bundle.withdrawals import Withdrawal
 from flisak_anon.errors import BadInputError, CheckFailedError
 from flisak_anon.hub.errors import HubError
-from flisak_anon.release.auditing.served import Served
+from flisak_anon.release.auditing.served import ServedRevision
 from flisak_anon.release.history import (
     read_manifest_at,
     read_withdrawals,
@@ -16,7 +16,7 @@ from flisak_anon.release.history import (
 from flisak_anon.verify.report import Check
 
 
-def check_lifecycle(served: Served, manifest: Manifest | None) -> Iterator[Check]:
+def check_lifecycle(served: ServedRevision, manifest: Manifest | None) -> Iterator[Check]:
     """The owner has not withdrawn this revision. Only `main` can tell, whatever was asked for."""
     repository, commit = served.repository, served.revision.commit
     version = manifest.recipe.version if manifest else version_of_tag(served.asked)
@@ -48,7 +48,9 @@ def check_lifecycle(served: Served, manifest: Manifest | None) -> Iterator[Check
         yield Check("hub", "newer version", "passed", f"There is a newer version: v{newer}.")
 
 
-def _withdrawals(served: Served, manifest: Manifest | None, newest: str) -> tuple[Withdrawal, ...]:
+def _withdrawals(
+    served: ServedRevision, manifest: Manifest | None, newest: str
+) -> tuple[Withdrawal, ...]:
     repository, head = served.repository, served.revision
     if newest != head.commit:
         head = repository.revision(newest)
@@ -59,7 +61,7 @@ def _withdrawals(served: Served, manifest: Manifest | None, newest: str) -> tupl
     return read_withdrawals(repository, head, manifest)
 
 
-def _tagged_versions(served: Served) -> list[str]:
+def _tagged_versions(served: ServedRevision) -> list[str]:
     try:
         return list(filter(None, map(version_of_tag, served.repository.tags())))
     except HubError as error:

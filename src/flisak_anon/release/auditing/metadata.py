@@ -10,7 +10,7 @@ from flisak_anon.bundle.model_files import some_of
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.recipe.model import Pin
 from flisak_anon.hub.downloads import ModelReference
-from flisak_anon.release.auditing.served import Served
+from flisak_anon.release.auditing.served import ServedRevision
 from flisak_anon.stored import LARGEST_FILE_BYTES
 from flisak_anon.verify.report import Check
 
@@ -21,7 +21,7 @@ _SCOPE = (
 
 
 def check_metadata(
-    served: Served,
+    served: ServedRevision,
     manifest: Manifest | None,
     recipe: Recipe | None,
     base: ModelReference | None,
@@ -43,7 +43,7 @@ def check_metadata(
     yield Check("audit", "scope", "skipped", _SCOPE)
 
 
-def _differences(served: Served, claims: Mapping[str, FileEntry | Pin]) -> list[str]:
+def _differences(served: ServedRevision, claims: Mapping[str, FileEntry | Pin]) -> list[str]:
     tree = served.revision.files
     sized = [name for name in claims if name in tree and tree[name].size == claims[name].size]
     # The tree knows a small file by its git id alone, so that one is fetched to be hashed.
@@ -63,7 +63,7 @@ def _differences(served: Served, claims: Mapping[str, FileEntry | Pin]) -> list[
     ]
 
 
-def _inherited(served: Served, recipe: Recipe | None, base: ModelReference) -> Check:
+def _inherited(served: ServedRevision, recipe: Recipe | None, base: ModelReference) -> Check:
     ours = served.revision.files
     theirs = {} if base.folder else base.on().revision(base.revision).files
     names = recipe.inherited if recipe else (layout.CONFIG, *layout.TOKENIZER_FILES)

@@ -10,7 +10,7 @@ from flisak_anon.bundle.loaded_files import affects_loading
 from flisak_anon.bundle.manifest import Manifest
 from flisak_anon.errors import BadInputError
 from flisak_anon.hub.hubs import LOCAL_OWNER
-from flisak_anon.release.auditing.served import Served
+from flisak_anon.release.auditing.served import ServedRevision
 from flisak_anon.release.history import version_of_tag
 from flisak_anon.release.records import Receipt
 from flisak_anon.resources import build_folder, shipped
@@ -19,7 +19,7 @@ from flisak_anon.verify.report import Check
 _COMMITS_SEARCHED = 50
 
 
-def check_version(served: Served, manifest: Manifest) -> Iterator[Check]:
+def check_version(served: ServedRevision, manifest: Manifest) -> Iterator[Check]:
     """A version's tag names a release of that version, made for this repository."""
     recipe = manifest.recipe
     release = f"{recipe.name} {recipe.version}"
@@ -34,7 +34,7 @@ def check_version(served: Served, manifest: Manifest) -> Iterator[Check]:
 
 
 def check_receipts(
-    served: Served, manifest: Manifest | None, given: Path | None
+    served: ServedRevision, manifest: Manifest | None, given: Path | None
 ) -> Iterator[Check]:
     """The tag has not moved since the receipt, and this is the manifest that was published."""
     receipts = [_given(served, given)] if given else list(_found(served, manifest))
@@ -59,7 +59,7 @@ def check_receipts(
             yield Check("hub", "receipt", "failed", detail)
 
 
-def files_from_before(served: Served, manifest: Manifest) -> set[str]:
+def files_from_before(served: ServedRevision, manifest: Manifest) -> set[str]:
     """Return the unlisted files that predate the release, which removes none of its owner's.
 
     Whatever a loader would read or run is never among them.
@@ -75,7 +75,7 @@ def files_from_before(served: Served, manifest: Manifest) -> set[str]:
     return set()
 
 
-def _given(served: Served, path: Path) -> Receipt:
+def _given(served: ServedRevision, path: Path) -> Receipt:
     receipt = Receipt.read(path)
     if receipt.repository.lower() != served.repository.name.lower():
         raise BadInputError(
@@ -85,7 +85,7 @@ def _given(served: Served, path: Path) -> Receipt:
     return receipt
 
 
-def _found(served: Served, manifest: Manifest | None) -> Iterator[Receipt]:
+def _found(served: ServedRevision, manifest: Manifest | None) -> Iterator[Receipt]:
     """Yield the receipts that this folder, or the package, has for the audited version."""
     hub, name = served.repository.hub, served.repository.name
     folders = (shipped("artifacts"), build_folder().parent, build_folder())

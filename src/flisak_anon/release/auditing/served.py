@@ -21,7 +21,7 @@ from flisak_anon.verify.report import Check
 
 
 @dataclass
-class Served:
+class ServedRevision:
     """A commit, and a new folder for its files. No cache is read or written."""
 
     repository: Repository
@@ -87,7 +87,7 @@ class Served:
 
 
 @contextmanager
-def open_revision(reference: ModelReference, *, local: bool) -> Iterator[Served]:
+def open_revision(reference: ModelReference, *, local: bool) -> Iterator[ServedRevision]:
     """Resolve a revision to its commit, on the local hub if it can only be there."""
     name = str(reference.repository)
     if name.startswith(LOCAL_OWNER) and urlsplit(real_hub().endpoint).hostname == "huggingface.co":
@@ -95,7 +95,9 @@ def open_revision(reference: ModelReference, *, local: bool) -> Iterator[Served]
     with ExitStack() as stack:
         repository = Repository(stack.enter_context(open_hub(local=local)), name)
         revision = repository.revision(reference.revision)
-        yield Served(repository, reference.revision, revision, stack.enter_context(scratch()))
+        yield ServedRevision(
+            repository, reference.revision, revision, stack.enter_context(scratch())
+        )
 
 
 @contextmanager

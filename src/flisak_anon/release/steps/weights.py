@@ -80,11 +80,13 @@ def _served(options: ReleaseOptions, history: ReleaseHistory) -> Weights:
             f"`main` of {history.repository} serves no weights to release again.",
             "Give the weights with --checkpoint (CHECKPOINT=).",
         )
-    folder = _fetch(history.repository, history.head, layout.EVALUATION)
+    # Without a manifest, a file of that name would be the owner's own, in any format.
+    own = [layout.EVALUATION] if history.manifest else []
+    folder = _fetch(history.repository, history.head, *own)
     as_served = with_changes(recipe, version=history.version)
     return Weights(
         folder,
-        evaluations=(folder / layout.EVALUATION, *saved_evaluations(as_served)),
+        evaluations=(*(folder / name for name in own), *saved_evaluations(as_served)),
         accepted_misses=history.manifest.accepted_misses if history.manifest else (),
         served_as=Release(as_served.version, history.repository, history.head),
     )
