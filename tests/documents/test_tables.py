@@ -35,6 +35,7 @@ TABLES = {
     "a form with a value like a label": "First name;*Picabo\nLast name;*Street\nCar;Opel",
     "a table on its side": "nazwisko;*Kot;*Wilk\ntelefon;*101234567;*101234568\nauto;Opel;Fiat",
     "a label in the column before": "id;kanał;wartość\n1;telefon;*101234567\n2;list;polecony",
+    "a row of totals": "nazwisko;kwota\n*Wilk;12\nRazem;12",
     "a header alone": "nazwisko;kwota",
 }
 

@@ -1,6 +1,7 @@
 """Address headers. All that is not an address is taken for a name, so nothing goes unread."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from email.utils import quote
 
@@ -41,7 +42,7 @@ def read_addresses(
     """Read a list of mailboxes. `hint` is given each name that only an address spells."""
     mailboxes = []
     for raw_name, raw_address in _split(value):
-        name = decode_words(raw_name, charsets).strip("'\" ")
+        name = unicodedata.normalize("NFC", decode_words(raw_name, charsets)).strip("'\" ")
         address = decode_words(raw_address, charsets)
         if not name and (spelt := _NAME_IN_ADDRESS.match(address)):
             hint(re.sub(r"[._]", " ", spelt[1]).title())

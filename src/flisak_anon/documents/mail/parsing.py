@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from email.message import Message
-from email.parser import BytesParser
+from email.parser import BytesFeedParser
 from email.policy import Compat32
 from typing import cast
 
@@ -11,6 +11,7 @@ from flisak_anon.documents import limits
 from flisak_anon.errors import BadInputError
 
 _EMBEDDED_MESSAGE = "application/x-embedded-message"
+_FED_BYTES = 8192
 _BLANK_LINE = re.compile(rb"\n\r?\n|\r\r")
 # A name of printable characters and its colon, which some mailers put a space before.
 _HEADER = re.compile(rb"([!-9;-~]+)[ \t]*:")
@@ -89,9 +90,12 @@ def parse_message(raw: bytes, budget: PartBudget, depth: int = 0) -> Part:
         raise limits.past_limit("The message", limits.MESSAGE_LINES, "lines")
     if depth:
         budget.spend(depth)
-    parser = BytesParser(lambda: Part(budget, depth), policy=_POLICY)
+    parser = BytesFeedParser(lambda: Part(budget, depth), policy=_POLICY)
     sound = _with_sound_headers(raw.removeprefix(b"\xef\xbb\xbf").lstrip())
-    return cast(Part, parser.parsebytes(sound))
+    # Given the whole at once, the parser would hold two more copies, of up to four bytes a letter.
+    for start in range(0, len(sound), _FED_BYTES):
+        parser.feed(sound[start : start + _FED_BYTES])
+    return cast(Part, parser.close())
 
 
 def _with_sound_headers(raw: bytes) -> bytes:
