@@ -74,7 +74,7 @@ def _compile(kind: str, pattern: str) -> regex.Pattern[str]:
     try:
         return regex.compile(pattern, regex.MULTILINE)
     except (regex.error, RecursionError, ValueError, KeyError) as error:
-        cause = error.msg if isinstance(error, regex.error) else "it cannot be compiled"
+        cause = getattr(error, "msg", "it cannot be compiled")
         raise BadInputError(f"The pattern for {kind} is not valid: {cause}.", remedy) from None
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from flisak_anon.languages.grammar import Case
 from flisak_anon.languages.morphology import guesses, is_particle, look_up
 from flisak_anon.languages.vocabulary import phrases
-from flisak_anon.masking.findings import Evidence, Finding, Reason, Veto
+from flisak_anon.masking.findings import Evidence, Finding, Veto
 from flisak_anon.masking.identifiers import kinds_named_by
 from flisak_anon.masking.kinds import ADDRESS, DATE_TIME, PERSON
 from flisak_anon.masking.names.words import APOSTROPHES, DASHES, Words
@@ -62,23 +62,20 @@ def as_evidence(words: Words) -> Evidence:
     doubts = {index: why for index, why in words.doubts.items() if not words.is_person(index)}
     for run, why in _runs(words, {at: why for at, why in doubts.items() if at not in words.vetoed}):
         score = max(map(words.person_score, run))
-        reason: Reason = "model" if why == "threshold" else "cue"
+        reason = "model" if why == "threshold" else "cue"
         doubt = Finding(words.starts[run[0]], words.ends[run[-1]], PERSON, score, reason)
         evidence.doubts.append((doubt, why))
     return evidence
 
 
-def _runs(words: Words, marks: dict[int, str]) -> Iterator[tuple[list[int], str]]:
+def _runs(words: Words, marks: dict[int, str]) -> Iterator[tuple[range, str]]:
     """Yield the words that have the same mark and only a space or a hyphen between them."""
-    run: list[int] = []
-    for index in sorted(marks):
-        joins = marks.get(index - 1) == marks[index] and words.gap(index) in (" ", "-")
-        if run and not joins:
-            yield run, marks[run[0]]
-            run = []
-        run.append(index)
-    if run:
-        yield run, marks[run[0]]
+    first = None
+    for index, mark in sorted(marks.items()):
+        first = index if first is None else first
+        if marks.get(index + 1) != mark or words.gap(index + 1) not in (" ", "-"):
+            yield range(first, index + 1), mark
+            first = None
 
 
 def _same_person(words: Words, run: range, index: int) -> bool:
