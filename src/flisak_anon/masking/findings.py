@@ -50,9 +50,11 @@ class Evidence:
     def add(self, other: "Evidence", shift: Callable[[int, int], Bounds] | None = None) -> None:
         """Take in more evidence. `shift` maps its spans, if they are of a rewritten text."""
         shift = shift or (lambda start, end: (start, end))
-        self.findings += [one._make(shift(*one[:2]) + one[2:]) for one in other.findings]
-        self.vetoes += [one._make(shift(*one[:2]) + one[2:]) for one in other.vetoes]
-        self.doubts += [(one._make(shift(*one[:2]) + one[2:]), why) for one, why in other.doubts]
+        self.findings += [Finding._make(shift(*one[:2]) + one[2:]) for one in other.findings]
+        self.vetoes += [Veto._make(shift(*one[:2]) + one[2:]) for one in other.vetoes]
+        self.doubts += [
+            (Finding._make(shift(*one[:2]) + one[2:]), why) for one, why in other.doubts
+        ]
 
 
 def united(spans: Iterable[Bounds]) -> list[Bounds]:
