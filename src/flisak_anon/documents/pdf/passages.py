@@ -74,7 +74,10 @@ class Passages:
         for group in groups:
             cells = list(labelled_cells(group))
             values = {line for cell in cells for line in cell.lines}
-            rest = [line for line in group if line not in values]
+            # Left in the running text, a label would seem to speak for whatever follows it there.
+            used = {cell.label for cell in cells}
+            labels = {line: None for line in group if line.text in used and line not in values}
+            rest = [line for line in group if line not in values and line not in labels]
             if group is groups[0]:  # Text at another angle is a stamp, or a note in the margin.
                 margins = layout.margins(group, page.turned(-group[0].angle), repeated)
                 body = layout.in_reading_order([line for line in rest if line not in margins])
@@ -83,6 +86,8 @@ class Passages:
             self._add(layout.in_reading_order(rest))
             for cell in cells:
                 self._add(cell.lines, cell.label)
+            for line in labels:
+                self._add([line])
 
     def _add_body(self, body: list[Line], *, is_last: bool) -> None:
         lines = self._unfinished + body
