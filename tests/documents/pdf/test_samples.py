@@ -51,7 +51,7 @@ BY_RULE = {
     "msg-plain-only.msg": "Travis|Ferguson|overwrittenstack",
     "msg-html-only-japanese.msg": "digitaldolphins",
     "msg-html-in-rtf-attachments.msg": "Benny|Bottema|aegon|projectnibble|lollypop",
-    "msg-rtf-exchange-many-recipients.msg": "Cramer|Nick|Bohn|Calapristi|Scarberry|pnl.gov|BATTELLE",
+    "msg-rtf-exchange-many-recipients.msg": "Cramer|Bohn|Calapristi|Gus|pnl.gov|BATTELLE",
     "msg-embedded-message-and-pdf.msg": "Nick|Booth|pof.com.au",
     "msg-chinese-big5.msg": "Chang|fengttt|LYDIACHANG",
     "msg-exchange-reply-chain.msg": "Robert|Duncan|robertd|thegopedal",

@@ -13,7 +13,7 @@ from flisak_anon.documents.pdf.geometry import Box
 from flisak_anon.documents.pdf.layout import rows_of
 from flisak_anon.documents.pdf.lines import Line
 from flisak_anon.documents.tables import label_cells
-from flisak_anon.masking.field_labels import announces_kind, is_bare_label, kind_under
+from flisak_anon.masking.field_labels import is_bare_label, kind_under
 
 # In font sizes.
 _LINE_PITCH = 1.6
@@ -21,6 +21,7 @@ _TABLE_GAP = 3.5
 _HEADER_OFFSET = 10
 _MOST_LINES_IN_CELL = 4
 _MOST_WORDS_IN_VALUE = 10
+_MOST_WORDS_IN_LABEL = 4
 _MOST_COLUMNS = 100
 
 
@@ -55,11 +56,15 @@ def labelled_cells(lines: Sequence[Line]) -> Iterator[Cell]:
         _label_from_the_left(row)
     for row, below in pairwise(rows):
         _label_from_captions(row, below)
-    for row in rows:
-        for cell in row:
-            is_value = not cell.is_label and len(cell.text.split()) <= _MOST_WORDS_IN_VALUE
-            if is_value and announces_kind(cell.label) and not is_bare_label(cell.text):
-                yield cell
+    yield from (cell for row in rows for cell in row if _is_labelled_value(cell))
+
+
+def _is_labelled_value(cell: Cell) -> bool:
+    if cell.is_label or is_bare_label(cell.text) or len(cell.text.split()) > _MOST_WORDS_IN_VALUE:
+        return False
+    # Two columns of prose look like a table, but a line that mentions a surname is no header.
+    is_short = len(cell.label.split()) <= _MOST_WORDS_IN_LABEL
+    return is_bare_label(cell.label) or (is_short and bool(kind_under(cell.label, cell.text)))
 
 
 def _cells_by_row(lines: Sequence[Line]) -> list[list[Cell]]:
