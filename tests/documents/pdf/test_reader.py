@@ -53,7 +53,7 @@ def test_nothing_but_pictures_and_masked_text_is_written():
         writer.add_metadata({"/Author": "Sekret"})
         writer.xmp_metadata = b"<x:xmpmeta xmlns:x='adobe:ns:meta/'>Sekret</x:xmpmeta>"
         writer.add_attachment("Sekret.txt", b"Sekret")
-        writer.add_outline_item("Sekret", 0)
+        writer.add_outline_item(title="Sekret", page_number=0)
         writer.add_annotation(0, Text(rect=(10, 10, 30, 30), text="Sekret"))
         writer.add_annotation(0, Link(rect=(40, 10, 60, 30), url="mailto:Sekret@example.com"))
 

@@ -120,7 +120,7 @@ SETTINGS = {
     "dotted line": on_dotted_line,
     "italic": in_font("Times-BoldItalic"),
     "embedded font": in_font("Vera"),
-    "huge page": in_font("Helvetica", 200, page=(14_400, 600)),
+    "huge page": in_font("Helvetica", 200, page=(14_400, 320)),
 }
 
 
@@ -214,6 +214,13 @@ def test_a_header_speaks_for_its_column_and_not_for_the_text_below_the_table():
     ]
     text = text_of(mask(pdf([*table, (80, 60, "Koniec zestawienia")]), NO_NAMES).content)
     assert text == "Lp Nazwisko Towar 1 <PERSON_1> Kawa 2 <PERSON_2> Mleko Koniec zestawienia"
+
+
+def test_cells_that_nearly_touch_are_parted_by_the_lack_of_a_space():
+    lines = [(20, 170, "Towar"), (55, 170, "Nazwisko"), (104, 170, "Cena netto")]
+    lines += [(20, 156, "Mleko"), (55, 156, "Wilk"), (104, 156, "12")]
+    text = text_of(mask(pdf(lines), NO_NAMES).content)
+    assert text == "Towar Nazwisko Cena netto Mleko <PERSON_1> 12"
 
 
 def test_a_wrapped_cell_is_one_value():

@@ -23,6 +23,8 @@ SYMBOL_CORNERS = 40
 # In points. A convex shape that is smaller may be the bowl of an "o".
 _SMALLEST_FRAME = 30
 _SMALLEST_FILL = 5
+_CIRCLE_POINTS = 13
+_MOST_CONVEX_POINTS = 1_000
 # A path of this many small filled squares is a QR code, or letters made of pixels.
 _MOSAIC_TILES = 60
 _SHARP_STEP = 24
@@ -37,8 +39,10 @@ def intricacy(item: Item, scale: float) -> int:
         is_large = max(box.width, box.height) > _SMALLEST_FRAME * scale
         if len(outline) <= 5 and all(map(_is_ruled, pairwise(outline))):
             tiles += not is_large and len(outline) > 3
-        elif not (is_large and _is_convex(outline)):
+        elif len(outline) > _MOST_CONVEX_POINTS or not _is_convex(outline):
             corners += len(outline)
+        elif not is_large:  # A bullet counts as a circle does, however finely it is drawn.
+            corners += min(len(outline), _CIRCLE_POINTS)
     return corners + (4 * tiles if tiles > _MOSAIC_TILES and _is_filled(item) else 0)
 
 

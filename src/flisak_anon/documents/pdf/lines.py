@@ -23,6 +23,7 @@ UNKNOWN = "\ufffd"
 
 # Gaps, in font sizes.
 _WORD_GAP = 0.14
+_CELL_GAP = 0.5
 _COLUMN_GAP = 0.8
 _WIDEST_EVEN_GAP = 2.5
 # The dots or underscores on which a form's values are typed: "........" and "______".
@@ -97,13 +98,19 @@ def lines_of(glyphs: Sequence[Glyph]) -> list[Line]:
         by_angle[word.angle].append(word)
     rows = (row for words in by_angle.values() for row in _rows(words))
     layers = (layer for row in rows for layer in _layers(row))
-    lines = [line for layer in layers for line in split_row(_join_letters(layer))]
+    has_spaces = any(glyph.after_space for glyph in glyphs)
+    lines = [line for layer in layers for line in split_row(_join_letters(layer), has_spaces)]
     return sorted(lines, key=lambda line: line.order)
 
 
-def split_row(words: Sequence[Word]) -> Iterator[Line]:
-    """Cut a row of words, given from left to right, where a gap parts two columns."""
+def split_row(words: Sequence[Word], has_spaces: bool = False) -> Iterator[Line]:
+    """Cut a row of words, given from left to right, where a gap parts two columns.
+
+    On a page that `has_spaces` drawn between its words, a narrower gap without one parts cells.
+    """
     gaps = [_gap(left, right) for left, right in pairwise(words)]
+    # PDFium drops some of a justified line's spaces, so a cell's gap must also stand out.
+    cell_gap = max(_CELL_GAP, 1.5 * median(gaps)) if len(gaps) > 4 else _CELL_GAP
     start = 0
     for index, gap in enumerate(gaps):
         # A justified line may have wide gaps, but they are all alike, or follow a full stop.
@@ -111,7 +118,10 @@ def split_row(words: Sequence[Word]) -> Iterator[Line]:
         is_even = gap < _WIDEST_EVEN_GAP and any(abs(gap - other) < 0.06 for other in beside)
         is_pause = gap < 2 * _COLUMN_GAP and words[index].text[-1] in ".,;!?"
         is_next = words[index + 1].order == words[index].last_order + 1
-        if gap > _COLUMN_GAP and not (is_next and (is_even or is_pause)):
+        is_number = (words[index].text[-1] + words[index + 1].text[0]).isdigit()
+        ends_cell = has_spaces and gap > cell_gap and not words[index + 1].after_space
+        is_wide = gap > _COLUMN_GAP and not (is_next and (is_even or is_pause))
+        if is_wide or (ends_cell and not is_number):
             yield _line(words[start : index + 1])
             start = index + 1
     if words:
