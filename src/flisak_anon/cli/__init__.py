@@ -2,6 +2,7 @@
 
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -10,12 +11,16 @@ from flisak_anon import __version__
 from flisak_anon.errors import BadInputError, FlisakError
 from flisak_anon.hub.calls import as_our_command
 from flisak_anon.progress import printable
+from flisak_anon.resources import shipped
 
 # In the order that `--help` lists them. Each is a function in the module of its name.
 _COMMANDS = (
-    "mask", "restore", "release", "assemble", "evaluate", "card", "verify", "sign", "publish",
+    "mask", "restore", "serve",
+    "release", "assemble", "evaluate", "card", "verify", "sign", "publish",
     "withdraw", "audit", "generate", "train", "compress", "tune", "hub",
 )  # fmt: skip
+# All that the slim distribution can run: it has neither torch nor the recipes.
+_SLIM_COMMANDS = ("mask", "restore", "serve")
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -36,6 +41,7 @@ def _print_version(asked: bool) -> None:
 
 @app.callback()
 def _options(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
@@ -44,6 +50,13 @@ def _options(
 
     Exit status: 0 done, 1 a check or gate failed, 2 bad input, 3 a remote failed or refused.
     """
+    command = context.invoked_subcommand
+    if command not in _SLIM_COMMANDS and not (find_spec("torch") and shipped("release").is_dir()):
+        raise BadInputError(
+            f"`{command}` needs the full install. This slim one has {', '.join(_SLIM_COMMANDS)}.",
+            "Run `pip uninstall flisak-anon-slim`, and then `pip install .` at the top of a clone "
+            "of flisak-anon, or `pip install git+ADDRESS` with the repository's address.",
+        )
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,0 +1,1 @@
+"""Masking over HTTP, and the page on which a person reviews and corrects it."""
