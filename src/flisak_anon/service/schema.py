@@ -94,7 +94,7 @@ class MaskingChoices(_Model):
     """What the two routes that mask have in common."""
 
     kinds: _Kinds | None = None
-    """What to hide: kinds, `default` or `strict`. Without it, those the service was started with."""
+    """What to hide: kinds, `default` or `strict`. Without it, the service's own choice."""
     mapping: _GivenMapping | None = None
     """That of an earlier answer, to carry on the numbering of a thread."""
     grammar: StrictBool = False
