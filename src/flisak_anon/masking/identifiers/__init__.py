@@ -10,6 +10,7 @@ from functools import cache
 
 from flisak_anon.masking.findings import Finding, Reason
 from flisak_anon.masking.identifiers import bare
+from flisak_anon.masking.identifiers.context import is_in_table
 from flisak_anon.masking.identifiers.credentials import find_credentials
 from flisak_anon.masking.identifiers.cued import find_cued, further_items
 from flisak_anon.masking.identifiers.cues import find_cues
@@ -23,7 +24,7 @@ __all__ = ["find_identifiers", "fits", "kinds_named_by"]
 
 _DIGIT = re.compile("[0-9]")
 _ENCODED_PLUS = re.compile("%2[Bb](?=[0-9]{8})")  # in a link: ?phone=%2B48601234567
-_WITHIN_ADDRESS = re.compile(",? ")
+_WITHIN_ADDRESS = re.compile(",?[ \n]")
 
 
 def find_identifiers(text: str, *, reference: bool = False) -> list[Finding]:
@@ -49,6 +50,7 @@ class _Search:
 
     def __init__(self, text: str) -> None:
         self.text = _ENCODED_PLUS.sub("+ (", text)
+        self._original = text
         self.cues = find_cues(text)
         self.findings: list[Finding] = []
 
@@ -76,6 +78,12 @@ class _Search:
         rows = [row for row in all_rows() if row.alone and row.shape]
         numbers = bare.number_spans(self.text)
         self._take(bare.find_damaged(self.text, numbers, rows, self.cues), "checksum")
+        # Only now is it known which of a number's neighbours are identifiers too.
+        self.findings[before:] = [
+            found
+            for found in self.findings[before:]
+            if not is_in_table(self._original[found.start : found.end], self.text, found.start)
+        ]
 
     def find_addresses_and_dates(self) -> None:
         # These kinds are off by default, so they come last and take nothing from the others.

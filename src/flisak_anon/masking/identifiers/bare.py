@@ -20,6 +20,8 @@ _GROUP = re.compile(r"[^\W_]+")
 # Where a whole number begins or ends: no other number is beside it on the line.
 _BEGINS = re.compile(r"(?:\+|(?<![\w+])[0-9A-ZА-Яl])(?<![0-9Ol][ .,'’/|–-].)(?<![0-9]\) .)")
 _GOES_ON = re.compile(r"[^\W_]|[ .,'’/|–-][0-9]")
+_WORD_INSIDE = re.compile("[a-km-np-z][a-z]{4}")
+_COUNTING = "0123456789101112"  # page numbers, or the points of a scale
 _BREAK = re.compile(r"\n+")
 _OWN_LINE_BEFORE = re.compile(r"(?:\A|[\n|•·]|[^\W\d_],|[^\w\s.,:;=#-]) ?\(?\Z")
 _OWN_LINE_AFTER = re.compile(r" ?(?:[\n|•·]|\Z)")
@@ -67,7 +69,7 @@ def _is_plausible(text: str, start: int, end: int, row: Row, cues: Sequence[Cue]
     if row.alone == "certain":
         return True
     return not (
-        context.has_unit(text, end)
+        context.has_unit(text, end, is_small=not row.check)
         or context.is_clause(text, start, end)
         or (row.unless and context.is_described_by(row.unless, text, start, cues))
     )
@@ -115,8 +117,12 @@ def _valid_end(text: str, match: re.Match[str], row: Row) -> int:
 def _is_something_else(
     text: str, start: int, end: int, row: Row, cues: Sequence[Cue], is_listed: bool = False
 ) -> bool:
+    if _WORD_INSIDE.search(text, start, end):
+        return True
     if row.alone == "certain" or text[start] == "+":
         return False
+    if len(_BREAK.findall(text, start, end)) > 1:
+        return True
     if text[start].isalpha() and text[start - 1 : start].isalnum():
         return True
     if text[end - 1].isalpha() and text[end : end + 1].isalnum():
@@ -169,13 +175,14 @@ def _is_laid_out_for(row: Row, text: str, start: int, end: int, cues: Sequence[C
     """Say whether the gaps in a value look like damage, and not like those between numbers."""
     written = text[start:end]
     if row.alone == "signature":
-        return "\n" not in written and _is_in_signature(text, start, end, cues)
+        is_number = "\n" not in written and not context.is_amount_or_code(text, start, end)
+        return is_number and _is_in_signature(text, start, end, cues)
     lines = _BREAK.split(written)
     if len(lines) == 2 and row.written_regex.fullmatch("".join(lines)):
         return True
     sizes = [len(group) for group in _GROUP.findall(written)]
     if max(sizes) == 1:
-        return len(lines) <= 2
+        return len(lines) <= 2 and "".join(_GROUP.findall(written)) not in _COUNTING
     if row.unless:  # Its check is too weak to tell it from an amount.
         return False
     is_thousands = len(lines) == 1 and all(size == 3 for size in sizes[1:]) and sizes[0] <= 3

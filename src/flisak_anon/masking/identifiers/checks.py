@@ -110,7 +110,9 @@ def _is_vin(number: str) -> bool:
 
 
 def _is_ipv4(address: str) -> bool:
-    return all(int(part) <= 255 for part in re.findall("[0-9]+", address))
+    # Logs may pad a part to three digits. Two, as in 11.07.19.0, are a classification's.
+    parts = re.findall("[0-9]+", address.replace("\n", ""))
+    return all(int(part) <= 255 and not re.fullmatch("0.", part) for part in parts)
 
 
 def _is_ipv6(address: str) -> bool:

@@ -20,12 +20,24 @@ _CURRENCY_BEFORE = re.compile(r"(?:[€$£]|\b(?:PLN|EUR|USD|GBP|CHF)) ?(?:[0-9]
 # "52." or "= 3,". A comma after a number that opens a line parts the cells of a row instead.
 _DECIMAL_BEFORE = re.compile(r"(?:(?<![0-9])(?:[0-9]{1,6}\.|0,)|[ \t=(:;-][0-9]{1,3},)\Z")
 _DECIMAL_AFTER = re.compile(r"[.,][0-9]{1,6}(?![0-9]|[ -][0-9]{3})")
-_DECIMAL = re.compile(r"[0-9]+\.[0-9]+")
+# Dots that no phone number has: one alone (601234.567), beside a space, or before a year.
+_ODD_DOTS = re.compile(r"[0-9]+\.[0-9]+|(?=.*[0-9]\s[0-9]).*\..*|.*\.20[0-9]{2}", re.DOTALL)
+# The figures, and the values already found, that stand in a row with a number.
+_FIGURES_BEFORE = re.compile(r"(?<![\w.:/-])(?:(?:[0-9]++(?:,[0-9]++)?%?|\0++) )++\Z")
+_FIGURES_AFTER = re.compile(r"(?: (?:[0-9]++(?:,[0-9]++)?%?|\0++)(?![\w:/-]|\.[0-9])){1,4}")
+# Two figures of a table that only look like one wrapped number: "16 942" and "2019" under it.
+_TWO_FIGURES = re.compile(
+    r"[0-9]{1,3}(?: [0-9]{3})+\s+(?:(?:19|20)[0-9]{2}|(?<=\n)[0-9]{1,3}(?: [0-9]{3})+)"
+    r"|(?:19|20)[0-9]{2} .*|.*\sI+",
+    re.DOTALL,
+)
+_SPACED_DIGITS = re.compile(r"(?=.* )[0-9I \n]{,18}", re.DOTALL)
+_FIGURE = re.compile("[0-9][0-9,]*")
 _THOUSANDS = re.compile(r"[0-9]{1,3}(?:[ .][0-9]{3}){1,6}")
 _BILLIONS_BEFORE = re.compile(r"(?<=[^\W\d_] )[1-9] \Z")  # the "1 " of "about 1 512 480 300"
 _HASH_BEFORE = re.compile(r"[0-9][A-Za-z]{1,8}\Z")  # a3f601234567
 _HASH_AFTER = re.compile(r"[A-Za-z]{1,8}[0-9]")
-_CODE_BEFORE = re.compile(r"(?:[0-9][./-]|[A-Z]{2}[/-]?|#)\Z")  # FV/601234567, #601234567
+_CODE_BEFORE = re.compile(r"(?:[0-9][./-]|[A-Z]{2}[/-]?|[A-Z]\.|#)\Z")  # FV/601234567, #601234567
 _CODE_AFTER = re.compile(r"[.-][0-9]{1,8}\b(?![ -][0-9]{3})|/[0-9]{4}\b|/[A-Z]{1,4}\b")
 _GROUPS_BEFORE = re.compile(r"(?:[0-9]{4}[ -]){2}\Z")  # the tail of a longer number
 # A clause's number has small parts, where an address has at least one large or opens with 10.
@@ -48,10 +60,28 @@ def ends_at(pattern: re.Pattern[str], text: str, position: int, reach: int) -> b
     return pattern.search(text, max(0, position - reach), position) is not None
 
 
-def has_unit(text: str, end: int) -> bool:
-    """Say whether a currency or a unit follows the number that reaches `end`."""
+def has_unit(text: str, end: int, *, is_small: bool = False) -> bool:
+    """Say whether a currency or a unit follows the number that reaches `end`.
+
+    Only a small number counts days or hours, so those words say nothing after a long one.
+    """
     after = _AFTER_AMOUNT.match(text, end)
-    return after is not None and (not after[1] or is_listed(after[1], "units"))
+    lists = ("units", "small_units") if is_small else ("units",)
+    return after is not None and (not after[1] or is_listed(after[1], *lists))
+
+
+def is_in_table(written: str, text: str, start: int) -> bool:
+    """Say whether spaced digits stand in a row of figures, where any groups may fit by chance."""
+    if not _SPACED_DIGITS.fullmatch(written):
+        return False
+    if _TWO_FIGURES.fullmatch(written):
+        return True
+    before = _FIGURES_BEFORE.search(text, max(0, start - 48), start)
+    after = _FIGURES_AFTER.match(text, start + len(written))
+    sides = [_FIGURE.findall(side[0]) for side in (before, after) if side]
+    if "\n" in written and any(sides):
+        return True
+    return any(len(figures) > 1 or (figures and len(figures[0]) == 3) for figures in sides)
 
 
 def is_fragment(text: str, start: int, end: int) -> bool:
@@ -70,7 +100,7 @@ def is_amount_or_code(text: str, start: int, end: int) -> bool:
     return bool(
         _CODE_AFTER.match(text, end)
         or DATE.match(text, start)
-        or _DECIMAL.fullmatch(text, start, end)
+        or _ODD_DOTS.fullmatch(text, start, end)
         or (not in_row and _DECIMAL_AFTER.match(text, end))
         or (thousands and has_unit(text, thousands.end()))
         or (thousands and ends_at(_BILLIONS_BEFORE, text, start, 2))

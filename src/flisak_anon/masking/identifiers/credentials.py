@@ -115,7 +115,10 @@ def _is_unmistakable(written: str, row: Row) -> bool:
 
 def _token_at(text: str, start: int, token: re.Pattern[str], cue: Cue) -> tuple[int, int] | None:
     if quoted := _QUOTED.match(text, start):
-        return quoted.span(1)
+        is_slogan = " " in quoted[1] and text[start] in "„“«"
+        return None if is_slogan else quoted.span(1)
+    if text[start : start + 1] in "„“«":
+        return None
     match = token.match(text, start, start + 4096)
     if not match:
         return None

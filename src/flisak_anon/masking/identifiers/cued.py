@@ -72,9 +72,13 @@ def _after(
     text: str, rivals: Sequence[Cue], digit: int, cues: Sequence[Cue], kinds: Collection[str]
 ) -> Value | None:
     """Return the best value that holds the digit at `digit`."""
-    first = max(rivals[-1].end, digit - _LONGEST_SERIES)
+    # A series may spell a cue, as that of the plate "KW 12345" does.
+    last = rivals[-1]
+    may_be_series = len(rivals) > 1 and text[last.start : last.end].isupper()
+    label_end = rivals[-2].end if may_be_series and last.end - last.start <= 3 else last.end
+    first = max(label_end, digit - _LONGEST_SERIES)
     starts = [begin.start() for begin in _MAY_BEGIN.finditer(text, first, digit)]
-    if first == rivals[-1].end and text[first] in MISREAD:
+    if first == label_end and text[first] in MISREAD:
         starts.insert(0, first)
     best = _by_pattern(text, rivals, digit, kinds)
     for start in [*starts, digit]:
@@ -83,7 +87,9 @@ def _after(
         readings = [reading for reading in readings_at(text, start) if reading.end > digit]
         if not readings or len(readings[-1].compact) < 3:
             continue
-        demands = _demands(text, rivals, start, cues, kinds)
+        demands = _demands(text, rivals[: -1 if start < last.end else None], start, cues, kinds)
+        if start < last.end:
+            demands = {row: max(fit, Fit.SHAPE) for row, fit in demands.items()}
         if start == digit and context.DATE.match(text, start):
             demands = {row: fit for row, fit in demands.items() if row.kind == DATE_TIME}
         if text[start].islower() and text[start] not in MISREAD:
@@ -91,7 +97,7 @@ def _after(
             demands = {row: fit for row, fit in demands.items() if fit == Fit.LOOSE}
         for least in set(demands.values()):
             rows = [row for row, fit in demands.items() if fit == least]
-            value = best_value(text, start, readings, rows)
+            value = best_value(text, start, readings, rows, is_labelled=least == Fit.LOOSE)
             if value and value.fit >= least and _is_better(text, value, best):
                 best = value
     return best
@@ -137,13 +143,13 @@ def _demands(
         least = Fit.VALID if is_other else Fit.LOOSE if is_tied else Fit.SHAPE
         for row in _rows_of(cue, kinds):
             demands.setdefault(row, least)
-        # A hint of one letter counts only as a label: "T: 555 0107".
+        # A hint of one letter is a label or nothing: "T: 555 0107".
         is_initial = cue.end - cue.start == 1
-        if is_initial and not (is_tied and text[cue.end] in ".:"):
+        if is_initial and not is_tied:
             continue
         for row in () if is_other else cue.meaning.hinted:
             if row.kind in kinds:
-                demands.setdefault(row, Fit.LOOSE if is_initial else Fit.VALID)
+                demands.setdefault(row, Fit.LOOSE if is_initial and text[cue.end] == ":" else Fit.VALID)
     return demands
 
 
@@ -173,7 +179,7 @@ def _by_pattern(
             if not row.pattern or row.anchor:
                 continue
             match = row.pattern_regex.search(text, cue.end, digit + _REACH)
-            if not match or match.start() > digit or context.has_unit(text, match.end()):
+            if not match or match.start() > digit or context.has_unit(text, match.end(), is_small=row.adjacent):
                 continue
             is_far = _SENTENCE_END.search(text, cue.end - 5, match.start()) or row.adjacent
             if not is_far or _is_tied(text, cue.end, match.start()):

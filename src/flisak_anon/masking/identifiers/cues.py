@@ -15,7 +15,9 @@ from flisak_anon.languages import vocabulary
 from flisak_anon.masking.identifiers.rows import Row, all_rows, listed_under, phrases
 
 # A word, or one hump of camelCase: "billing" and "Phone", "PESEL" and "Klienta", but "iPhone".
-WORD = re.compile(r"[A-Z]{3,30}(?=[A-Z][a-z]{2})|[^\W\d_][A-Z]*+[^\W\d_A-Z]*+")
+WORD = re.compile(
+    r"[A-Z]{3,30}(?=[A-Z][a-z]{2})|[^\W\d_](?:(?<=i)P)?(?:[^\W\d_A-Z]++|(?<![a-z])[A-Z]++)*+"
+)
 _NEXT_WORD = re.compile(rf"[ \n._/'’-]{{0,3}}({WORD.pattern})")
 _CONTEXT_LISTS = ("other_numbers", "versions", "offices", "not_values", "not_cues")
 _SHORTEST_GLUED = 3  # "t" and "id" are cues only as whole words
@@ -57,7 +59,12 @@ def find_cues(text: str) -> list[Cue]:
             for letters, phrase in candidates
             if (end := _match(phrase.words, letters, text, word.end()))
         ]
-        if matched:
+        # One letter is a cue only as a label, as in "T: 555 0107".
+        if matched and (
+            max(end for end, _ in matched) > word.start() + 1
+            or text.startswith((".", ":"), word.end())
+            or any(meaning.lists for _, meaning in matched)
+        ):
             taken = max(end for end, _ in matched)
             meaning = _united(tuple(meaning for end, meaning in matched if end == taken))
             cues.append(Cue(word.start(), taken, meaning))

@@ -13,6 +13,7 @@ _LONGEST = 34  # an IBAN
 _FIRST_GROUP = re.compile(r"(\+ ?\(?)?([^\W_]{1,64}+)")
 _GLUED_WORD = re.compile(r"[^\W_]*[0-9](?=[^\W\d_]+\Z)")  # the number in "603456789Jan"
 _MISREAD_GROUP = re.compile("[Ol]+")
+_BREAK = re.compile(r"\n+")
 _REPAIR = str.maketrans(MISREAD)
 _LONG_GROUP_ENDS = re.compile(rf"(?<={DIGIT}{{6}}) ")
 
@@ -24,6 +25,9 @@ class Fit(IntEnum):
     LOOSE = 1
     SHAPE = 2
     VALID = 3
+
+
+_MOST_BREAKS = {Fit.LOOSE: 1, Fit.SHAPE: 2, Fit.VALID: 6}
 
 
 class Reading(NamedTuple):
@@ -108,7 +112,7 @@ def _passes_check(row: Row, compact: str) -> bool:
 
 
 def best_value(
-    text: str, start: int, readings: Sequence[Reading], rows: Iterable[Row]
+    text: str, start: int, readings: Sequence[Reading], rows: Iterable[Row], is_labelled: bool = False
 ) -> Value | None:
     """Return the reading and the row that fit each other best, and of those the longest."""
     best: Value | None = None
@@ -122,8 +126,11 @@ def best_value(
                 continue
             if best and fit == best.fit and _is_complete(text, best):
                 continue
-            # No amount has as many digits as an account, so a currency may follow one.
-            if (fit == Fit.VALID and len(compact) > 15) or not context.has_unit(text, end):
+            if _MOST_BREAKS[fit] < len(_BREAK.findall(written)) < len(compact) - 1:
+                continue  # a column of figures, and not one value with a digit on each line
+            # A unit makes an amount of a number, unless its label and its validator say otherwise.
+            is_sure = is_labelled and fit == Fit.VALID and not (best and best.fit == fit)
+            if is_sure or not context.has_unit(text, end, is_small=len(compact) < 5):
                 best = Value(fit, start, end, row)
             if fit == Fit.VALID:
                 break
