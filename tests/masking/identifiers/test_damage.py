@@ -6,12 +6,12 @@ from random import Random
 
 import pytest
 
-from flisak_anon import Anonymiser
+from flisak_anon.masking.identifiers import find_identifiers
 from flisak_anon.masking.identifiers.rows import all_rows, listed_under, phrases
 from flisak_anon.masking.identifiers.values import Fit, fit_of
 from flisak_anon.masking.kinds import PATTERN_KINDS, STRICT_ONLY_KINDS
+from flisak_anon.masking.view import normalise
 
-ANONYMISER = Anonymiser.load(kinds=(*PATTERN_KINDS, *STRICT_ONLY_KINDS))
 TRIALS = 300
 FRAMES = (
     "{cue}: {value}",
@@ -86,10 +86,11 @@ def label_of(row):
 def is_hidden_whole(frame, cue, damaged):
     before, after = frame.split("{value}")
     before = before.format(cue=cue)
+    view = normalise(before + damaged + after)
     hidden = {
         place
-        for span in ANONYMISER.mask(before + damaged + after).spans
-        for place in range(span.start, span.end)
+        for found in find_identifiers(view.text)
+        for place in range(*view.to_original(found.start, found.end))
     }
     return all(
         len(before) + character.start() in hidden
@@ -109,7 +110,7 @@ def test_99_in_100_damaged_identifiers_are_hidden_whole(kind):
         damaged = damage(fresh_value(row, rng), rng)
         if not is_hidden_whole(rng.choice(FRAMES), label_of(row), damaged):
             missed[label_of(row), damaged] += 1
-    assert missed.total() <= TRIALS // 100, list(missed)[:12]
+    assert missed.total() <= TRIALS // 100, repr(list(missed)[:12])
 
 
 @pytest.mark.parametrize("kind", ["PESEL", "IBAN"])
@@ -120,4 +121,4 @@ def test_a_checksum_finds_a_damaged_identifier_without_its_label(kind):
         rng.choice(NUMBER_DAMAGE)(fresh_value(rng.choice(rows), rng), rng) for _ in range(TRIALS)
     ]
     missed = [value for value in values if not is_hidden_whole("Dopisz {value} do listy.", "", value)]
-    assert len(missed) <= TRIALS // 100, missed[:12]
+    assert len(missed) <= TRIALS // 100, repr(missed[:12])

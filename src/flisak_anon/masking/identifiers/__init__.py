@@ -18,7 +18,7 @@ from flisak_anon.masking.identifiers.emails import find_emails
 from flisak_anon.masking.identifiers.labels import fits, kinds_named_by
 from flisak_anon.masking.identifiers.rows import Row, all_rows
 from flisak_anon.masking.identifiers.values import Fit, Value, with_bracket
-from flisak_anon.masking.kinds import ADDRESS, EMAIL, PATTERN_KINDS, STRICT_ONLY_KINDS
+from flisak_anon.masking.kinds import ADDRESS, EMAIL, IP, PATTERN_KINDS, STRICT_ONLY_KINDS
 
 __all__ = ["find_identifiers", "fits", "kinds_named_by"]
 
@@ -55,29 +55,28 @@ class _Search:
         self.findings: list[Finding] = []
 
     def find_text_values(self) -> None:
-        for row in _rows("certain", "pattern"):
-            self._take(bare.find_by_pattern(self.text, row, self.cues), "checksum")
+        self._find_by_patterns("certain", PATTERN_KINDS)
         self._take(find_credentials(self.text, self.cues), "cue")
-        self._add([Finding(*span, EMAIL) for span in find_emails(self.text)])
+        self._add([Finding(*span, EMAIL) for span in find_emails(self.text, self.cues)])
 
     def find_numbers(self) -> None:
-        numbers = bare.number_spans(self.text)
-        for row in _rows("certain", "written") if numbers else ():
-            self._take(bare.find_as_written(self.text, numbers, row, self.cues), "checksum")
-        for row in _rows("likely", "pattern"):
-            if row.kind in PATTERN_KINDS:
-                self._take(bare.find_by_pattern(self.text, row, self.cues), "checksum")
+        self._find_as_written("certain", bare.number_spans(self.text))
+        # A label vouches for an address that is broken inside a part, so labelled ones go first.
+        self._take(find_cued(self.text, self.cues, (IP,)), "cue")
+        self._find_by_patterns("likely", PATTERN_KINDS)
         self._take(find_cued(self.text, self.cues, PATTERN_KINDS), "cue")
+        self._find_unlabelled()
+
+    def _find_unlabelled(self) -> None:
         numbers = bare.number_spans(self.text)
         if not numbers:
             return
         before = len(self.findings)
-        for row in _rows("likely", "written"):
-            self._take(bare.find_as_written(self.text, numbers, row, self.cues), "checksum")
+        # Part of a damaged account may pass for a phone, so the rows with a strong check go first.
+        self._take(bare.find_damaged(self.text, numbers, _bare_rows(True), self.cues), "checksum")
+        self._find_as_written("likely", numbers)
         self._take(self._list_items(sorted(self.findings[before:])), "checksum")
-        rows = [row for row in all_rows() if row.alone and row.shape]
-        numbers = bare.number_spans(self.text)
-        self._take(bare.find_damaged(self.text, numbers, rows, self.cues), "checksum")
+        self._take(bare.find_damaged(self.text, numbers, _bare_rows(False), self.cues), "checksum")
         # Only now is it known which of a number's neighbours are identifiers too.
         self.findings[before:] = [
             found
@@ -87,10 +86,20 @@ class _Search:
 
     def find_addresses_and_dates(self) -> None:
         # These kinds are off by default, so they come last and take nothing from the others.
-        for row in _rows("likely", "pattern"):
-            if row.kind in STRICT_ONLY_KINDS:
-                self._take(bare.find_by_pattern(self.text, row, self.cues), "checksum")
+        self._find_by_patterns("likely", STRICT_ONLY_KINDS)
         self._take(find_cued(self.text, self.cues, STRICT_ONLY_KINDS), "cue")
+
+    def _find_by_patterns(self, alone: str, kinds: tuple[str, ...]) -> None:
+        for row in _rows(alone, "pattern"):
+            if row.kind in kinds and row.anchor_regex.search(self.text):
+                self._take(bare.find_by_pattern(self.text, row, self.cues), "checksum")
+
+    def _find_as_written(self, alone: str, numbers: list[bare.Span]) -> None:
+        windows = bare.windows_round(numbers)
+        excerpt = "\0".join([self.text[start:end] for start, end in windows])
+        for row in _rows(alone, "written") if windows else ():
+            if row.written_regex.search(excerpt):
+                self._take(bare.find_as_written(self.text, windows, row, self.cues), "checksum")
 
     def _list_items(self, findings: list[Finding]) -> Iterator[Value]:
         """Yield valid values in any layout that continue a list after one of these findings."""
@@ -122,6 +131,13 @@ class _Search:
 def _rows(alone: str, having: str) -> tuple[Row, ...]:
     """Return the rows that are found without a cue, by their `pattern` or their `written`."""
     return tuple(row for row in all_rows() if row.alone == alone and getattr(row, having))
+
+
+@cache
+def _bare_rows(is_strong: bool) -> tuple[Row, ...]:
+    """Return the rows that weak context cannot hold back, or else those that it can."""
+    rows = (row for row in all_rows() if row.alone and row.shape)
+    return tuple(row for row in rows if is_strong != bool(row.unless or row.alone == "signature"))
 
 
 def _joined_addresses(text: str, findings: list[Finding]) -> list[Finding]:

@@ -3,22 +3,31 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from flisak_anon.masking.identifiers import context
 from flisak_anon.masking.identifiers.cues import Cue
-from flisak_anon.masking.identifiers.rows import DIGIT, Row
-from flisak_anon.masking.identifiers.values import Fit, Value, fit_of, readings_at, repair
+from flisak_anon.masking.identifiers.memo import Memo
+from flisak_anon.masking.identifiers.rows import DIGIT, Row, any_shape
+from flisak_anon.masking.identifiers.values import ONE_BY_ONE, Fit, Value, fit_of, readings_at, repair
 
 Span = tuple[int, int]
 
-# Six or more digits, with at most a few letters or separators between any two.
+# Five or more digits, with at most a few letters or separators between any two.
 _NUMBER = re.compile(rf"[0-9](?:[A-ZА-Я \n.,'’/()|–-]{{0,5}}?{DIGIT}){{4,}}+")
+# With fewer than nine digits, an identifier also has capitals, misread digits or a plus.
+_NINE_DIGITS = re.compile("(?:[^0-9]*+[0-9]){9}")
+_SERIES = re.compile(r"[A-ZА-Я+l](?![a-zà-žа-я])|[a-z][0-9]|[0-9][a-z]")
+_DATED = re.compile(rf"{context.DATE.pattern}|[0-9/]{{1,5}}/20[0-9]{{2}}")  # also 118/2026
+_MOST_STARTS = 6
 _MARGIN = 16  # the letters of a series or a country before the first digit, or after the last
 _PATTERN_REACH = 120
 _LONGEST_DAMAGED = 100  # a longer run of numbers is a table
 _GROUP = re.compile(r"[^\W_]+")
 # Where a whole number begins or ends: no other number is beside it on the line.
-_BEGINS = re.compile(r"(?:\+|(?<![\w+])[0-9A-ZА-Яl])(?<![0-9Ol][ .,'’/|–-].)(?<![0-9]\) .)")
+_BEGINS = re.compile(
+    r"[+0-9A-ZА-Яl](?<![\w+].)(?![a-km-zà-žа-я])(?<![0-9Ol][ .,'’/|–-].)(?<![0-9]\) .)"
+)
 _GOES_ON = re.compile(r"[^\W_]|[ .,'’/|–-][0-9]")
 _WORD_INSIDE = re.compile("[a-km-np-z][a-z]{4}")
 _COUNTING = "0123456789101112"  # page numbers, or the points of a scale
@@ -31,7 +40,20 @@ _SIGNATURE_REACH = 300
 
 def number_spans(text: str) -> list[Span]:
     """Return the spans that hold enough digits for an identifier. Most prose has none."""
-    return [match.span() for match in _NUMBER.finditer(text)]
+    spans = map(re.Match.span, _NUMBER.finditer(text))
+    return [(start, end) for start, end in spans if _may_be_identifier(text, start, end)]
+
+
+def _may_be_identifier(text: str, start: int, end: int) -> bool:
+    if _NINE_DIGITS.match(text, start, end):
+        return True
+    has_series = _SERIES.search(text, max(0, start - 5), end + 2)
+    return bool(has_series) and not _DATED.fullmatch(text, start, end)
+
+
+def windows_round(numbers: Sequence[Span]) -> list[Span]:
+    """Return the spans in which to look for written values."""
+    return _widened(numbers, _MARGIN)
 
 
 def _widened(spans: Iterable[Span], margin: int) -> list[Span]:
@@ -47,7 +69,7 @@ def _widened(spans: Iterable[Span], margin: int) -> list[Span]:
 
 def find_by_pattern(text: str, row: Row, cues: Sequence[Cue]) -> Iterator[Value]:
     """Yield the matches of a row's `pattern`, looking only round its anchors."""
-    anchors = (anchor.span() for anchor in row.anchor_regex.finditer(text))
+    anchors = map(re.Match.span, row.anchor_regex.finditer(text))
     position = 0
     for first, last in _widened(anchors, _PATTERN_REACH):
         position = max(position, first)
@@ -76,39 +98,49 @@ def _is_plausible(text: str, start: int, end: int, row: Row, cues: Sequence[Cue]
 
 
 def find_as_written(
-    text: str, numbers: Sequence[Span], row: Row, cues: Sequence[Cue]
+    text: str, windows: Sequence[Span], row: Row, cues: Sequence[Cue]
 ) -> Iterator[Value]:
     """Yield a row's values in their usual layouts, which are known even among other numbers."""
+    memos = Memo(text), Memo(text)
+    search = row.written_regex.search
     taken = -_MARGIN
-    for position, last in _widened(numbers, _MARGIN):
-        while match := row.written_regex.search(text, position, last):
-            start = match.start() + (match[0][0] == "(")
-            end = _valid_end(text, match, row)
+    for position, last in windows:
+        while match := search(text, position, last):
+            start, end = match.span()
             # In a list of values, a comma or a slash is no sign of an amount or a code.
             is_listed = start - taken <= 3 or text[start - 2 : start - 1] == "\0"
-            if end and not _is_something_else(text, start, end, row, cues, is_listed):
-                yield Value(Fit.VALID, start, end, row)
-                position = taken = end
-            else:
-                position = start + 1
+            value = memos[is_listed].value_in(
+                start, end, _written_value, text, match, row, cues, is_listed
+            )
+            if value:
+                yield value
+                taken = value.end
+            position = value.end if value else start + 1
+
+
+def _written_value(
+    text: str, match: re.Match[str], row: Row, cues: Sequence[Cue], is_listed: bool
+) -> Value | None:
+    start, end = match.start() + (match[0][0] == "("), _valid_end(text, match, row)
+    if not end or _is_something_else(text, start, end, row, cues, is_listed):
+        return None
+    return Value(Fit.VALID, start, end, row)
 
 
 def _valid_end(text: str, match: re.Match[str], row: Row) -> int:
     """Return where the longest valid value within a match ends, or 0."""
     start = match.start()
-    prefix = "+" if text[start] == "+" else ""
     groups = list(_GROUP.finditer(text, *match.span()))
-    compact = prefix + "".join([group[0] for group in groups])
+    compact = "+" * (text[start] == "+") + "".join([group[0] for group in groups])
     found = 0
     for group in reversed(groups):
         end = group.end()
-        is_cut = end < match.end()
-        if is_cut and not row.written_regex.fullmatch(text, start, end):
-            break
-        if (not found or text[end] == "\n") and fit_of(row, compact, text[start:end]) == Fit.VALID:
-            if found and not context.opens_new_item(text, end):
+        # A value that is valid where its line ends does not take in a number from the next.
+        if not found or context.opens_new_item(text, end):
+            if end < match.end() and not row.written_regex.fullmatch(text, start, end):
                 break
-            if row.alone == "certain" or not context.has_unit(text, end):
+            is_amount = row.alone != "certain" and context.has_unit(text, end)
+            if not is_amount and fit_of(row, compact, text[start:end]) == Fit.VALID:
                 found = end
         compact = compact[: -len(group[0])]
     return found
@@ -138,25 +170,30 @@ def _is_something_else(
 
 
 def find_damaged(
-    text: str, numbers: Sequence[Span], rows: Sequence[Row], cues: Sequence[Cue]
+    text: str, numbers: Sequence[Span], rows: tuple[Row, ...], cues: Sequence[Cue]
 ) -> Iterator[Value]:
     """Yield whole numbers that are valid but spaced out or broken, and phones in signatures."""
+    memo = Memo(text)
     taken = 0
     for first, last in numbers:
-        if last - first > _LONGEST_DAMAGED:
+        if last - first > _LONGEST_DAMAGED or text[first] == "\0":
             continue
-        for begin in _BEGINS.finditer(text, max(taken, first - _MARGIN), last - 5):
-            start = begin.start()
-            if start >= taken and (value := _whole_value(text, start, rows, cues)):
+        begins = _BEGINS.finditer(text, max(taken, first - _MARGIN), last)
+        for start in islice(map(re.Match.start, begins), _MOST_STARTS):
+            if taken <= start <= last - 4 and (
+                value := memo.value_in(start, last, _whole_value, text, start, rows, cues)
+            ):
                 yield value
                 taken = value.end
 
 
-def _whole_value(text: str, start: int, rows: Sequence[Row], cues: Sequence[Cue]) -> Value | None:
+def _whole_value(text: str, start: int, rows: tuple[Row, ...], cues: Sequence[Cue]) -> Value | None:
     for end, compact in reversed(readings_at(text, start)):
         if len(compact) < 8:
             return None
         written = text[start:end]
+        if not any_shape(rows).fullmatch(compact):
+            continue
         if written.isalnum() or written.count("\n") > 4 or _GOES_ON.match(text, end):
             continue
         for row in rows:
@@ -164,7 +201,7 @@ def _whole_value(text: str, start: int, rows: Sequence[Row], cues: Sequence[Cue]
                 row.shape_regex.fullmatch(compact)
                 and _is_laid_out_for(row, text, start, end, cues)
                 and fit_of(row, compact, compact) == Fit.VALID
-                and not context.has_unit(text, end)
+                and (row.alone == "certain" or not context.has_unit(text, end))
                 and not _is_something_else(text, start, end, row, cues)
             ):
                 return Value(Fit.VALID, start, end, row)
@@ -181,12 +218,13 @@ def _is_laid_out_for(row: Row, text: str, start: int, end: int, cues: Sequence[C
     if len(lines) == 2 and row.written_regex.fullmatch("".join(lines)):
         return True
     sizes = [len(group) for group in _GROUP.findall(written)]
-    if max(sizes) == 1:
+    if max(sizes) == 1 or ONE_BY_ONE.fullmatch(written):
         return len(lines) <= 2 and "".join(_GROUP.findall(written)) not in _COUNTING
     if row.unless:  # Its check is too weak to tell it from an amount.
         return False
-    is_thousands = len(lines) == 1 and all(size == 3 for size in sizes[1:]) and sizes[0] <= 3
-    return is_thousands or (row.alone == "certain" and sum(size < 4 for size in sizes) <= 3)
+    is_thousands = len(lines) == 1 and set(sizes[1:]) == {3} and not written[:4].isdigit()
+    is_slashed = len(sizes) == 2 and "/" in written
+    return is_thousands or is_slashed or (row.alone == "certain" and sum(size < 4 for size in sizes) <= 3)
 
 
 def _is_in_signature(text: str, start: int, end: int, cues: Sequence[Cue]) -> bool:

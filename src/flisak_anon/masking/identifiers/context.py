@@ -44,7 +44,7 @@ _GROUPS_BEFORE = re.compile(r"(?:[0-9]{4}[ -]){2}\Z")  # the tail of a longer nu
 _CLAUSE = re.compile(r"(?!10\.)1?[0-9](?:\.[12]?[0-9]){3}")
 # A line that opens with a list's number, a date or a postcode does not continue a value.
 _NEW_ITEM = re.compile(
-    rf"\n+(?:[0-9]{{1,2}}[.)] [A-Z]|{DATE.pattern}|[0-9]{{2}}-[0-9]{{3}} [^\W\d])"
+    rf"\.\n|\n+(?:[0-9]{{1,2}}[.)] [A-Z]|{DATE.pattern}|[0-9]{{2}}-[0-9]{{3}} [^\W\d])"
 )
 _COUNT = re.compile(r"\n[0-9]{1,2} [^\W\d_]")  # "12 pallets" at the start of a line
 _SECTION_SIGN = re.compile(r"§ ?\Z")

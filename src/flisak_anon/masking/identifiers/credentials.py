@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from flisak_anon.masking.identifiers.context import is_filler
-from flisak_anon.masking.identifiers.cues import Cue, is_listed
+from flisak_anon.masking.identifiers.cues import Cue, Meaning, is_listed
+from flisak_anon.masking.identifiers.memo import Memo
 from flisak_anon.masking.identifiers.rows import Row
 from flisak_anon.masking.identifiers.values import Fit, Value
 from flisak_anon.masking.kinds import LOGIN
@@ -31,27 +33,34 @@ _MOST_WORDS_BETWEEN = 4
 
 def find_credentials(text: str, cues: Sequence[Cue]) -> Iterator[Value]:
     """Yield, in order, the value after each label of a password, a key or a login."""
+    memo = Memo(text)
+    labels = [(cue, row) for cue in cues if (row := _credential_row(cue.meaning))]
     taken = 0
-    for index, cue in enumerate(cues):
-        row = next((row for row in cue.meaning.rows if row.credential), None)
-        if not row or cue.start < taken or text[cue.end - 1] == "\0":
+    for index, (cue, row) in enumerate(labels):
+        if cue.start < taken or text[cue.end - 1] == "\0":
             continue
-        # A later label takes the value for itself: "login and password: ..."
-        following = (
-            later for later in cues[index + 1 : index + 4] if _is_rival(later, text, cue.end)
-        )
-        rival = next(following, None)
-        span = _assigned(text, cue, row) or _in_sentence(text, cue, row, rival)
-        if span and not (rival and rival.end <= span[0]):
-            yield Value(Fit.SHAPE, *span, row)
-            taken = span[1]
+        later = labels[index + 1 : index + 4]
+        if value := memo.value_in(cue.start, cue.end, _value_after, text, cue, row, later):
+            yield value
+            taken = value.end
+
+
+@cache
+def _credential_row(meaning: Meaning) -> Row | None:
+    return next((row for row in meaning.rows if row.credential), None)
+
+
+def _value_after(text: str, cue: Cue, row: Row, later: list[tuple[Cue, Row]]) -> Value | None:
+    # A later label takes the value for itself: "login and password: ..."
+    rival = next((other for other, _ in later if _is_rival(other, text, cue.end)), None)
+    span = _assigned(text, cue, row) or _in_sentence(text, cue, row, rival)
+    return Value(Fit.SHAPE, *span, row) if span and not (rival and rival.end <= span[0]) else None
 
 
 def _is_rival(cue: Cue, text: str, after: int) -> bool:
-    is_credential = any(row.credential for row in cue.meaning.rows)
     # In "hasło użytkownika" and "password for user", the second cue only says whose it is.
     between = text[after : min(cue.start, after + 80)].split()
-    return is_credential and not all(map(is_filler, between))
+    return not all(map(is_filler, between))
 
 
 def _assigned(text: str, cue: Cue, row: Row) -> tuple[int, int] | None:

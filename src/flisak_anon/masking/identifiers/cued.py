@@ -10,7 +10,8 @@ from functools import cache
 from itertools import groupby
 
 from flisak_anon.masking.identifiers import context
-from flisak_anon.masking.identifiers.cues import WORD, Cue, is_listed
+from flisak_anon.masking.identifiers.cues import WORD, Cue, Meaning, is_listed
+from flisak_anon.masking.identifiers.memo import Memo
 from flisak_anon.masking.identifiers.rows import MISREAD, Row, any_of
 from flisak_anon.masking.identifiers.values import Fit, Value, best_value, readings_at
 from flisak_anon.masking.kinds import DATE_TIME
@@ -29,38 +30,43 @@ _BEFORE_LABEL = re.compile(
     r"(?<![\w+])(?<![0-9][ .-])((?:[A-Z]{2,3} ?|\+)?[0-9][0-9 ./-]{2,30}[0-9])"
     r" ?([(–-] ?)?((?:[^\W\d_]{1,8} ){0,3})\Z"
 )
-_DIGIT = re.compile("[0-9]")
+_GOES_ON = re.compile(r"\W{0,3}[0-9]")
+_DIGITS = re.compile("[0-9]{2}")
+_MOST_RIVALS = 4
 
 _Demands = dict[Row, Fit]  # the least that a value must fit each row
 
 
 def find_cued(text: str, cues: Sequence[Cue], kinds: Collection[str]) -> Iterator[Value]:
     """Yield, in order, the values of these kinds that have a cue beside them."""
-    wanted = [cue for cue in cues if _names_any(cue.meaning.rows + cue.meaning.hinted, kinds)]
+    wanted = [cue for cue in cues if not cue.meaning.kinds.isdisjoint(kinds)]
+    if not wanted:
+        return
+    memo = Memo(text)
     taken = 0
     # All the cues before one number compete for it, as in "NIP and phone: ...".
     for digit, group in groupby(wanted, key=lambda cue: _next_digit(text, cue)):
         rivals = [cue for cue in group if cue.start >= taken]
-        value = _after(text, rivals, digit, cues, kinds) if digit and rivals else None
-        if value:
-            rows = [row for cue in rivals[::-1] for row in _rows_of(cue, kinds)]
-            for item in [value, *further_items(text, value.end, rows, Fit.SHAPE)]:
-                yield item
-                taken = item.end
-            continue
+        if digit and rivals:
+            nearest = rivals[-_MOST_RIVALS:]
+            value = memo.value_in(nearest[0].start, digit, _after, text, nearest, digit, cues, kinds)
+            if value:
+                rows = (row for cue in nearest[::-1] for row in _rows_of(cue.meaning, kinds))
+                items = [value, *further_items(text, value.end, rows, Fit.SHAPE)]
+                yield from items
+                taken = items[-1].end
+                continue
         for cue in rivals:
-            if value := _before(text, taken, cue, kinds):
-                yield value
-                taken = cue.end
+            if _DIGITS.search(text, max(taken, cue.start - 32), cue.start):
+                value = memo.value_in(cue.start, cue.end, _before, text, cue, kinds)
+                if value and value.start >= taken:
+                    yield value
+                    taken = cue.end
 
 
 @cache
-def _names_any(rows: tuple[Row, ...], kinds: Collection[str]) -> bool:
-    return any(row.kind in kinds and not row.credential for row in rows)
-
-
-def _rows_of(cue: Cue, kinds: Collection[str]) -> list[Row]:
-    return [row for row in cue.meaning.rows if row.kind in kinds]
+def _rows_of(meaning: Meaning, kinds: Collection[str]) -> tuple[Row, ...]:
+    return tuple(row for row in meaning.rows if row.kind in kinds)
 
 
 def _next_digit(text: str, cue: Cue) -> int:
@@ -82,6 +88,8 @@ def _after(
         starts.insert(0, first)
     best = _by_pattern(text, rivals, digit, kinds)
     for start in [*starts, digit]:
+        if best and best.fit == Fit.VALID and not _GOES_ON.match(text, best.end):
+            break
         if not _may_start(text, start, digit):
             continue
         readings = [reading for reading in readings_at(text, start) if reading.end > digit]
@@ -96,7 +104,7 @@ def _after(
             # Lower-case letters before a number are a word, unless they follow the label at once.
             demands = {row: fit for row, fit in demands.items() if fit == Fit.LOOSE}
         for least in set(demands.values()):
-            rows = [row for row, fit in demands.items() if fit == least]
+            rows = tuple(row for row, fit in demands.items() if fit == least)
             value = best_value(text, start, readings, rows, is_labelled=least == Fit.LOOSE)
             if value and value.fit >= least and _is_better(text, value, best):
                 best = value
@@ -134,14 +142,14 @@ def _demands(
     if is_other and _is_numbered(text, start):
         return {}
     demands: _Demands = {}
-    for cue in rivals[:-5:-1]:
+    for cue in reversed(rivals):
         if _SENTENCE_END.search(text, cue.end - 5, start + 2) and not _is_tied(
             text, cue.end, start
         ):
             break
         is_tied = _is_tied(text, cue.end, start)
         least = Fit.VALID if is_other else Fit.LOOSE if is_tied else Fit.SHAPE
-        for row in _rows_of(cue, kinds):
+        for row in _rows_of(cue.meaning, kinds):
             demands.setdefault(row, least)
         # A hint of one letter is a label or nothing: "T: 555 0107".
         is_initial = cue.end - cue.start == 1
@@ -174,8 +182,8 @@ def _is_numbered(text: str, start: int) -> bool:
 def _by_pattern(
     text: str, rivals: Sequence[Cue], digit: int, kinds: Collection[str]
 ) -> Value | None:
-    for cue in rivals[:-5:-1]:
-        for row in _rows_of(cue, kinds):
+    for cue in reversed(rivals):
+        for row in _rows_of(cue.meaning, kinds):
             if not row.pattern or row.anchor:
                 continue
             match = row.pattern_regex.search(text, cue.end, digit + _REACH)
@@ -183,7 +191,7 @@ def _by_pattern(
                 continue
             is_far = _SENTENCE_END.search(text, cue.end - 5, match.start()) or row.adjacent
             if not is_far or _is_tied(text, cue.end, match.start()):
-                return Value(Fit.VALID, *match.span(), row)
+                return Value(Fit.LOOSE, *match.span(), row)
     return None
 
 
@@ -196,7 +204,7 @@ def further_items(text: str, end: int, rows: Iterable[Row], least: Fit) -> Itera
     """Yield the values that continue a list whose first item reaches `end`."""
     while separator := _list_separator().match(text, end):
         start = separator.end()
-        rows = dict.fromkeys(rows)
+        rows = tuple(dict.fromkeys(rows))
         value = best_value(text, start, readings_at(text, start), rows)
         if not value or value.fit < least or context.DATE.match(text, start):
             return
@@ -206,16 +214,13 @@ def further_items(text: str, end: int, rows: Iterable[Row], least: Fit) -> Itera
         end = value.end
 
 
-def _before(text: str, taken: int, cue: Cue, kinds: Collection[str]) -> Value | None:
+def _before(text: str, cue: Cue, kinds: Collection[str]) -> Value | None:
     """Return the value that its label follows, as in "69110537210 (PESEL)"."""
-    first = max(taken, cue.start - _REACH)
-    if not _DIGIT.search(text, max(first, cue.start - 24), cue.start):
-        return None
-    match = _BEFORE_LABEL.search(text, first, cue.start)
+    match = _BEFORE_LABEL.search(text, max(0, cue.start - _REACH), cue.start)
     if not match:
         return None
     words = match[3].split()
-    rows = _rows_of(cue, kinds)
+    rows = _rows_of(cue.meaning, kinds)
     is_date = any(row.kind == DATE_TIME for row in rows)  # "1991 г. р."
     is_led = match[2] or (words and is_listed(words[0], "copulas")) or (is_date and not words)
     if not is_led or not all(map(context.is_filler, words)):

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from flisak_anon.languages import vocabulary
@@ -18,10 +18,10 @@ from flisak_anon.masking.identifiers.rows import Row, all_rows, listed_under, ph
 WORD = re.compile(
     r"[A-Z]{3,30}(?=[A-Z][a-z]{2})|[^\W\d_](?:(?<=i)P)?(?:[^\W\d_A-Z]++|(?<![a-z])[A-Z]++)*+"
 )
+_LETTERS = re.compile(r"(?<![^\W\d_])[^\W\d_]{1,64}+(?![^\W\d_])")
 _NEXT_WORD = re.compile(rf"[ \n._/'’-]{{0,3}}({WORD.pattern})")
 _CONTEXT_LISTS = ("other_numbers", "versions", "offices", "not_values", "not_cues")
 _SHORTEST_GLUED = 3  # "t" and "id" are cues only as whole words
-_LONGEST_WORD = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +31,11 @@ class Meaning:
     rows: tuple[Row, ...] = ()
     hinted: tuple[Row, ...] = ()
     lists: frozenset[str] = frozenset()
+
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        """The kinds of those rows, apart from credentials, which have no digits to look for."""
+        return frozenset(row.kind for row in self.rows + self.hinted if not row.credential)
 
 
 class Cue(NamedTuple):
@@ -46,29 +51,50 @@ class _Phrase(NamedTuple):
     meaning: Meaning
 
 
+@dataclass(frozen=True, eq=False)
+class _Opening:
+    """What a word means by itself, and the phrases of several words that it may begin."""
+
+    meaning: Meaning | None
+    longer: tuple[tuple[str, _Phrase], ...]
+
+
 def find_cues(text: str) -> list[Cue]:
     """Return the cues in order. Of those that start together, only the longest counts."""
     cues: list[Cue] = []
-    taken = 0
-    for word in WORD.finditer(text):
-        candidates = _phrases_opened_by(word[0])
-        if not candidates or word.start() < taken:
-            continue
-        matched = [
-            (end, phrase.meaning)
-            for letters, phrase in candidates
-            if (end := _match(phrase.words, letters, text, word.end()))
-        ]
-        # One letter is a cue only as a label, as in "T: 555 0107".
-        if matched and (
-            max(end for end, _ in matched) > word.start() + 1
-            or text.startswith((".", ":"), word.end())
-            or any(meaning.lists for _, meaning in matched)
-        ):
-            taken = max(end for end, _ in matched)
-            meaning = _united(tuple(meaning for end, meaning in matched if end == taken))
-            cues.append(Cue(word.start(), taken, meaning))
+    position = taken = 0
+    # Few words open a cue, so they are picked out first, without a Python step for each word.
+    for letters in filter(_openings, _LETTERS.findall(text)):
+        position = text.find(letters, position)
+        while not _is_word_at(text, position, letters):  # "tel" is also in "hotel"
+            position = text.find(letters, position + 1)
+        for first, last, opening in _openings(letters):
+            start = position + first
+            if start >= taken and (cue := _cue_at(text, start, position + last, opening)):
+                cues.append(cue)
+                taken = cue.end
+        position += len(letters)
     return cues
+
+
+def _is_word_at(text: str, position: int, letters: str) -> bool:
+    word = _LETTERS.match(text, position)
+    return word is not None and word.end() == position + len(letters)
+
+
+def _cue_at(text: str, start: int, end: int, opening: _Opening) -> Cue | None:
+    following = _NEXT_WORD.match(text, end) if opening.longer else None
+    if following and (longer := _continued_by(opening, following[1])):
+        ends = [_match(phrase.words, letters, text, end) for letters, phrase in longer]
+        if longest := max(ends):
+            paired = zip(ends, longer, strict=True)
+            meanings = (phrase.meaning for last, (_, phrase) in paired if last == longest)
+            return Cue(start, longest, _united(tuple(meanings)))
+    meaning = opening.meaning
+    # One letter is a cue only as a label, as in "T: 555 0107".
+    if not meaning or (end - start == 1 and meaning.hinted and not text.startswith((".", ":"), end)):
+        return None
+    return Cue(start, end, meaning)
 
 
 def fold(word: str) -> str:
@@ -85,6 +111,7 @@ def _fold_letter(letter: str) -> str:
     return unicodedata.lookup(base[0]) if base[1] else unicodedata.normalize("NFD", letter)[0]
 
 
+@lru_cache(maxsize=1 << 12)
 def is_listed(word: str, *lists: str) -> bool:
     """Say whether one word is on any of these lists of `[words]`."""
     whole, stems = _word_set(lists)
@@ -125,10 +152,30 @@ def _is_glued_word(letters: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 16)
+def _openings(letters: str) -> tuple[tuple[int, int, _Opening], ...]:
+    """Return the span of each word in a run of letters that is a cue or may begin one."""
+    openings = []
+    for word in WORD.finditer(letters):
+        if opened := _phrases_opened_by(word[0]):
+            whole = [one.meaning for start, one in opened if _match(one.words, start, "", 1)]
+            longer = tuple((start, one) for start, one in opened if len(one.words) > 1)
+            meaning = _united(tuple(whole)) if whole else None
+            openings.append((*word.span(), _Opening(meaning, longer)))
+    return tuple(openings)
+
+
+@lru_cache(maxsize=1 << 12)
+def _continued_by(opening: _Opening, word: str) -> tuple[tuple[str, _Phrase], ...]:
+    folded = fold(word)
+    return tuple(
+        (letters, phrase)
+        for letters, phrase in opening.longer
+        if any(folded.startswith(one.removesuffix("*")) for one in phrase.words[1])
+    )
+
+
 def _phrases_opened_by(word: str) -> tuple[tuple[str, _Phrase], ...]:
     """Return the phrases that may begin in this word, each with the word's letters from there."""
-    if len(word) > _LONGEST_WORD:
-        return ()
     folded = fold(word)
     prefixes = _glued_prefixes().get(folded[:1], ())
     readings = [folded] + [

@@ -1,22 +1,31 @@
 """E-mail addresses, read outwards from the at sign so that no text is scanned twice."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from flisak_anon.masking.identifiers.context import is_filler
+from flisak_anon.masking.identifiers.cues import Cue
 from flisak_anon.masking.identifiers.rows import any_of, listed_under
+from flisak_anon.masking.kinds import EMAIL
 
 _LONGEST_LOCAL_PART = 256
-_MAY_HOLD_AT = re.compile(r"[@%&\\\[({<]")
+_MAY_OPEN_AT = re.compile(r"[@%&\\\[({<]")
 _QUOTED_LOCAL_PART = re.compile(r'"[^"\n@]{1,64}"\Z')
 _LABEL = r"[^\W_][\w-]{0,62}+"
 _ENDING = r"(?:xn--[a-z0-9-]{2,30}|[^\W\d_]{2,24})"
-# A domain with a line break before a dot, after one, or inside a label.
-_WRAPPED_DOMAIN = re.compile(
-    rf"(?:{_LABEL}\.){{0,4}}{_LABEL}(?:\.\n{{1,2}}|\n{{1,2}}\.|\n{{1,2}}[a-z0-9-]{{1,62}}+\.)"
-    rf"(?:{_LABEL}\.){{0,4}}[a-z]{{2,24}}\b(?![\w.+-]{{0,64}}@)"
+# A domain's two halves round a line break, unless the second is the start of another address.
+_HALVES = re.compile(
+    r"([\w.-]{1,128}+)\n{1,3}([a-z0-9.-]{0,128}[a-z])(?![\w/]|[\w.+-]{0,64}@|\.\w)"
 )
+# The endings that tell a complete domain from its first half.
+_USUAL_ENDING = re.compile(
+    r"\.(?:com|org|net|edu|gov|info|biz|example|pl|eu|uk|us|de|at|ch|fr|be|nl|it|es|ru|ua|cz|io)\Z",
+    re.IGNORECASE,
+)
+# What stands between a label and the line break in "e-mail: anna.l", when the rest follows.
+_FIRST_HALF = re.compile(r"[: ]{1,2}([a-z0-9][a-z0-9._+-]{1,63})\n{1,3}")
 # The host of "jan@localhost", but not the tag of "package@latest" or "checkout@v4".
 _HOST = re.compile(
     r"(?!(?:latest|next|main|master|stable|beta|sha256|v[0-9]+)\b)[A-Za-z][\w-]{1,61}[^\W_](?![\w@])"
@@ -47,35 +56,62 @@ def _syntax() -> _Syntax:
     )
 
 
-def find_emails(text: str) -> Iterator[tuple[int, int]]:
+def find_emails(text: str, cues: Sequence[Cue]) -> Iterator[tuple[int, int]]:
     """Yield addresses, also those that are percent-encoded, wrapped or spelt with "[at]"."""
-    if not _MAY_HOLD_AT.search(text):
+    places = [place.start() for place in _MAY_OPEN_AT.finditer(text)]
+    if not places:
         return
+    syntax = _syntax()
+    first_halves = _first_halves(text, cues)
     taken = 0
-    for at in _syntax().at_sign.finditer(text):
+    for at in filter(None, (syntax.at_sign.match(text, place) for place in places)):
         left, right = _with_gaps(text, *at.span())
-        if left <= taken:
-            continue
-        is_plain = text[left:right] == "@"
-        domain = _syntax().domain.match(text, right) or _WRAPPED_DOMAIN.match(text, right)
-        host = domain or (is_plain and _HOST.match(text, right))
-        if not host or _PICTURE.fullmatch(host[0]):
-            continue
-        length = _local_length(text[max(taken, left - _LONGEST_LOCAL_PART) : left])
-        if length >= (1 if domain else 2):
-            glued = _GLUED_SENTENCE.fullmatch(host[0])
-            taken = right + glued.end(1) if glued and glued[2].istitle() else host.end()
-            yield left - length, taken
+        end = _domain_end(text, right, syntax.domain) if left > taken else 0
+        host = None if end or left <= taken or right - left > 1 else _HOST.match(text, right)
+        if end or host:
+            length = _local_length(text[max(taken, left - _LONGEST_LOCAL_PART) : left])
+            if length > bool(host):
+                start = left - length
+                if text[start - 1 : start] == ".":
+                    start -= start - 1 in first_halves
+                yield max(taken, first_halves.get(start, start)), host.end() if host else end
+                taken = host.end() if host else end
+
+
+def _first_halves(text: str, cues: Sequence[Cue]) -> dict[int, int]:
+    """Map the start of a line to that of a labelled address which may continue on it."""
+    labels = (cue for cue in cues if EMAIL in cue.meaning.kinds)
+    halves = filter(None, (_FIRST_HALF.match(text, cue.end) for cue in labels))
+    return {
+        half.end(): half.start(1)
+        for half in halves
+        if not is_filler(half[1]) and (":" in half[0] or not half[1].isalpha())
+    }
+
+
+def _domain_end(text: str, start: int, domain: re.Pattern[str]) -> int:
+    if halves := _HALVES.match(text, start):
+        first, second = halves.groups()
+        is_cut = not _USUAL_ENDING.search(first.rstrip(".")) or second.rfind(".") <= 0
+        is_whole = _USUAL_ENDING.search(first + second) or not domain.match(first)
+        if is_cut and is_whole and domain.fullmatch(first + second):
+            return halves.end()
+    match = domain.match(text, start)
+    if not match or _PICTURE.fullmatch(match[0]):
+        return 0
+    glued = _GLUED_SENTENCE.fullmatch(match[0])
+    return start + glued.end(1) if glued and glued[2].istitle() else match.end()
 
 
 def _with_gaps(text: str, start: int, end: int) -> tuple[int, int]:
     """Widen an at sign by the line breaks or spaces that may stand round it."""
     before, after = text[start - 1 : start], text[end : end + 1]
-    if text[start] == "@":
-        gaps = (" ",) if before == after == " " else ("\n",)
-    else:
-        gaps = (" ",) if text[start] in "[({<" else ("\0",)
-    return start - (before in gaps), end + (after in gaps)
+    if text[start] in "[({<" or (text[start] == "@" and before == after == " "):
+        return start - (before == " "), end + (after == " ")
+    if text[start] == "@" and "\n" in (before, after):
+        left, right = text[max(0, start - 3) : start], text[end : end + 3]
+        return start - len(left) + len(left.rstrip("\n")), end + len(right) - len(right.lstrip("\n"))
+    return start, end
 
 
 def _local_length(before: str) -> int:

@@ -18,7 +18,7 @@ from flisak_anon.masking.identifiers.checks import load_check
 MISREAD = {"O": "0", "o": "0", "О": "0", "l": "1", "I": "1"}
 DIGIT = f"[0-9{''.join(MISREAD)}]"
 # What may part two groups of a number: "601 234", "601-234", "(22) 621", "22/621", a line break.
-SEPARATOR = r"(?: ?[–/-][ \n]?|\)[ \n]?[(-]?| ?\(|[ .]|\n{1,4}+)"
+SEPARATOR = r"(?: ?[–/-][ \n]?|\)[ \n]?[(-]?| ?\(|[ .]|\n{1,4}+ ?)"
 
 _PART = re.compile(r"\{([a-z_]+)\}")  # {months}, but not the quantifier {2,4}
 _CLASS_OR_TOKEN = re.compile(r"\[(?:\\.|[^\]\\])+\]|\\.| ")
@@ -53,46 +53,40 @@ class Row:
     @cached_property
     def shape_regex(self) -> re.Pattern[str]:
         """Matches the value with its separators taken out, in any letter case."""
-        return self._compile(self.shape, re.IGNORECASE)
+        return _compile(self.expand(self.shape), re.IGNORECASE)
 
     @cached_property
     def loose_regex(self) -> re.Pattern[str]:
         """Like `shape_regex`, for a mistyped value or one of another country."""
-        return self._compile(self.loose, re.IGNORECASE)
+        return _compile(self.expand(self.loose), re.IGNORECASE)
 
     @cached_property
     def written_regex(self) -> re.Pattern[str]:
         """Matches the value as people usually write it, and not from the middle of a number."""
         layouts = self.written or "(?!)"
-        return self._compile(rf"(?<![0-9])(?:{layouts})(?![0-9])", space=SEPARATOR)
+        return _compile(self.expand(rf"(?<![0-9])(?:{layouts})(?![0-9])"), space=SEPARATOR)
 
     @cached_property
     def pattern_regex(self) -> re.Pattern[str]:
         """Matches a value that is made of words, such as an address."""
-        return self._compile(self.pattern)
+        return _compile(self.expand(self.pattern))
 
     @cached_property
     def anchor_regex(self) -> re.Pattern[str]:
         """Matches something that every value of `pattern` holds, and is quicker to look for."""
-        return self._compile(self.anchor)
+        return _compile(self.expand(self.anchor))
 
     @cached_property
     def is_valid(self) -> Callable[[str], bool]:
         """The row's validator."""
         return load_check(self.check, self.language, self.phone_regions)
 
-    def _compile(self, source: str, flags: int = 0, space: str = " ") -> re.Pattern[str]:
-        digit = f"(?-i:{DIGIT})" if flags else DIGIT
-        meanings = {r"\d": digit, " ": space}
-        source = _CLASS_OR_TOKEN.sub(
-            lambda token: meanings.get(token[0], token[0]), self._expand(source)
-        )
-        return re.compile(source or "(?!)", flags)
+    def expand(self, source: str) -> str:
+        """Return an expression with its `{parts}` and word lists written out."""
 
-    def _expand(self, source: str) -> str:
         def part(match: re.Match[str]) -> str:
             name = match[1]
-            return f"(?:{self._expand(self.parts[name])})" if name in self.parts else any_of(name)
+            return f"(?:{self.expand(self.parts[name])})" if name in self.parts else any_of(name)
 
         return _PART.sub(part, _CONTINUED_LINE.sub("", source))
 
@@ -117,6 +111,19 @@ def all_rows() -> tuple[Row, ...]:
         for language, table in tables().items()
         for row in table.get("row", ())
     )
+
+
+@cache
+def any_shape(rows: tuple[Row, ...]) -> re.Pattern[str]:
+    """Return one expression for the shapes of all these rows, to refuse most values at once."""
+    shapes = dict.fromkeys(row.expand(shape) for row in rows for shape in (row.shape, row.loose))
+    return _compile("|".join(filter(None, shapes)), re.IGNORECASE)
+
+
+def _compile(source: str, flags: int = 0, space: str = " ") -> re.Pattern[str]:
+    meanings = {r"\d": f"(?-i:{DIGIT})" if flags else DIGIT, " ": space}
+    source = _CLASS_OR_TOKEN.sub(lambda token: meanings.get(token[0], token[0]), source)
+    return re.compile(source or "(?!)", flags)
 
 
 def phrases(listed: str) -> list[str]:

@@ -1,21 +1,24 @@
 """Reads a value through its separators and scanning errors, and says how well it fits a row."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
 
 from flisak_anon.masking.identifiers import context
-from flisak_anon.masking.identifiers.rows import DIGIT, MISREAD, SEPARATOR, Row, any_of
+from flisak_anon.masking.identifiers.rows import DIGIT, MISREAD, SEPARATOR, Row, any_of, any_shape
 
 _LONGEST = 34  # an IBAN
 _FIRST_GROUP = re.compile(r"(\+ ?\(?)?([^\W_]{1,64}+)")
-_GLUED_WORD = re.compile(r"[^\W_]*[0-9](?=[^\W\d_]+\Z)")  # the number in "603456789Jan"
+_GLUED_WORD = re.compile(r"[^\W_]*[0-9](?=[a-z]\Z|[^\W\d_]{2,}\Z)")  # the number in "603456789Jan"
 _MISREAD_GROUP = re.compile("[Ol]+")
 _BREAK = re.compile(r"\n+")
+# "4 4 0 5 1". The normalised view has already joined any letters that were spelt out so.
+ONE_BY_ONE = re.compile(r"\+?(?:(?:[^\W\d]+|\d)[ .\n]){4,}(?:[^\W\d]+|\d)")
+_MAY_BE_MISREAD = re.compile(f"[{''.join(MISREAD)}]")
 _REPAIR = str.maketrans(MISREAD)
-_LONG_GROUP_ENDS = re.compile(rf"(?<={DIGIT}{{6}}) ")
+_LONG_GROUP_ENDS = re.compile(rf"(?<={DIGIT}{{6}}) (?!/)")
 
 
 class Fit(IntEnum):
@@ -51,7 +54,9 @@ def _next_group() -> re.Pattern[str]:
     after_series = rf"(?<=[^\W_]),? (?:{any_of('number_words')}\.?|№):? ?(?=[0-9])"  # ABC nr 123456
     thousands = rf"[,'’](?={DIGIT}{{3}}\b)"
     boxes = r" ?[|·] ?(?=\w\b)"
-    return re.compile(rf"(?:{after_series}|{SEPARATOR}|{thousands}|{boxes})([^\W_]{{1,64}}+)")
+    wrapped = r"[)./–-]\n{1,4}+ ?|\n{1,4}+(?:[(./–-]|\) ?)"  # a line break beside a separator
+    gaps = "|".join([after_series, SEPARATOR, thousands, boxes, wrapped])
+    return re.compile(rf"(?:{gaps})([^\W_]{{1,64}}+)")
 
 
 def readings_at(text: str, start: int) -> list[Reading]:
@@ -64,7 +69,7 @@ def readings_at(text: str, start: int) -> list[Reading]:
     in_lower_case = group[0].islower() and group[0] not in MISREAD
     next_group = _next_group().match
     while True:
-        if not group.isdigit() and (number := _GLUED_WORD.match(group)):
+        if group[-1] > "9" and (number := _GLUED_WORD.match(group)):
             readings.append(Reading(match.end() - len(group) + number.end(), compact + number[0]))
         compact += group
         if len(compact) > _LONGEST:
@@ -95,10 +100,10 @@ def fit_of(row: Row, compact: str, written: str) -> Fit:
 
 
 def _passes_check(row: Row, compact: str) -> bool:
-    if compact.isascii() and compact.isdigit():
-        return row.is_valid(compact)
+    if not _MAY_BE_MISREAD.search(compact):
+        return row.is_valid(compact.upper())
     repaired = compact.translate(_REPAIR)
-    if repaired != compact and not row.shape_regex.fullmatch(repaired):
+    if not row.shape_regex.fullmatch(repaired):
         # Some of the letters are real, as in "POL 3OO OOO": repair those where a digit fits.
         repaired = compact
         for index, character in enumerate(compact):
@@ -108,23 +113,24 @@ def _passes_check(row: Row, compact: str) -> bool:
     if row.is_valid(repaired.upper()):
         return True
     # Where the shape takes letters and digits alike, as an IBAN's does, "O" may be a real letter.
-    return "A-Z0-9" in row.shape and repaired != compact and row.is_valid(compact.upper())
+    return "A-Z0-9" in row.shape and row.is_valid(compact.upper())
 
 
 def best_value(
-    text: str, start: int, readings: Sequence[Reading], rows: Iterable[Row], is_labelled: bool = False
+    text: str, start: int, readings: Sequence[Reading], rows: tuple[Row, ...], is_labelled: bool = False
 ) -> Value | None:
     """Return the reading and the row that fit each other best, and of those the longest."""
+    if whole := _undamaged(text, start, readings, rows):
+        return whole
     best: Value | None = None
+    may_fit = any_shape(rows).fullmatch
     for end, compact in readings:
-        if len(compact) < 3:
+        if not may_fit(compact):
             continue
         written = text[start:end]
         for row in rows:
             fit = fit_of(row, compact, written)
-            if not fit or (best and (fit < best.fit or (fit, end) == (best.fit, best.end))):
-                continue
-            if best and fit == best.fit and _is_complete(text, best):
+            if not fit or (best and not _outranks(text, Value(fit, start, end, row), best)):
                 continue
             if _MOST_BREAKS[fit] < len(_BREAK.findall(written)) < len(compact) - 1:
                 continue  # a column of figures, and not one value with a digit on each line
@@ -137,10 +143,27 @@ def best_value(
     return best
 
 
-def _is_complete(text: str, value: Value) -> bool:
-    """Say whether what follows a value is something else, although a longer value would fit."""
-    return bool(_LONG_GROUP_ENDS.match(text, value.end)) or context.opens_new_item(
-        text, value.end, or_count=value.fit == Fit.VALID
+def _undamaged(
+    text: str, start: int, readings: Sequence[Reading], rows: tuple[Row, ...]
+) -> Value | None:
+    """Take the usual case quickly: all the groups together are one valid value."""
+    end, compact = readings[-1] if readings else (start, "")
+    written = text[start:end]
+    if "\n" in written or _LONG_GROUP_ENDS.search(written) or context.has_unit(text, end):
+        return None
+    valid = (row for row in rows if fit_of(row, compact, written) == Fit.VALID)
+    return next((Value(Fit.VALID, start, end, row) for row in valid), None)
+
+
+def _outranks(text: str, value: Value, earlier: Value) -> bool:
+    """Say whether a value should replace one that starts with it and is no longer."""
+    if value.end == earlier.end or value.fit > earlier.fit:
+        return value.fit > earlier.fit
+    if ONE_BY_ONE.fullmatch(text, value.start, value.end):
+        return True  # Its gaps say nothing of where it ends, and a part may be valid by chance.
+    return value.fit == earlier.fit and not (
+        _LONG_GROUP_ENDS.match(text, earlier.end)
+        or context.opens_new_item(text, earlier.end, or_count=earlier.fit == Fit.VALID)
     )
 
 

@@ -1,4 +1,10 @@
-"""Model-labelled texts with the expected spans marked, beyond those of the first ten kinds."""
+"""Each kind beside its cue words in every language, and the look-alikes that must stay."""
+
+import pytest
+
+from flisak_anon.masking.identifiers import find_identifiers
+from flisak_anon.masking.view import normalise
+from tests.masking.marked import hidden, plain
 
 FOUND = {
     "PHONE": [
@@ -105,3 +111,44 @@ READABLE = [
     "Spółka z siedzibą w Poznaniu, ul. Towarowa 7, 61-896 Poznań",
     "npm i react@next, uses: actions/checkout@v4, tod@s",
 ]
+
+
+def found_in(text):
+    view = normalise(text)
+    return [
+        (text[slice(*view.to_original(found.start, found.end))], found.kind)
+        for found in find_identifiers(view.text)
+    ]
+
+
+@pytest.mark.parametrize(("kind", "marked"), [(k, text) for k in FOUND for text in FOUND[k]])
+def test_values_are_found_exactly(kind, marked):
+    # A value that runs over a line break is marked on each line.
+    values = hidden(marked.replace("⟧\n⟦", "\n").replace("⟧\n\n⟦", "\n\n"))
+    assert found_in(plain(marked)) == [(value, kind) for value in values]
+
+
+@pytest.mark.parametrize("text", READABLE)
+def test_look_alikes_are_not_found(text):
+    assert found_in(text) == []
+
+
+def test_the_user_and_the_password_in_a_link_are_told_from_an_address():
+    found = found_in("postgres://jlis:t4jne@db.example.com/kadry")
+    assert found == [("jlis", "LOGIN"), ("t4jne", "SECRET")]
+
+
+def test_each_of_two_labels_takes_its_own_value():
+    found = found_in("NIP/REGON: 8567346215 / 192598184, login jlis, hasło Zx9!pq")
+    assert [kind for _, kind in found] == ["NIP", "REGON", "LOGIN", "SECRET"]
+
+
+def test_a_finding_says_whether_a_cue_or_the_value_itself_gave_it_away():
+    reasons = [found.reason for found in find_identifiers("PESEL 69110537210. A to 87031429587")]
+    assert reasons == ["cue", "checksum"]
+
+
+def test_a_repeated_passage_is_found_each_time_at_its_own_place():
+    passage = "tel. 746 29 15, hasło: Zx9!pq, 602 345 678, 8 7 0 3 1 4 2 9 5 8 7; "
+    assert found_in(passage * 20) == found_in(passage) * 20
+    assert len(found_in(passage)) == 4
