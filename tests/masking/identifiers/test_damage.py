@@ -120,5 +120,7 @@ def test_a_checksum_finds_a_damaged_identifier_without_its_label(kind):
     values = [
         rng.choice(NUMBER_DAMAGE)(fresh_value(rng.choice(rows), rng), rng) for _ in range(TRIALS)
     ]
-    missed = [value for value in values if not is_hidden_whole("Dopisz {value} do listy.", "", value)]
+    missed = [
+        value for value in values if not is_hidden_whole("Dopisz {value} do listy.", "", value)
+    ]
     assert len(missed) <= TRIALS // 100, repr(missed[:12])

@@ -11,6 +11,7 @@ FOUND = {
         "Oddzwoń w sprawie zamówienia: ⟦602 345 678⟧, proszę dzwonić w sprawie umowy ⟦602345678⟧",
         "tel. ⟦601 234 567⟧ godz. 8-16, kom. ⟦602345678⟧ KM, nrtel ⟦226214567⟧, phone1: ⟦7462915⟧",
         "tel. ⟦6O1 234 567⟧, tel. ⟦601,234,567⟧, a potem ⟦6.0.2.3.4.5.6.7.8⟧ i ⟦6O3 456 789⟧",
+        "mój numer to ⟦601 234 567⟧ 8-16, ID: ⟦(22) 621 45 67⟧, ⟦+49 30 901820⟧ lub ⟦+48 601 234 56⟧",
         "⟦601 234 567⟧, ⟦226 214 567⟧",
         "Call me on ⟦07400 123456⟧ or ⟦212.555.0134⟧. Cell ⟦646 555 0199⟧",
         "Rufen Sie mich unter ⟦089 12345678⟧ an. Tel.: ⟦(030) 901 820⟧, Telefonnummer ⟦040-428280⟧",
@@ -29,13 +30,16 @@ FOUND = {
         "zamówienie nr ⟦87031429587⟧",
         "PESEL \x1b[1m⟦69110537210⟧\x1b[0m, PESEL: |⟦6|9|1|1|0|5|3|7|2|1|0⟧|",
     ],
+    "PAYMENT_CARD": ["zwrot za zamówienie ⟦4111 1111 1111 1111⟧, mój numer ⟦3782 822463 10005⟧"],
     "NIP": ["NIP ⟦5,260,250,274⟧, nrnip: ⟦526.025.02.74⟧, NIP ⟦5 2 6 0 2 5 0 2 7 4⟧"],
     "IP": [
         "IP ⟦1.2.3.4⟧, DNS: ⟦8.8.4.4⟧, wersja na serwerze o IP ⟦31.0.15.46⟧, z ⟦10.1.2.3⟧",
         "zgłoszenie ⟦198.51.100.7⟧, potem ⟦l98.5l.1OO.7⟧",
     ],
     "ID_CARD": ["DOWÓD OSOBISTY NR ⟦ABC 123456⟧, Personalausweis ⟦L01X00T47⟧, ⟦ABA3OOOOO⟧"],
-    "PASSPORT": ["паспорт серия ⟦45 09 № 318270⟧, Reisepass Nr. ⟦C01X00T47⟧, جواز السفر ⟦A1234567⟧"],
+    "PASSPORT": [
+        "паспорт серия ⟦45 09 № 318270⟧, Reisepass Nr. ⟦C01X00T47⟧, جواز السفر ⟦A1234567⟧"
+    ],
     "DRIVING_LICENCE": [
         "prawo jazdy kat. B nr ⟦00412/11/3064⟧, nr prawa jazdy: ⟦0412/99/1261⟧",
         "Driver's license ⟦D1234567⟧, Führerschein ⟦B072RRE2I55⟧, prawojazdy=⟦00412113064⟧",

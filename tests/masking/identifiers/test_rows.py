@@ -76,5 +76,7 @@ packs.ROOT = pathlib.Path({str(tmp_path)!r})
 from flisak_anon.masking.identifiers import find_identifiers
 print(*(found.kind for found in find_identifiers("BSN 1ll2.22.333, paspoort NW1234567")))
 """
-    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    ran = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, check=True
+    )
     assert ran.stdout.split() == ["NATIONAL_ID", "PASSPORT"]

@@ -23,6 +23,7 @@ from flisak_anon.masking.kinds import ADDRESS, EMAIL, IP, PATTERN_KINDS, STRICT_
 __all__ = ["find_identifiers", "fits", "kinds_named_by"]
 
 _DIGIT = re.compile("[0-9]")
+# It becomes "+ (", which is as long and is read as a plus.
 _ENCODED_PLUS = re.compile("%2[Bb](?=[0-9]{8})")  # in a link: ?phone=%2B48601234567
 _WITHIN_ADDRESS = re.compile(",?[ \n]")
 

@@ -9,7 +9,14 @@ from flisak_anon.masking.identifiers import context
 from flisak_anon.masking.identifiers.cues import Cue
 from flisak_anon.masking.identifiers.memo import Memo
 from flisak_anon.masking.identifiers.rows import DIGIT, Row, any_shape
-from flisak_anon.masking.identifiers.values import ONE_BY_ONE, Fit, Value, fit_of, readings_at, repair
+from flisak_anon.masking.identifiers.values import (
+    ONE_BY_ONE,
+    Fit,
+    Value,
+    fit_of,
+    readings_at,
+    repair,
+)
 
 Span = tuple[int, int]
 
@@ -163,9 +170,11 @@ def _is_something_else(
         return False
     if context.is_fragment(text, start, end):
         return True
-    return bool(row.unless) and (
-        context.is_amount_or_code(text, start, end)
-        or context.is_described_by(row.unless, text, start, cues)
+    if not row.unless:
+        return False
+    has_area_code = ")" in text[start:end]  # No order number is written so.
+    return context.is_amount_or_code(text, start, end) or (
+        not has_area_code and context.is_described_by(row.unless, text, start, cues)
     )
 
 
@@ -224,7 +233,11 @@ def _is_laid_out_for(row: Row, text: str, start: int, end: int, cues: Sequence[C
         return False
     is_thousands = len(lines) == 1 and set(sizes[1:]) == {3} and not written[:4].isdigit()
     is_slashed = len(sizes) == 2 and "/" in written
-    return is_thousands or is_slashed or (row.alone == "certain" and sum(size < 4 for size in sizes) <= 3)
+    return (
+        is_thousands
+        or is_slashed
+        or (row.alone == "certain" and sum(size < 4 for size in sizes) <= 3)
+    )
 
 
 def _is_in_signature(text: str, start: int, end: int, cues: Sequence[Cue]) -> bool:

@@ -14,6 +14,8 @@ from importlib import import_module
 _CARD_ISSUER = re.compile(
     r"(?:4...|5[0-8]..|2[2-7]..|6[0-7]..|35..).{12}|3[47].{13}|3[068].{12}|(?:4.|6[27]).{17}"
 )
+_SHORTEST_PHONE = 8  # With fewer digits, "+48 601 234" is as likely a change in a sum.
+_MOST_REGIONS = 3  # Twenty-five share +1. The rest are found by their length.
 # Face::add, rows[1::2], and the bytes of a key's fingerprint.
 _NOT_IPV6 = re.compile(r"[^0-9]+|[0-9]{1,2}::[0-9]{1,2}|(?:\w\w?:){7}\w\w?")
 
@@ -33,12 +35,15 @@ def load_check(name: str, language: str, regions: tuple[str, ...]) -> Callable[[
 
 
 def _is_phone(number: str, regions: tuple[str, ...], mobile: bool) -> bool:
+    is_round_sum = number.endswith("00000")
+    return not is_round_sum and _is_in_numbering_plan(number, regions, mobile)
+
+
+def _is_in_numbering_plan(number: str, regions: tuple[str, ...], mobile: bool) -> bool:
     # phonenumbers only judges candidates. Its own matcher takes amounts for numbers, and gives up
     # without a word after 65,535 tries.
     import phonenumbers
 
-    if number.endswith("00000"):  # a round sum
-        return False
     for region in regions:
         metadata = phonenumbers.PhoneMetadata.metadata_for_region(region)
         if metadata is None:
@@ -67,16 +72,31 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern)
 
 
-def _is_international_phone(number: str) -> bool:
+def _split_country(number: str) -> tuple[tuple[str, ...], str]:
+    """Return the regions that share a number's country code, and the digits after the code."""
     import phonenumbers
 
     digits = number.removeprefix("+").removeprefix("00")
-    for length in (1, 2, 3):
+    for length in () if digits.startswith("0") else (1, 2, 3):
         regions = phonenumbers.COUNTRY_CODE_TO_REGION_CODE.get(int(digits[:length]), ())
-        if regions and regions[0].isalpha() and digits[0] != "0":
-            national = digits[length:]
-            return _is_phone(national.replace("00000", "00001"), regions[:3], mobile=False)
-    return False
+        if regions and regions[0].isalpha():  # "001" stands for satellite and freephone codes
+            return regions[:_MOST_REGIONS], digits[length:]
+    return (), digits
+
+
+def _is_international_phone(number: str) -> bool:
+    regions, national = _split_country(number)
+    return _is_in_numbering_plan(national, regions, mobile=False)
+
+
+def _has_phone_length(number: str) -> bool:
+    import phonenumbers
+
+    regions, national = _split_country(number)
+    plan = phonenumbers.PhoneMetadata.metadata_for_region(regions[0]) if regions else None
+    lines = (plan.mobile, plan.fixed_line) if plan else ()
+    longest = max((length for line in lines if line for length in line.possible_length), default=0)
+    return _SHORTEST_PHONE <= len(national) <= longest
 
 
 def _has_iban_length(number: str) -> bool:
@@ -135,6 +155,7 @@ _CHECKS: dict[str, Callable[[str], bool]] = {
     "ipv4": _is_ipv4,
     "ipv6": _is_ipv6,
     "payment_card": _is_payment_card,
+    "phone_length": _has_phone_length,
     "varied": _is_varied,
     "vin": _is_vin,
 }

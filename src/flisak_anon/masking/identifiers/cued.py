@@ -49,7 +49,9 @@ def find_cued(text: str, cues: Sequence[Cue], kinds: Collection[str]) -> Iterato
         rivals = [cue for cue in group if cue.start >= taken]
         if digit and rivals:
             nearest = rivals[-_MOST_RIVALS:]
-            value = memo.value_in(nearest[0].start, digit, _after, text, nearest, digit, cues, kinds)
+            value = memo.value_in(
+                nearest[0].start, digit, _after, text, nearest, digit, cues, kinds
+            )
             if value:
                 rows = (row for cue in nearest[::-1] for row in _rows_of(cue.meaning, kinds))
                 items = [value, *further_items(text, value.end, rows, Fit.SHAPE)]
@@ -157,7 +159,9 @@ def _demands(
             continue
         for row in () if is_other else cue.meaning.hinted:
             if row.kind in kinds:
-                demands.setdefault(row, Fit.LOOSE if is_initial and text[cue.end] == ":" else Fit.VALID)
+                demands.setdefault(
+                    row, Fit.LOOSE if is_initial and text[cue.end] == ":" else Fit.VALID
+                )
     return demands
 
 
@@ -187,7 +191,11 @@ def _by_pattern(
             if not row.pattern or row.anchor:
                 continue
             match = row.pattern_regex.search(text, cue.end, digit + _REACH)
-            if not match or match.start() > digit or context.has_unit(text, match.end(), is_small=row.adjacent):
+            if (
+                not match
+                or match.start() > digit
+                or context.has_unit(text, match.end(), is_small=row.adjacent)
+            ):
                 continue
             is_far = _SENTENCE_END.search(text, cue.end - 5, match.start()) or row.adjacent
             if not is_far or _is_tied(text, cue.end, match.start()):

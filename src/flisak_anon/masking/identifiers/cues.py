@@ -92,7 +92,9 @@ def _cue_at(text: str, start: int, end: int, opening: _Opening) -> Cue | None:
             return Cue(start, longest, _united(tuple(meanings)))
     meaning = opening.meaning
     # One letter is a cue only as a label, as in "T: 555 0107".
-    if not meaning or (end - start == 1 and meaning.hinted and not text.startswith((".", ":"), end)):
+    if not meaning or (
+        end - start == 1 and meaning.hinted and not text.startswith((".", ":"), end)
+    ):
         return None
     return Cue(start, end, meaning)
 

@@ -110,7 +110,9 @@ def _with_gaps(text: str, start: int, end: int) -> tuple[int, int]:
         return start - (before == " "), end + (after == " ")
     if text[start] == "@" and "\n" in (before, after):
         left, right = text[max(0, start - 3) : start], text[end : end + 3]
-        return start - len(left) + len(left.rstrip("\n")), end + len(right) - len(right.lstrip("\n"))
+        return start - len(left) + len(left.rstrip("\n")), end + len(right) - len(
+            right.lstrip("\n")
+        )
     return start, end
 
 

@@ -20,6 +20,8 @@ DIGIT = f"[0-9{''.join(MISREAD)}]"
 # What may part two groups of a number: "601 234", "601-234", "(22) 621", "22/621", a line break.
 SEPARATOR = r"(?: ?[–/-][ \n]?|\)[ \n]?[(-]?| ?\(|[ .]|\n{1,4}+ ?)"
 
+# The "l" of a following word, and "o" or "I" as a word, are not misread digits.
+_END_OF_NUMBER = r"(?![0-9])(?!(?<=[OolI])[^\W\d_])(?<![ \n][oI])"
 _PART = re.compile(r"\{([a-z_]+)\}")  # {months}, but not the quantifier {2,4}
 _CLASS_OR_TOKEN = re.compile(r"\[(?:\\.|[^\]\\])+\]|\\.| ")
 _CONTINUED_LINE = re.compile(r"\\\n")
@@ -64,7 +66,7 @@ class Row:
     def written_regex(self) -> re.Pattern[str]:
         """Matches the value as people usually write it, and not from the middle of a number."""
         layouts = self.written or "(?!)"
-        return _compile(self.expand(rf"(?<![0-9])(?:{layouts})(?![0-9])"), space=SEPARATOR)
+        return _compile(self.expand(rf"(?<![0-9])(?:{layouts}){_END_OF_NUMBER}"), space=SEPARATOR)
 
     @cached_property
     def pattern_regex(self) -> re.Pattern[str]:

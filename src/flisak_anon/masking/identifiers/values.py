@@ -117,7 +117,11 @@ def _passes_check(row: Row, compact: str) -> bool:
 
 
 def best_value(
-    text: str, start: int, readings: Sequence[Reading], rows: tuple[Row, ...], is_labelled: bool = False
+    text: str,
+    start: int,
+    readings: Sequence[Reading],
+    rows: tuple[Row, ...],
+    is_labelled: bool = False,
 ) -> Value | None:
     """Return the reading and the row that fit each other best, and of those the longest."""
     if whole := _undamaged(text, start, readings, rows):
@@ -138,33 +142,44 @@ def best_value(
             is_sure = is_labelled and fit == Fit.VALID and not (best and best.fit == fit)
             if is_sure or not context.has_unit(text, end, is_small=len(compact) < 5):
                 best = Value(fit, start, end, row)
-            if fit == Fit.VALID:
-                break
     return best
 
 
 def _undamaged(
     text: str, start: int, readings: Sequence[Reading], rows: tuple[Row, ...]
 ) -> Value | None:
-    """Take the usual case quickly: all the groups together are one valid value."""
+    """Take the usual case quickly: all the groups together are one valid value, as written."""
     end, compact = readings[-1] if readings else (start, "")
     written = text[start:end]
     if "\n" in written or _LONG_GROUP_ENDS.search(written) or context.has_unit(text, end):
         return None
-    valid = (row for row in rows if fit_of(row, compact, written) == Fit.VALID)
+    usual = (row for row in rows if row.shape_regex.fullmatch(compact))
+    valid = (
+        row
+        for row in usual
+        if row.written_regex.fullmatch(written) and fit_of(row, compact, written) == Fit.VALID
+    )
     return next((Value(Fit.VALID, start, end, row) for row in valid), None)
 
 
 def _outranks(text: str, value: Value, earlier: Value) -> bool:
     """Say whether a value should replace one that starts with it and is no longer."""
-    if value.end == earlier.end or value.fit > earlier.fit:
-        return value.fit > earlier.fit
+    if value.fit > earlier.fit:
+        return True
+    if value.end == earlier.end:
+        return value.fit == earlier.fit and _is_usual(text, value) > _is_usual(text, earlier)
     if ONE_BY_ONE.fullmatch(text, value.start, value.end):
         return True  # Its gaps say nothing of where it ends, and a part may be valid by chance.
-    return value.fit == earlier.fit and not (
+    if value.fit < earlier.fit or _is_usual(text, earlier) > _is_usual(text, value):
+        return False  # "601 234 567 8" is a valid number somewhere, but is not written so.
+    return not (
         _LONG_GROUP_ENDS.match(text, earlier.end)
         or context.opens_new_item(text, earlier.end, or_count=earlier.fit == Fit.VALID)
     )
+
+
+def _is_usual(text: str, value: Value) -> bool:
+    return value.row.written_regex.fullmatch(text, value.start, value.end) is not None
 
 
 def repair(written: str) -> str:
