@@ -11,7 +11,8 @@ FOUND = {
         "Oddzwoń w sprawie zamówienia: ⟦602 345 678⟧, proszę dzwonić w sprawie umowy ⟦602345678⟧",
         "tel. ⟦601 234 567⟧ godz. 8-16, kom. ⟦602345678⟧ KM, nrtel ⟦226214567⟧, phone1: ⟦7462915⟧",
         "tel. ⟦6O1 234 567⟧, tel. ⟦601,234,567⟧, a potem ⟦6.0.2.3.4.5.6.7.8⟧ i ⟦6O3 456 789⟧",
-        "mój numer to ⟦601 234 567⟧ 8-16, ID: ⟦(22) 621 45 67⟧, ⟦+49 30 901820⟧ lub ⟦+48 601 234 56⟧",
+        "mój numer to ⟦601 234 567⟧ 8-16, ID: ⟦(22) 621 45 67⟧",
+        "⟦+49 30 901820⟧ lub ⟦+48 601 234 56⟧",
         "⟦601 234 567⟧, ⟦226 214 567⟧",
         "Call me on ⟦07400 123456⟧ or ⟦212.555.0134⟧. Cell ⟦646 555 0199⟧",
         "Rufen Sie mich unter ⟦089 12345678⟧ an. Tel.: ⟦(030) 901 820⟧, Telefonnummer ⟦040-428280⟧",
@@ -69,7 +70,7 @@ FOUND = {
         "PIN ⟦0417⟧, kod PIN do karty to ⟦9921⟧, CVV2: ⟦042⟧, PUK ⟦12345678⟧, kod BLIK ⟦777 123⟧",
         "klucz ⟦sk-" + "a1" * 16 + "⟧, ⟦ghp_" + "x7" * 18 + "⟧, Bearer ⟦" + "Zm9v" * 6 + "⟧",
         "-----BEGIN PRIVATE KEY-----\n⟦" + "MIIE" * 200 + "==⟧\n-----END PRIVATE KEY-----",
-        "Passwort: ⟦Früh1ing⟧, mot de passe : ⟦Été2024⟧, пароль ⟦qwerty12⟧, كلمة المرور: ⟦abc12345⟧",
+        "Passwort: ⟦Früh1ing⟧, mot de passe : ⟦Été2024⟧, пароль ⟦qwerty12⟧, كلمة المرور: ⟦abc123⟧",
     ],
     "LOGIN": [
         "Login: ⟦jlis⟧, login ⟦j.lis⟧, nazwa użytkownika: ⟦BIURO\\jan.lis⟧, user=⟦jlis7⟧",
@@ -92,9 +93,11 @@ FOUND = {
 
 READABLE = [
     # Clauses, versions, sizes and orders
-    "2.4.1.3. Strony ustalają, zob. 4.2.1.12 oraz § 21.3.4.25, działanie I.10.6.1, PKWiU 11.07.19.0",
+    "2.4.1.3. Strony ustalają, zob. 4.2.1.12 oraz § 21.3.4.25",
+    "działanie I.10.6.1, PKWiU 11.07.19.0",
     "wersja programu 24.2.0.118, Chrome/120.0.0.0, firmware: 192.4.0.31, driver NVIDIA 32.0.15.60",
-    "orderId: 604218733, size=512884120, rozmiar: 601234567, Bestellnummer 601234567, заказ 601234567",
+    "orderId: 604218733, size=512884120",
+    "rozmiar: 601234567, Bestellnummer 601234567, заказ 601234567",
     "Proszę o kontakt w sprawie zamówienia nr 601234567. Proszę o telefon, faktura nr 602345678.",
     "znak ASG.050.188.2026.EK, serial no. 536-90-4399, numer partii WVWZZZ1JZXW000001",
     # Rows of figures
@@ -111,8 +114,9 @@ READABLE = [
     "w ciągu 30 dni 1 624 423 wnioski, płaca 4666 B, nie 1234567, konto ma 1200 punktów",
     # Dates and places that are nobody's
     "Spotkanie 14.07.2025, osoby urodzone po 31 grudnia 1948 r., born after 1 May 1990",
-    "Mieszka w Warszawie 5 lat, w ciągu ostatnich 12 miesięcy, adres strony: Rozdział 5, 10-100 razy",
-    "Spółka z siedzibą w Poznaniu, ul. Towarowa 7, 61-896 Poznań",
+    "Mieszka w Warszawie 5 lat, w ciągu ostatnich 12 miesięcy",
+    "adres strony: Rozdział 5, 10-100 razy",
+    "Bank Gospodarstwa Krajowego, spółka z siedzibą w Poznaniu, ul. Towarowa 7, 61-896 Poznań",
     "npm i react@next, uses: actions/checkout@v4, tod@s",
 ]
 

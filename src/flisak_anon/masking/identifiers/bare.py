@@ -98,7 +98,8 @@ def _is_plausible(text: str, start: int, end: int, row: Row, cues: Sequence[Cue]
     if row.alone == "certain":
         return True
     return not (
-        context.has_unit(text, end, is_small=not row.check)
+        written.isalpha()  # Its only digit is a letter that was taken for a misread one.
+        or context.has_unit(text, end, is_small=not row.check)
         or context.is_clause(text, start, end)
         or (row.unless and context.is_described_by(row.unless, text, start, cues))
     )

@@ -143,11 +143,6 @@ def _is_ipv6(address: str) -> bool:
     return not _NOT_IPV6.fullmatch(address)
 
 
-def _is_varied(number: str) -> bool:
-    """Refuse a blank form's "00 0000 0000"."""
-    return len(set(number)) > 3
-
-
 _CHECKS: dict[str, Callable[[str], bool]] = {
     "iban": _is_iban,
     "iban_length": _has_iban_length,
@@ -156,6 +151,5 @@ _CHECKS: dict[str, Callable[[str], bool]] = {
     "ipv6": _is_ipv6,
     "payment_card": _is_payment_card,
     "phone_length": _has_phone_length,
-    "varied": _is_varied,
     "vin": _is_vin,
 }

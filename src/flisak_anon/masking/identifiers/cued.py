@@ -80,26 +80,18 @@ def _after(
     text: str, rivals: Sequence[Cue], digit: int, cues: Sequence[Cue], kinds: Collection[str]
 ) -> Value | None:
     """Return the best value that holds the digit at `digit`."""
-    # A series may spell a cue, as that of the plate "KW 12345" does.
-    last = rivals[-1]
-    may_be_series = len(rivals) > 1 and text[last.start : last.end].isupper()
-    label_end = rivals[-2].end if may_be_series and last.end - last.start <= 3 else last.end
-    first = max(label_end, digit - _LONGEST_SERIES)
-    starts = [begin.start() for begin in _MAY_BEGIN.finditer(text, first, digit)]
-    if first == label_end and text[first] in MISREAD:
-        starts.insert(0, first)
     best = _by_pattern(text, rivals, digit, kinds)
-    for start in [*starts, digit]:
+    for start in _starts(text, rivals, digit):
         if best and best.fit == Fit.VALID and not _GOES_ON.match(text, best.end):
             break
-        if not _may_start(text, start, digit):
-            continue
         readings = [reading for reading in readings_at(text, start) if reading.end > digit]
         if not readings or len(readings[-1].compact) < 3:
             continue
-        demands = _demands(text, rivals[: -1 if start < last.end else None], start, cues, kinds)
-        if start < last.end:
+        if start < rivals[-1].end:
+            demands = _demands(text, rivals[:-1], start, cues, kinds)
             demands = {row: max(fit, Fit.SHAPE) for row, fit in demands.items()}
+        else:
+            demands = _demands(text, rivals, start, cues, kinds)
         if start == digit and context.DATE.match(text, start):
             demands = {row: fit for row, fit in demands.items() if row.kind == DATE_TIME}
         if text[start].islower() and text[start] not in MISREAD:
@@ -111,6 +103,19 @@ def _after(
             if value and value.fit >= least and _is_better(text, value, best):
                 best = value
     return best
+
+
+def _starts(text: str, rivals: Sequence[Cue], digit: int) -> list[int]:
+    """Return the places where a value that holds this digit may begin."""
+    # A series may spell a cue, as that of the plate "KW 12345" does.
+    last = rivals[-1]
+    may_be_series = len(rivals) > 1 and text[last.start : last.end].isupper()
+    label_end = rivals[-2].end if may_be_series and last.end - last.start <= 3 else last.end
+    first = max(label_end, digit - _LONGEST_SERIES)
+    starts = [begin.start() for begin in _MAY_BEGIN.finditer(text, first, digit)]
+    if first == label_end and text[first] in MISREAD:
+        starts.insert(0, first)
+    return [start for start in [*starts, digit] if _may_start(text, start, digit)]
 
 
 def _may_start(text: str, start: int, digit: int) -> bool:
