@@ -117,7 +117,7 @@ def mask(
         cluster = Cluster(scheduler, load)
     destinations = Destinations(output, mapping, review, spans, overwrite)
     is_batch = destinations.is_folder_for(inputs)
-    summary = mask_to(inputs, destinations, load, settings, cluster=cluster, raises=not is_batch)
+    summary = mask_to(inputs, destinations, load, settings, cluster=cluster, fail_fast=not is_batch)
     shared.finish(summary, "Hidden", quiet=quiet, is_batch=is_batch)
 
 

@@ -36,5 +36,5 @@ def restore(
     inputs, output = shared.inputs_and_output(paths, out)
     destinations = Destinations(output, mapping, overwrite=overwrite)
     is_batch = destinations.is_folder_for(inputs)
-    summary = restore_to(inputs, destinations, settings, raises=not is_batch)
+    summary = restore_to(inputs, destinations, settings, fail_fast=not is_batch)
     shared.finish(summary, "Restored", quiet=quiet, is_batch=is_batch)

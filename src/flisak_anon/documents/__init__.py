@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from flisak_anon.documents.batch.api import mask_paths, restore_paths
     from flisak_anon.documents.batch.cluster import Cluster
+    from flisak_anon.documents.in_memory import Document, mask_bytes, restore_bytes
     from flisak_anon.documents.settings import Format, Settings
-    from flisak_anon.documents.single import Document, mask_bytes, restore_bytes
     from flisak_anon.documents.summary import Summary
 
 __all__ = [
@@ -25,13 +25,13 @@ __all__ = [
 # Imported on first use, so that masking one mail does not wait for the batch's machinery.
 _MODULES = {
     "Cluster": "batch.cluster",
-    "Document": "single",
+    "Document": "in_memory",
     "Format": "settings",
     "Settings": "settings",
     "Summary": "summary",
-    "mask_bytes": "single",
+    "mask_bytes": "in_memory",
     "mask_paths": "batch.api",
-    "restore_bytes": "single",
+    "restore_bytes": "in_memory",
     "restore_paths": "batch.api",
 }
 

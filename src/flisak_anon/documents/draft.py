@@ -11,10 +11,10 @@ from itertools import islice
 from typing import BinaryIO
 
 from flisak_anon.documents import limits
-from flisak_anon.documents.escapes import Edit, Escapes, apply_edits
+from flisak_anon.documents.escapes import Escapes, apply_edits
 from flisak_anon.documents.settings import Settings
 from flisak_anon.errors import BadInputError
-from flisak_anon.masking.rewriting import Rewritten
+from flisak_anon.masking.rewriting import Edit, Rewritten
 
 Render = Callable[[], str]
 """Returns a piece of text with its edits."""
@@ -39,7 +39,7 @@ class Passage:
 
 
 @dataclass(slots=True, repr=False)
-class _SpeltText:
+class _EscapedText:
     """The render of a passage. A document may have a million, and closures are far larger."""
 
     source: str
@@ -116,7 +116,9 @@ class Draft:
             text = text if self.restoring else escapes.recase(text)
         if callable(read):
             read = not self.restoring and read(text)
-        return _SpeltText(source, escapes, write, self.add(text, label=label, kind=kind, read=read))
+        return _EscapedText(
+            source, escapes, write, self.add(text, label=label, kind=kind, read=read)
+        )
 
     def keeps_attachment(self) -> bool:
         """Count content that cannot be read, and say whether it stays."""

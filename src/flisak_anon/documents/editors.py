@@ -6,19 +6,19 @@ from functools import cached_property
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple, Protocol
 
 from flisak_anon.documents.draft import Draft
-from flisak_anon.documents.escapes import Edit
-from flisak_anon.documents.large import fits_one_batch, mask_in_batches
+from flisak_anon.documents.large_documents import fits_one_batch, mask_in_batches
 from flisak_anon.documents.summary import Summary
 from flisak_anon.masking.fields import Field
 from flisak_anon.masking.placeholders.mapping import Mapping
 from flisak_anon.masking.placeholders.respelling import kind_in
+from flisak_anon.masking.rewriting import Edit
 
 if TYPE_CHECKING:
     from flisak_anon.masking.anonymiser import Anonymiser
     from flisak_anon.masking.result import MaskResult, NearMiss, Span
 
 
-class Reviewed(NamedTuple):
+class ReviewedPassage(NamedTuple):
     """An original passage, with what was hidden in it and what nearly was."""
 
     title: str
@@ -41,7 +41,7 @@ class Editor(Protocol):
     def identify(self, masked: BinaryIO) -> None:
         """Show the whole masked document, which a mapping knows by its bytes if it has no path."""
 
-    def look_ahead(self, text: str) -> None:
+    def reserve_placeholders(self, text: str) -> None:
         """Show a part of the document before its turn."""
 
     def edit(self, draft: Draft) -> None:
@@ -60,7 +60,7 @@ class Masker:
         self,
         anonymiser: "Anonymiser | Callable[[], Anonymiser]",
         mapping: Mapping | None = None,
-        review: Callable[[Reviewed], None] | None = None,
+        review: Callable[[ReviewedPassage], None] | None = None,
     ) -> None:
         """A function for `anonymiser` is called late, so bad input need not wait for a model."""
         self.summary = Summary()
@@ -82,7 +82,7 @@ class Masker:
         """Tell the mapping what has been written."""
         self._mapping.ledger.originals.end_document(masked)
 
-    def look_ahead(self, text: str) -> None:
+    def reserve_placeholders(self, text: str) -> None:
         """Give out none of the placeholders that a later chunk already holds."""
         self._mapping.ledger.reserve(text)
 
@@ -120,7 +120,7 @@ class Masker:
                 self.summary.left_readable.update(result.left_readable)
             if self._review:
                 where = draft.title, passage.place, passage.label
-                self._review(Reviewed(*where, passage.text, spans, result.near_misses))
+                self._review(ReviewedPassage(*where, passage.text, spans, result.near_misses))
 
 
 class Restorer:
@@ -143,7 +143,7 @@ class Restorer:
         """Recognise a document that was masked into a pipe or into memory."""
         self._masked_path = self._mapping.ledger.originals.source_of(masked, self._masked_path)
 
-    def look_ahead(self, text: str) -> None:
+    def reserve_placeholders(self, text: str) -> None:
         """Do nothing: restoring gives out no placeholders."""
 
     def edit(self, draft: Draft) -> None:

@@ -13,7 +13,7 @@ from flisak_anon.errors import BadInputError
 
 
 @dataclass(frozen=True)
-class Embedded:
+class EmbeddedFile:
     """A file inside another, which stays there."""
 
     render: Callable[[], bytes]
@@ -24,7 +24,7 @@ class Embedded:
 
 def read_embedded(
     draft: Draft, content: bytes, *, name: str = "", media_type: str = "", charset: str = ""
-) -> Embedded | None:
+) -> EmbeddedFile | None:
     """Read a file that is inside another. Return None if it must be removed, and count it.
 
     A file that has no reader, is damaged or is locked is removed, unless the user keeps such
@@ -39,8 +39,8 @@ def read_embedded(
                 if entry.reads != "bytes":
                     encoding = encoding_of_part(draft, entry, content, [charset])
                 write = read_file(draft, entry, source, encoding)
-            return Embedded(lambda: written(write), entry)
-    return Embedded(lambda: content) if draft.keeps_attachment() else None
+            return EmbeddedFile(lambda: as_bytes(write), entry)
+    return EmbeddedFile(lambda: content) if draft.keeps_attachment() else None
 
 
 def read_file(
@@ -90,7 +90,7 @@ def mark_for(entry: FormatEntry, encoding: Encoding) -> bytes:
     return encoding.mark() if entry.keeps_byte_order_mark or encoding.codec != "utf-8" else b""
 
 
-def written(write: Write) -> bytes:
+def as_bytes(write: Write) -> bytes:
     """Return what `write` writes."""
     target = io.BytesIO()
     write(target)

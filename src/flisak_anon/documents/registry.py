@@ -254,7 +254,7 @@ def _by_bytes(source: BinaryIO) -> FormatEntry | None:
 
 def _by_name(name: str) -> FormatEntry | None:
     extension = PurePath(name).suffix.lower()
-    signatures.refuse_older_extension(extension)
+    signatures.refuse_unsupported_extension(extension)
     return EXTENSIONS.get(extension)
 
 

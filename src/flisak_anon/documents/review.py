@@ -15,7 +15,7 @@ from string import Template
 from typing import IO
 
 from flisak_anon.atomic import atomic_file
-from flisak_anon.documents.editors import Reviewed
+from flisak_anon.documents.editors import ReviewedPassage
 from flisak_anon.documents.summary import Summary
 from flisak_anon.masking.result import NearMiss, Span
 
@@ -67,7 +67,7 @@ class ReviewPage:
         """Say which file the next passages come from."""
         self._file = name
 
-    def add(self, passage: Reviewed) -> None:
+    def add(self, passage: ReviewedPassage) -> None:
         """Add a passage with its spans and its near misses."""
         heading = " · ".join(filter(None, [self._file, passage.title]))
         pieces = [f"<h3>{escape(heading)}</h3>"] if heading != self._heading else []

@@ -110,7 +110,7 @@ def _rewrite_records(
     editor: Editor,
     advance: Advance,
 ) -> None:
-    _look_ahead(source, editor)
+    _reserve_placeholders(source, editor)
     records = entry.load_reader()(encoding.lines(source), settings.columns)
     done = 0
     for draft, renders in _chunks(records, settings, editor):
@@ -120,12 +120,12 @@ def _rewrite_records(
         done = source.tell()
 
 
-def _look_ahead(source: BinaryIO, editor: Editor) -> None:
+def _reserve_placeholders(source: BinaryIO, editor: Editor) -> None:
     """Show the editor the placeholders that the file already holds. They are ASCII."""
     overlap = b""
     while block := source.read(_BLOCK_BYTES):
         # Without its NUL bytes, the ASCII of UTF-16 reads as that of any other encoding.
-        editor.look_ahead((overlap + block).replace(b"\0", b"").decode("latin-1"))
+        editor.reserve_placeholders((overlap + block).replace(b"\0", b"").decode("latin-1"))
         overlap = block[-256:]
     source.seek(0)
 

@@ -27,14 +27,14 @@ _AS_DOCX = "Open it in Word or LibreOffice, save it as .docx, and mask that."
 _AS_XLSX = "Open it in Excel or LibreOffice, save it as .xlsx, and mask that."
 _AS_PPTX = "Open it in PowerPoint or LibreOffice, save it as .pptx, and mask that."
 _AS_MAIL = "Export its messages as .msg, .eml or mbox, and mask those."
-OLDER_EXTENSIONS = {
+UNSUPPORTED_EXTENSIONS = {
     **dict.fromkeys((".doc", ".dot", ".rtf", ".odt", ".pages", ".wps"), _AS_DOCX),
     **dict.fromkeys((".xls", ".xlt", ".xlsb", ".ods", ".numbers"), _AS_XLSX),
     **dict.fromkeys((".ppt", ".pps", ".pot", ".odp"), _AS_PPTX),
     **dict.fromkeys((".pst", ".ost"), _AS_MAIL),
 }
 # What a stream of a compound file, or a member of a ZIP archive, says the file is.
-_TELLING_PARTS = {
+_IDENTIFYING_PARTS = {
     "WordDocument": ".doc",
     "Workbook": ".xls",
     "Book": ".xls",
@@ -89,9 +89,9 @@ def holds_several_messages(source: BinaryIO) -> bool:
         source.seek(0)
 
 
-def refuse_older_extension(extension: str) -> None:
+def refuse_unsupported_extension(extension: str) -> None:
     """Refuse a format that cannot be read, with the format to save it as."""
-    if remedy := OLDER_EXTENSIONS.get(extension):
+    if remedy := UNSUPPORTED_EXTENSIONS.get(extension):
         raise BadInputError(f"A file in the {extension} format cannot be masked.", remedy)
 
 
@@ -99,9 +99,9 @@ def refuse_other_binary(source: BinaryIO) -> None:
     """Refuse an older office file, a locked one or an archive, whatever it is called."""
     head = _head(source, 128)
     if head.startswith(b"{\\rtf"):
-        refuse_older_extension(".rtf")
+        refuse_unsupported_extension(".rtf")
     if head.startswith(b"!BDN"):
-        refuse_older_extension(".pst")
+        refuse_unsupported_extension(".pst")
     if not head.startswith((_ZIP, _COMPOUND_FILE)):
         return
     parts = _zip_members(source) | _compound_streams(source)
@@ -109,12 +109,12 @@ def refuse_other_binary(source: BinaryIO) -> None:
         raise BadInputError(
             "The document is locked with a password.", "Save a copy without one, and mask that."
         )
-    for part, extension in _TELLING_PARTS.items():
+    for part, extension in _IDENTIFYING_PARTS.items():
         if part in parts:
-            refuse_older_extension(extension)
+            refuse_unsupported_extension(extension)
     for subtype, extension in _OPEN_DOCUMENT.items():
         if b"opendocument" + subtype in head:
-            refuse_older_extension(extension)
+            refuse_unsupported_extension(extension)
     raise BadInputError(
         "This is an archive, or an office file that is damaged or in an older format.",
         "Unpack an archive. Save an office file again as .docx, .xlsx or .pptx.",

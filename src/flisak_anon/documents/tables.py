@@ -11,7 +11,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from flisak_anon.documents.draft import Draft, Passage, Render
-from flisak_anon.documents.formats.name_words import may_hold_name
+from flisak_anon.documents.formats.joined_words import may_hold_name
 from flisak_anon.documents.formats.prose import PROSE
 from flisak_anon.documents.formats.values import bare_value, read_value
 from flisak_anon.masking.field_labels import announces_kind, is_bare_label, kind_under

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from operator import attrgetter
 
-from flisak_anon.documents.large import mask_in_batches
+from flisak_anon.documents.large_documents import mask_in_batches
 from flisak_anon.errors import BadInputError
 from flisak_anon.languages.morphology import look_up
 from flisak_anon.masking.anonymiser import Anonymiser

@@ -11,10 +11,10 @@ from starlette.responses import Response
 from flisak_anon.corpora.labelled import LabelledSpan, LabelledText
 from flisak_anon.documents.draft import Draft, Passage
 from flisak_anon.documents.editors import Masker
+from flisak_anon.documents.in_memory import rewrite_bytes
 from flisak_anon.documents.limits import PastLimitError
 from flisak_anon.documents.registry import FORMATS, Format
 from flisak_anon.documents.settings import Settings
-from flisak_anon.documents.single import rewrite_bytes
 from flisak_anon.masking.anonymiser import Anonymiser
 from flisak_anon.masking.field_labels import context_for
 from flisak_anon.masking.fields import Field

@@ -127,7 +127,8 @@ def while_another_run_is_midway(monkeypatch, first, second):
     slow.classifier.tokenise = paused
     said = []
     monkeypatch.setattr(
-        "flisak_anon.documents.batch.locks.say", lambda line: (said.append(line), may_go_on.set())
+        "flisak_anon.documents.batch.destinations.say",
+        lambda line: (said.append(line), may_go_on.set()),
     )
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(first, slow)

@@ -94,7 +94,7 @@ def paragraph(*texts):
 def mask(content, anonymiser=ANONYMISER, mapping=None, **settings):
     """Mask a file, check that Office could follow all its references, and return the result."""
     result = mask_bytes(content, anonymiser, Settings(**settings), mapping=mapping)
-    assert_sound(result.content)
+    assert_valid_package(result.content)
     return result
 
 
@@ -102,7 +102,7 @@ def masked_and_restored(content, anonymiser=ANONYMISER):
     mapping = Mapping()
     masked = mask(content, anonymiser, mapping).content
     restored = restore_bytes(masked, mapping, Settings()).content
-    assert_sound(restored)
+    assert_valid_package(restored)
     return masked, restored
 
 
@@ -118,7 +118,7 @@ def word_text(content, part="word/document.xml"):
     return ["".join(text.text or "" for text in texts) for texts in own]
 
 
-def assert_sound(content):
+def assert_valid_package(content):
     parts = unzipped(content)
     types = etree.fromstring(parts["[Content_Types].xml"])
     typed = {entry.get("PartName")[1:] for entry in types if entry.get("PartName")}

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from flisak_anon import __version__
-from flisak_anon.documents.batch.destinations import Destinations
+from flisak_anon.documents.batch.destinations import Destinations, locked
 from flisak_anon.documents.batch.listing import is_in_maildir, size_and_time
 from flisak_anon.documents.batch.naming import edited_name
 from flisak_anon.documents.batch.staging import (
@@ -82,9 +82,9 @@ def mask_to(
     settings: Settings,
     *,
     cluster: "Cluster | None" = None,
-    raises: bool = False,
+    fail_fast: bool = False,
 ) -> Summary:
-    """Mask `sources`, or standard input if there are none. `raises` is `OutputWriter`'s.
+    """Mask `sources`, or standard input if there are none. `fail_fast` is `OutputWriter`'s.
 
     `load` is called when there is something to mask, so that bad input need not wait for a model.
     """
@@ -106,7 +106,7 @@ def mask_to(
             report = stack.enter_context(reports(to.review, to.spans, summary))
         review = report.add if report else None
         stager = partial(_stage_here, Masker(load, mapping, review))
-        writer = OutputWriter(settings, stager, overwrite=to.overwrite, raises=raises)
+        writer = OutputWriter(settings, stager, overwrite=to.overwrite, fail_fast=fail_fast)
         if report:
             writer.before_file = report.begin_file
         if mapping is not None and to.mapping:
@@ -122,7 +122,7 @@ def mask_to(
             plan = _plan_folder(sources, to, names, writer, stack, choices, is_new_mapping=is_new)
             summary.replaced += names.summary.replaced
         else:
-            plan = _plan_file(piped or sources[0], to.out, None if raises else Masker(load))
+            plan = _plan_file(piped or sources[0], to.out, None if fail_fast else Masker(load))
         summary.add(writer.write(plan))
         # These names were masked under the other options, so they are masked again.
         stale = (path.relative_to(plan.folders[0]) for path in plan.stale if path.is_file())
@@ -133,7 +133,7 @@ def mask_to(
 
 
 def restore_to(
-    sources: Sequence[Path], to: Destinations, settings: Settings, *, raises: bool = False
+    sources: Sequence[Path], to: Destinations, settings: Settings, *, fail_fast: bool = False
 ) -> Summary:
     """Restore `sources`, or standard input if there are none, from `to.mapping`."""
     assert to.mapping is not None
@@ -144,12 +144,12 @@ def restore_to(
         editor = Restorer(Mapping.load(to.mapping), inflect=settings.inflect)
         stager = partial(_stage_here, editor)
         writer = OutputWriter(
-            settings, stager, restoring=True, overwrite=to.overwrite, raises=raises
+            settings, stager, restoring=True, overwrite=to.overwrite, fail_fast=fail_fast
         )
         if to.is_folder_for(sources):
             plan = _plan_folder(sources, to, editor, writer, stack, ())
         else:
-            plan = _plan_file(piped or sources[0], to.out, None if raises else editor)
+            plan = _plan_file(piped or sources[0], to.out, None if fail_fast else editor)
         return writer.write(plan)
 
 
@@ -170,8 +170,6 @@ def _open_mapping(path: Path | None, stack: ExitStack) -> tuple[Mapping | None, 
     """Lock and read the mapping. Return it, and whether it is new."""
     if path is None:
         return None, False
-    from flisak_anon.documents.batch.locks import locked
-
     stack.enter_context(locked(path, "the mapping"))
     return (Mapping.load(path), False) if path.exists() else (Mapping(), True)
 

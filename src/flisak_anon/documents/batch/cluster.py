@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from flisak_anon.documents.batch.staging import FileToRewrite, MailboxPiece, StagedOutput, stage
-from flisak_anon.documents.editors import Masker, Reviewed
+from flisak_anon.documents.editors import Masker, ReviewedPassage
 from flisak_anon.documents.registry import Format, format_of_file
 from flisak_anon.documents.rewriting import Advance
 from flisak_anon.errors import BadInputError, RemoteError
@@ -78,7 +78,7 @@ def stage_on_cluster(
     files: Iterable[FileToRewrite],
     advance: Advance,
     *,
-    review: Callable[[Reviewed], None] | None,
+    review: Callable[[ReviewedPassage], None] | None,
 ) -> Iterator[StagedOutput]:
     """Yield the output of each file, in order. Dask does a lost worker's files again."""
     loader = pickle.dumps(cluster.load)
@@ -124,7 +124,7 @@ def _pieces(file: FileToRewrite) -> list[FileToRewrite]:
 def _gathered(
     pieces: list[tuple[FileToRewrite, Any]],
     advance: Advance,
-    review: Callable[[Reviewed], None] | None,
+    review: Callable[[ReviewedPassage], None] | None,
 ) -> StagedOutput:
     from distributed import KilledWorker
 
@@ -155,7 +155,7 @@ def _work(loader: bytes, file: FileToRewrite, review: bool) -> StagedOutput:
             "A worker cannot see the output folder.",
             "Put the inputs and --out on storage that has the same path on every worker.",
         )
-    reviewed: list[Reviewed] = []
+    reviewed: list[ReviewedPassage] = []
     with _WORKER_LOCK:
         output = stage(file, Masker(_loaded(loader), review=reviewed.append if review else None))
     output.reviewed = reviewed

@@ -1,13 +1,18 @@
 """Where a run may write: never over an input, and never originals among what will be shared."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from flisak_anon.errors import BadInputError
+from flisak_anon.progress import say
 
 # How the reports begin, by which one of an earlier run is told from an input.
-_REPORT_MARKS = {"--review": b"<title>Masking review", "--spans": b'{"format_version":1,"file":'}
+_REPORT_SIGNATURES = {
+    "--review": b"<title>Masking review",
+    "--spans": b'{"format_version":1,"file":',
+}
 
 
 @dataclass(frozen=True)
@@ -50,22 +55,48 @@ class Destinations:
             )
         inputs = [path.resolve() for path in sources]
         for flag, path in written.items():
-            _check_spares_inputs(flag, path, inputs)
+            _check_not_an_input(flag, path, inputs)
         if self.is_folder_for(sources):
             _check_output_folder(sources, written)
 
 
-def _check_spares_inputs(flag: str, path: Path, inputs: Sequence[Path]) -> None:
+@contextmanager
+def locked(path: Path, what: str) -> Iterator[None]:
+    """Hold a lock beside `path`, waiting for it if another run has it. `what` names it to the user.
+
+    Two runs that both read a mapping before either saved it would give one placeholder to two
+    people. Two runs into one folder would clear each other's staging folder. The system releases
+    the lock of a process that dies, so a leftover lock file blocks nobody.
+    """
+    from filelock import FileLock, Timeout  # Masking a single file needs no lock.
+
+    path = path.resolve()
+    lock = FileLock(path.with_name(f".{path.name}.lock"))
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        say(f"Waiting for another run that is using {what}.")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        # filelock tries again when the file that it has just locked turns out to be deleted.
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
+        lock.release()
+
+
+def _check_not_an_input(flag: str, path: Path, inputs: Sequence[Path]) -> None:
     if path in inputs:
         raise BadInputError(
             f"{flag} names an input, and inputs are never changed.", f"Choose another {flag}."
         )
     if flag != "--out" and path.is_dir():
         raise BadInputError(f"{flag} names a folder.", "Give it the name of a file.")
-    if flag in _REPORT_MARKS and path.is_file() and any(map(path.is_relative_to, inputs)):
+    if flag in _REPORT_SIGNATURES and path.is_file() and any(map(path.is_relative_to, inputs)):
         with path.open("rb") as report:
             start = report.read(1024)
-        if start and _REPORT_MARKS[flag] not in start:
+        if start and _REPORT_SIGNATURES[flag] not in start:
             raise BadInputError(f"{flag} names a file among the inputs.", "Choose another name.")
 
 

@@ -14,7 +14,7 @@ from typing import Literal, Self
 from pydantic import ValidationError
 
 from flisak_anon.atomic import write_atomically
-from flisak_anon.documents.batch.locks import locked
+from flisak_anon.documents.batch.destinations import locked
 from flisak_anon.errors import BadInputError
 from flisak_anon.resources import cache_folder
 from flisak_anon.stored import Strict

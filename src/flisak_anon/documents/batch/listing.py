@@ -16,7 +16,7 @@ _CLUTTER = re.compile(
 
 
 @dataclass(frozen=True)
-class Item:
+class InputPath:
     """A file or folder. `key` is its place in the batch, and ends with its name."""
 
     source: Path
@@ -26,7 +26,7 @@ class Item:
     """Whether it is cur, new or tmp, or a message in one of them."""
 
 
-def list_items(paths: Sequence[Path], ignored: Collection[Path]) -> list[Item]:
+def list_items(paths: Sequence[Path], ignored: Collection[Path]) -> list[InputPath]:
     """List `paths` with all that is in them, each folder before its content.
 
     A folder that is given alone is not itself listed: the output folder takes its place.
@@ -34,7 +34,7 @@ def list_items(paths: Sequence[Path], ignored: Collection[Path]) -> list[Item]:
     roots = list(dict.fromkeys(path.resolve() for path in paths))
     if len(roots) == 1 and roots[0].is_dir():
         return list(_inside(roots[0], (), ignored))
-    items: list[Item] = []
+    items: list[InputPath] = []
     seen = Counter[str]()
     for root in roots:
         # No name holds a slash, so this tells a/x.txt from b/x.txt.
@@ -60,21 +60,23 @@ def size_and_time(path: Path) -> tuple[int, int] | None:
     return None
 
 
-def _with_content(path: Path, key: tuple[str, ...], ignored: Collection[Path]) -> Iterator[Item]:
+def _with_content(
+    path: Path, key: tuple[str, ...], ignored: Collection[Path]
+) -> Iterator[InputPath]:
     # A link to a folder could loop. It is listed as a file, and so is an unreadable folder:
     # both are then reported like any file that cannot be read.
     try:
         is_folder = path.is_dir() and not path.is_symlink()
-        item = Item(path, key, is_folder, is_in_maildir(path))
+        item = InputPath(path, key, is_folder, is_in_maildir(path))
         is_scratch = item.in_maildir and path.name == "tmp"
         content = list(_inside(path, key, ignored)) if is_folder and not is_scratch else []
     except PermissionError:
-        item, content = Item(path, key), []
+        item, content = InputPath(path, key), []
     yield item
     yield from content
 
 
-def _inside(folder: Path, key: tuple[str, ...], ignored: Collection[Path]) -> Iterator[Item]:
+def _inside(folder: Path, key: tuple[str, ...], ignored: Collection[Path]) -> Iterator[InputPath]:
     for path in sorted(folder.iterdir()):
         if path not in ignored and not _CLUTTER.fullmatch(path.name):
             yield from _with_content(path, (*key, path.name), ignored)

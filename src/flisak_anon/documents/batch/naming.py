@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
 
-from flisak_anon.documents.batch.listing import Item
+from flisak_anon.documents.batch.listing import InputPath
 from flisak_anon.documents.draft import Draft
 from flisak_anon.documents.editors import Editor
-from flisak_anon.documents.formats.compact_text import read_file_name
+from flisak_anon.documents.formats.joined_words import read_file_name
 from flisak_anon.documents.registry import output_name
 from flisak_anon.documents.settings import Settings
 
@@ -25,7 +25,7 @@ _MAILDIR_NAME = re.compile(r"(?P<unique>(?P<time>\d{10}\.)?.*?)(?P<flags>[:!;]2,
 
 
 def name_outputs(
-    items: Sequence[Item],
+    items: Sequence[InputPath],
     editor: Editor,
     given: Mapping[Key, PurePosixPath],
     reserved: Iterable[PurePosixPath] = (),
@@ -55,7 +55,7 @@ def edited_name(name: str, editor: Editor) -> str:
     return _legal(render())
 
 
-def _edited_names(items: Sequence[Item], editor: Editor) -> Iterable[str]:
+def _edited_names(items: Sequence[InputPath], editor: Editor) -> Iterable[str]:
     editor.begin_document()
     for start in range(0, len(items), _NAMES_AT_ONCE):
         draft = Draft(Settings(), restoring=editor.restoring)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
 from flisak_anon.documents.batch.journal import Journal, JournalEntry, digest
-from flisak_anon.documents.batch.listing import Item, list_items, size_and_time
+from flisak_anon.documents.batch.listing import InputPath, list_items, size_and_time
 from flisak_anon.documents.batch.naming import name_outputs
 from flisak_anon.documents.batch.writing import PlannedFile, PlannedOutputs
 from flisak_anon.documents.editors import Editor
@@ -62,7 +62,7 @@ def plan_folder(
             plan.folders.append(out / name)
         else:
             plan.files.append(PlannedFile(item.source, out / name, name, item.in_maildir, entry))
-        _settle_earlier_output(plan, entry, before, out, out / name)
+        _plan_earlier_output(plan, entry, before, out, out / name)
     return plan
 
 
@@ -70,12 +70,12 @@ def _is_same_input(entry: JournalEntry, before: JournalEntry) -> bool:
     return before.origin in (None, entry.origin)
 
 
-def _is_done(item: Item, entry: JournalEntry, before: JournalEntry, out: Path) -> bool:
+def _is_done(item: InputPath, entry: JournalEntry, before: JournalEntry, out: Path) -> bool:
     is_unchanged = before.done is not None and before.done == size_and_time(item.source)
     return is_unchanged and _is_same_input(entry, before) and (out / before.output).is_file()
 
 
-def _settle_earlier_output(
+def _plan_earlier_output(
     plan: PlannedOutputs, entry: JournalEntry, before: JournalEntry | None, out: Path, target: Path
 ) -> None:
     """Have an earlier output removed if it is this input's and nobody has changed it since."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Literal
 
 from flisak_anon.atomic import atomic_file
-from flisak_anon.documents.editors import Reviewed
+from flisak_anon.documents.editors import ReviewedPassage
 from flisak_anon.documents.summary import Summary
 from flisak_anon.stored import Strict
 
@@ -45,7 +45,7 @@ class Reports:
         if self._page:
             self._page.begin_file(name)
 
-    def add(self, passage: Reviewed) -> None:
+    def add(self, passage: ReviewedPassage) -> None:
         """Add a passage with its spans."""
         if self._page:
             self._page.add(passage)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, cast
 
-from flisak_anon.documents.editors import Editor, Reviewed
+from flisak_anon.documents.editors import Editor, ReviewedPassage
 from flisak_anon.documents.rewriting import Advance, rewrite
 from flisak_anon.documents.settings import Settings
 from flisak_anon.documents.summary import Summary
@@ -49,7 +49,7 @@ class StagedOutput:
     paths: list[Path] = field(default_factory=list)
     summary: Summary = field(default_factory=Summary)
     error: FlisakError | None = None
-    reviewed: list[Reviewed] = field(default_factory=list, repr=False)
+    reviewed: list[ReviewedPassage] = field(default_factory=list, repr=False)
 
 
 def stage(

@@ -71,7 +71,7 @@ class OutputWriter:
     stager: Stager
     restoring: bool = False
     overwrite: bool = False
-    raises: bool = False
+    fail_fast: bool = False
     """Raise a file's error, rather than list it among the failures."""
     journal: "Journal | None" = None
     save_mapping: Callable[[], None] = lambda: None
@@ -128,7 +128,7 @@ class OutputWriter:
         try:
             yield
         except FlisakError as error:
-            if self.raises:
+            if self.fail_fast:
                 raise
             summary.failures.append(Failure(file.name, error.cause, error.remedy))
             if file.target and file.target.is_file():

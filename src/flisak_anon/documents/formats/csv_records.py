@@ -42,7 +42,7 @@ class Record(NamedTuple):
         ]
 
 
-def spell_cell(value: str, cell: str, separator: str) -> str:
+def format_cell(value: str, cell: str, separator: str) -> str:
     """Return `value` as a cell, quoted if it must be or if `cell` was."""
     if _QUOTED.match(cell) or any(mark in value for mark in (separator, '"', "\r", "\n")):
         return '"' + value.replace('"', '""') + '"'

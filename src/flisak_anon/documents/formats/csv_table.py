@@ -10,8 +10,8 @@ from flisak_anon.documents.formats.csv_records import (
     EXCEL_HINT,
     Record,
     find_separator,
+    format_cell,
     sample_records,
-    spell_cell,
     split_records,
 )
 from flisak_anon.documents.tables import Cell, becomes_formula, label_cells, read_cell
@@ -64,13 +64,13 @@ def _read_row(
     }
 
     def render() -> str:
-        spelt = list(record.cells)
+        raw_cells = list(record.cells)
         for column, render_cell in renders.items():
             if (edited := render_cell()) != values[column]:
                 if becomes_formula(values[column], edited):
                     edited = "'" + edited
-                spelt[column] = spell_cell(edited, spelt[column], separator)
-        return separator.join(spelt) + record.ending
+                raw_cells[column] = format_cell(edited, raw_cells[column], separator)
+        return separator.join(raw_cells) + record.ending
 
     return render
 

@@ -4,8 +4,8 @@ import html
 import re
 
 from flisak_anon.documents.draft import Draft, Render, rewritten
-from flisak_anon.documents.formats.compact_text import WORDS, read_link
 from flisak_anon.documents.formats.html_tokens import Markup
+from flisak_anon.documents.formats.joined_words import JOINED_WORDS, read_link
 from flisak_anon.documents.formats.prose import PROSE
 from flisak_anon.documents.formats.values import read_value
 from flisak_anon.masking.field_labels import announces_kind
@@ -70,13 +70,13 @@ def read_tag(draft: Draft, tag: Markup, source: str) -> Render:
         ]
         if (draft.restoring or not has_strays) and all((old or "") == new for _, old, new in kept):
             return source
-        spelt = "".join(
+        attributes = "".join(
             f" {name}" if old is None else f' {name}="{html.escape(new)}"'
             for name, old, new in kept
         )
         if source.isascii():
-            spelt = spelt.encode("ascii", "xmlcharrefreplace").decode()
-        return f"<{tag.name}{spelt}{' /' if source.endswith('/>') else ''}>"
+            attributes = attributes.encode("ascii", "xmlcharrefreplace").decode()
+        return f"<{tag.name}{attributes}{' /' if source.endswith('/>') else ''}>"
 
     return render
 
@@ -89,7 +89,7 @@ def _read_attribute(draft: Draft, name: str, value: str, label: str) -> Render:
     if name == "style":
         return read_css(draft, value)
     if name in _CODE or name.startswith("xmlns") or label.lower() in ("viewport", "generator"):
-        return draft.text(value, WORDS, read=False)
+        return draft.text(value, JOINED_WORDS, read=False)
     if name == "download":
-        return draft.text(value, WORDS)
+        return draft.text(value, JOINED_WORDS)
     return read_value(draft, value, label if announces_kind(label) else "")

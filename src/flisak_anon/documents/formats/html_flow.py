@@ -6,9 +6,9 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from flisak_anon.documents.draft import Draft, Passage
-from flisak_anon.documents.formats.compact_text import PERCENT_ESCAPE, percent_decoded
 from flisak_anon.documents.formats.html_tables import TABLE_TAGS
 from flisak_anon.documents.formats.html_tokens import Markup
+from flisak_anon.documents.formats.joined_words import PERCENT_ESCAPE, percent_decoded
 from flisak_anon.documents.formats.prose import ENTITY
 from flisak_anon.masking.field_labels import kind_under
 from flisak_anon.masking.rewriting import Edit, Rewritten
@@ -24,7 +24,7 @@ _IN_PREFORMATTED = re.compile(f"{ENTITY}|{PERCENT_ESCAPE}")
 _IN_TEXT = re.compile(rf"{ENTITY}|{PERCENT_ESCAPE}|{_SPACE}{{2,}}|[\t\r\n\f]")
 
 
-class Flow:
+class TextFlow:
     """Collects a page's text and markup in order, and cuts the text into passages.
 
     All of it is one passage, but for table cells under or beside a label such as "Nazwisko".
@@ -90,14 +90,14 @@ class Flow:
         for offset, view, passage in self._passages:
             for edit in passage.edits:
                 start, end = (offset + at for at in view.to_original(edit.start, edit.end))
-                spelt = html.escape(edit.text)
+                escaped = html.escape(edit.text)
                 if is_ascii:
-                    spelt = spelt.encode("ascii", "xmlcharrefreplace").decode()
+                    escaped = escaped.encode("ascii", "xmlcharrefreplace").decode()
                 index = bisect_left(self._texts, start + 1, key=lambda text: text[1])
                 while index < len(self._texts) and self._texts[index][0] < end:
                     text_start, text_end = self._texts[index]
-                    yield Edit(max(start, text_start), min(end, text_end), spelt)
-                    spelt, index = "", index + 1
+                    yield Edit(max(start, text_start), min(end, text_end), escaped)
+                    escaped, index = "", index + 1
 
     def _escape(self, start: int, end: int, text: str) -> None:
         self._escapes.append(Edit(start - self._start, end - self._start, text))

@@ -7,14 +7,15 @@ from contextlib import suppress
 from functools import partial
 
 from flisak_anon.documents.draft import Draft, Render
-from flisak_anon.documents.escapes import Edit, apply_edits
+from flisak_anon.documents.escapes import apply_edits
 from flisak_anon.documents.formats.html_attributes import read_css, read_tag
-from flisak_anon.documents.formats.html_flow import INLINE, Flow
+from flisak_anon.documents.formats.html_flow import INLINE, TextFlow
 from flisak_anon.documents.formats.html_tables import cell_labels
 from flisak_anon.documents.formats.html_tokens import Markup, find_markup
 from flisak_anon.documents.formats.json_text import InvalidJsonError, read_json
 from flisak_anon.documents.formats.prose import PROSE
 from flisak_anon.masking.placeholders.respelling import is_placeholder
+from flisak_anon.masking.rewriting import Edit
 
 _ELEMENTS = INLINE | frozenset({
     "address", "area", "article", "aside", "audio", "base", "blockquote", "body", "br", "button",
@@ -29,7 +30,7 @@ _ELEMENTS = INLINE | frozenset({
 # p, o:p and my-widget; but not tel:601234567, which is text in angle brackets.
 _ELEMENT_NAME = re.compile(r"(?!.*\d{7})(?!mailto:|tel:)[a-z][a-z0-9:-]*")
 # What a comment or declaration begins and ends with, Outlook's conditions included.
-_NOTE = re.compile(
+_COMMENT = re.compile(
     r"(?P<opening><!--(?:\[if [\w !|&()]*\]>)?|<!\[(?:if [\w !|&()]*|endif)\]|<[!?/])"
     r"(?P<body>.*?)(?P<closing>(?:<!\[endif\])?(?:--!?)?>)",
     re.DOTALL,
@@ -40,12 +41,12 @@ _DECLARATION = re.compile(r"<!doctype\s|<\?xml\s", re.IGNORECASE)
 def read_html(draft: Draft, source: str, label: str = "") -> Render:
     """Read a page or a fragment of one."""
     markup = find_markup(source, draft.count_pieces)
-    flow = Flow(draft, source, label, cell_labels(source, markup))
+    flow = TextFlow(draft, source, label, cell_labels(source, markup))
     pending: list[tuple[int, int, partial[Render]]] = []
     position, previous = 0, None
     for piece in markup:
-        spelt = source[piece.start : piece.end]
-        if "_" in piece.name and is_placeholder(spelt):
+        raw = source[piece.start : piece.end]
+        if "_" in piece.name and is_placeholder(raw):
             continue  # A chat model leaves <PERSON_1> unescaped, but it is part of the sentence.
         if previous and previous.role == "start" and previous.name in ("script", "style"):
             read = read_css if previous.name == "style" else _read_script
@@ -55,14 +56,14 @@ def read_html(draft: Draft, source: str, label: str = "") -> Render:
             flow.skip(position, piece.start)
         else:
             flow.text(position, piece.start)
-        if piece.role == "note":
-            pending.append((piece.start, piece.end, partial(_read_note, draft, spelt)))
+        if piece.role == "comment":
+            pending.append((piece.start, piece.end, partial(_read_comment, draft, raw)))
             flow.skip(piece.start, piece.end)
         else:
-            if _is_bracketed_text(piece, spelt):
-                pending.append((piece.start, piece.end, partial(_read_bracketed, draft, spelt)))
+            if _is_bracketed_text(piece, raw):
+                pending.append((piece.start, piece.end, partial(_read_bracketed, draft, raw)))
             elif piece.attributes:
-                pending.append((piece.start, piece.end, partial(read_tag, draft, piece, spelt)))
+                pending.append((piece.start, piece.end, partial(read_tag, draft, piece, raw)))
             flow.tag(piece)
         position, previous = piece.end, piece
     flow.text(position, len(source))
@@ -77,36 +78,36 @@ def read_html(draft: Draft, source: str, label: str = "") -> Render:
     return render
 
 
-def _is_bracketed_text(tag: Markup, spelt: str) -> bool:
+def _is_bracketed_text(tag: Markup, raw: str) -> bool:
     """Tell <jan@example.com> and <Jan Kowalski>, which mailers leave unescaped, from tags."""
     if not _ELEMENT_NAME.fullmatch(tag.name):
         return True
     if tag.role == "end":
-        return len(spelt.split()) > 1
+        return len(raw.split()) > 1
     is_element = tag.name in _ELEMENTS or ":" in tag.name
     return not is_element and all(value is None for _, value in tag.attributes)
 
 
-def _read_bracketed(draft: Draft, spelt: str) -> Render:
+def _read_bracketed(draft: Draft, raw: str) -> Render:
     # One word in lower case is some dialect's element.
-    is_word = re.fullmatch(r"<[a-z-]+/?>", spelt) is not None
-    inner = draft.text(spelt[1:-1], PROSE, html.escape, read=not is_word)
+    is_word = re.fullmatch(r"<[a-z-]+/?>", raw) is not None
+    inner = draft.text(raw[1:-1], PROSE, html.escape, read=not is_word)
 
     def render() -> str:
         edited = inner()
-        return spelt if edited == spelt[1:-1] else f"&lt;{edited.replace('<', '&lt;')}&gt;"
+        return raw if edited == raw[1:-1] else f"&lt;{edited.replace('<', '&lt;')}&gt;"
 
     return render
 
 
-def _read_note(draft: Draft, spelt: str) -> Render:
-    if _DECLARATION.match(spelt):
-        return draft.text(spelt, PROSE, html.escape, read=False)
-    note = _NOTE.fullmatch(spelt)
-    assert note is not None  # Its shortest opening and closing fit every note.
+def _read_comment(draft: Draft, raw: str) -> Render:
+    if _DECLARATION.match(raw):
+        return draft.text(raw, PROSE, html.escape, read=False)
+    comment = _COMMENT.fullmatch(raw)
+    assert comment is not None  # Its shortest opening and closing fit every note.
     with draft.embedded():
-        body = read_html(draft, note["body"])
-    return lambda: note["opening"] + body() + note["closing"]
+        body = read_html(draft, comment["body"])
+    return lambda: comment["opening"] + body() + comment["closing"]
 
 
 def _read_script(draft: Draft, script: str) -> Render:

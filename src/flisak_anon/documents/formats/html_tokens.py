@@ -10,11 +10,11 @@ Attributes = list[tuple[str, str | None]]
 
 
 class Markup(NamedTuple):
-    """A tag, or a comment, declaration or instruction (a "note")."""
+    """A tag, or a comment, declaration or instruction (a "comment")."""
 
     start: int
     end: int
-    role: Literal["start", "end", "note"]
+    role: Literal["start", "end", "comment"]
     name: str = ""
     attributes: Sequence[tuple[str, str | None]] = ()
 
@@ -50,7 +50,7 @@ class _Tokeniser(HTMLParser):
         end = self._source.index(">", start + 2 + len(data)) + 1
         if self._source.startswith("<!--", start) and data:
             end = self._source.index(">", start + 4 + len(data)) + 1
-        self.found.append(Markup(start, end, "note"))
+        self.found.append(Markup(start, end, "comment"))
 
     handle_decl = handle_pi = unknown_decl = handle_comment  # type: ignore[assignment]
 

@@ -6,7 +6,7 @@ The value is parsed so that an object is a tuple of (key, value) pairs, and a nu
 from itertools import chain, islice
 from typing import Any
 
-from flisak_anon.documents.formats.members import Container, name_among
+from flisak_anon.documents.formats.member_labels import Parent, name_among
 from flisak_anon.documents.tables import Cell, label_cells
 from flisak_anon.masking.field_labels import announces_kind
 
@@ -28,11 +28,11 @@ def _walk(value: Any, label: str, header: list[str], contexts: list[Context]) ->
     if isinstance(value, str):
         contexts.append(Cell(label))
     elif isinstance(value, tuple):
-        container, identity = Container(label, name_among(value)), len(contexts)
+        parent, identity = Parent(label, name_among(value)), len(contexts)
         header = _header_among(value) or header
         for key, member in value:
             contexts.append(identity)
-            own = container.label_of(key, member if isinstance(member, str) else "")
+            own = parent.label_of(key, member if isinstance(member, str) else "")
             if key.lower() in _ROW_KEYS and _is_row(member, header):
                 member = [member]
             _walk(member, own, header, contexts)

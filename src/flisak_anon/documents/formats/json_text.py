@@ -9,13 +9,13 @@ from typing import Any
 
 from flisak_anon.documents import limits
 from flisak_anon.documents.draft import Draft, ReadRecord, Render
-from flisak_anon.documents.escapes import Edit, apply_edits
-from flisak_anon.documents.formats.compact_text import WORDS
+from flisak_anon.documents.escapes import apply_edits
+from flisak_anon.documents.formats.joined_words import JOINED_WORDS, may_hold_name
 from flisak_anon.documents.formats.json_labels import contexts_of
-from flisak_anon.documents.formats.name_words import may_hold_name
 from flisak_anon.documents.tables import read_cell
 from flisak_anon.errors import BadInputError
 from flisak_anon.masking.field_labels import is_bare_label
+from flisak_anon.masking.rewriting import Edit
 
 # A string with its quotes, or a number.
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|-?\d[\d.eE+-]*')
@@ -64,7 +64,7 @@ def _read_key(draft: Draft, key: str, schema_keys: dict[str, Render]) -> Render:
         return schema_keys[key]
     # A key that is spelt like a variable is nearly always the schema's, which must survive.
     is_variable = _VARIABLE.fullmatch(key)
-    render = draft.text(key, WORDS, read=may_hold_name if is_variable else True)
+    render = draft.text(key, JOINED_WORDS, read=may_hold_name if is_variable else True)
     if (is_variable or key.isalpha()) and (draft.restoring or not may_hold_name(key)):
         schema_keys[key] = render
     return render

@@ -11,7 +11,7 @@ from operator import itemgetter
 
 from flisak_anon.documents.draft import Draft, Render, rewritten
 from flisak_anon.documents.escapes import Escapes
-from flisak_anon.documents.formats.compact_text import PERCENT_ESCAPE, percent_decoded
+from flisak_anon.documents.formats.joined_words import PERCENT_ESCAPE, percent_decoded
 
 # &#243; &#xF3; &oacute;
 ENTITY = r"&(?:#[0-9]{1,32};?|#[xX][0-9a-fA-F]{1,32};?|[A-Za-z][A-Za-z0-9]{1,31};?)"
@@ -38,7 +38,7 @@ QUOTED_MAIL = re.compile(
 )
 REMOVAL_NOTE = "[An attachment that could not be masked was removed.]"
 
-Quoted = tuple[int, int, Callable[[Draft], Render]]
+PastedFile = tuple[int, int, Callable[[Draft], Render]]
 """Where a file that is pasted into a text starts and ends, and the function that reads it."""
 
 
@@ -80,14 +80,14 @@ def read_prose(draft: Draft, text: str, escapes: Escapes = PROSE, *, label: str 
     return rewritten(text, parts) if position else parts[0][2]
 
 
-def _files_in(text: str) -> Iterator[Quoted]:
+def _files_in(text: str) -> Iterator[PastedFile]:
     """Yield, in order, where each encoded body or pasted file is, and what reads it."""
-    bodies: Iterable[Quoted] = ()
+    bodies: Iterable[PastedFile] = ()
     if QUOTED_MAIL.search(text):
         from flisak_anon.documents.mail.quoted import encoded_bodies
 
         bodies = encoded_bodies(text if "\n" in text else text.replace("\r", "\n"))
-    pasted: Iterable[Quoted] = (
+    pasted: Iterable[PastedFile] = (
         (*file.span(), partial(_unreadable, file[0])) for file in _PASTED_FILE.finditer(text)
     )
     position = 0

@@ -12,8 +12,12 @@ from contextlib import suppress
 from flisak_anon.documents.decoding import decoded, encoding_of
 from flisak_anon.documents.draft import Draft, Render
 from flisak_anon.documents.embedded import read_embedded
-from flisak_anon.documents.formats.compact_text import WORDS, base64_bytes, read_link
-from flisak_anon.documents.formats.name_words import may_hold_name
+from flisak_anon.documents.formats.joined_words import (
+    JOINED_WORDS,
+    base64_bytes,
+    may_hold_name,
+    read_link,
+)
 from flisak_anon.documents.formats.prose import PROSE, read_prose
 from flisak_anon.documents.signatures import is_pdf
 from flisak_anon.masking.field_labels import kind_under
@@ -62,7 +66,7 @@ def read_value(draft: Draft, value: str, label: str = "") -> Render:
     if embedded := _read_embedded(draft, value, label):
         return embedded
     if _RUN_TOGETHER.fullmatch(value):
-        return draft.text(value, WORDS, label=label, read=may_hold_name)
+        return draft.text(value, JOINED_WORDS, label=label, read=may_hold_name)
     return read_prose(draft, value, label=label)
 
 
@@ -92,9 +96,9 @@ def _read_embedded(draft: Draft, value: str, label: str) -> Render | None:
     return _read_base64(draft, value, label) if _BASE64.fullmatch(value) else None
 
 
-def text_in_base64(spelt: str) -> str | None:
-    """Return the text that `spelt` encodes, in any encoding; None for a file, key or hash."""
-    content = base64_bytes(spelt)
+def text_in_base64(encoded: str) -> str | None:
+    """Return the text that `encoded` encodes, in any encoding; None for a file, key or hash."""
+    content = base64_bytes(encoded)
     if content is None or not _TEXT_BYTES.fullmatch(content):
         return None
     text = decoded(content)

@@ -3,9 +3,9 @@
 import binascii
 import re
 
-from flisak_anon.documents import spellings
 from flisak_anon.documents.draft import Draft, Render, rewritten
-from flisak_anon.documents.formats.compact_text import read_link
+from flisak_anon.documents.escapes import pseudonymous_id
+from flisak_anon.documents.formats.joined_words import read_link
 from flisak_anon.documents.formats.values import read_value
 from flisak_anon.errors import BadInputError
 
@@ -89,15 +89,15 @@ def _unquoted_printable(parameters: str, value: str) -> tuple[str, str]:
     return rest, re.sub(r"\r?\n", r"\\n", text)
 
 
-def _read_parameter(draft: Draft, name: str, spelt: str) -> Render:
-    text = spelt.strip('"')
+def _read_parameter(draft: Draft, name: str, raw: str) -> Render:
+    text = raw.strip('"')
     edited = read_value(draft, text, _LABELS.get(name, ""))
-    return lambda: spelt if edited() == text else '"' + edited().replace('"', "'") + '"'
+    return lambda: raw if edited() == text else '"' + edited().replace('"', "'") + '"'
 
 
 def _read_property(draft: Draft, name: str, value: str) -> Render:
     if name == "UID" and not draft.restoring:
-        return lambda: spellings.pseudonymous_id(value)
+        return lambda: pseudonymous_id(value)
     if re.match(r"(?i)mailto:|https?:|tel:|data:", value):
         return read_link(draft, value)
     if name not in ("N", "ADR", "ORG"):
@@ -108,12 +108,12 @@ def _read_property(draft: Draft, name: str, value: str) -> Render:
     )
 
 
-def _read_text(draft: Draft, spelt: str, label: str) -> Render:
-    text = re.sub(r"\\(.)", lambda escape: "\n" if escape[1] in "nN" else escape[1], spelt)
+def _read_text(draft: Draft, raw: str, label: str) -> Render:
+    text = re.sub(r"\\(.)", lambda escape: "\n" if escape[1] in "nN" else escape[1], raw)
     edited = read_value(draft, text, label)
 
     def render() -> str:
         new = edited()
-        return spelt if new == text else re.sub(r"([\\;,])", r"\\\1", new).replace("\n", "\\n")
+        return raw if new == text else re.sub(r"([\\;,])", r"\\\1", new).replace("\n", "\\n")
 
     return render

@@ -30,7 +30,7 @@ _ATTRIBUTE = re.compile(rf"([^\s=]++)\s*=\s*({_QUOTED})")  # nazwisko="Mróz"
 _ESCAPE = re.compile(r"<!\[CDATA\[(.*?)\]\]>|&#?\w{1,32};", re.DOTALL)
 
 
-class Text(NamedTuple):
+class XmlText(NamedTuple):
     """Character data or an attribute's value, decoded, and where the source spells it."""
 
     start: int
@@ -39,50 +39,50 @@ class Text(NamedTuple):
 
 
 @dataclass(slots=True)
-class Element:
+class XmlElement:
     """An element. Names are without their namespace prefixes."""
 
     name: str
-    attributes: list[tuple[str, Text]]
-    content: "list[Element | Text]" = field(default_factory=list)
+    attributes: list[tuple[str, XmlText]]
+    content: "list[XmlElement | XmlText]" = field(default_factory=list)
 
-    def children(self) -> "list[Element]":
+    def children(self) -> "list[XmlElement]":
         """Return the elements directly inside this one."""
-        return [node for node in self.content if isinstance(node, Element)]
+        return [node for node in self.content if isinstance(node, XmlElement)]
 
     def own_text(self) -> str:
         """Return the text directly inside this element, without the space around it."""
-        return "".join(node.value for node in self.content if isinstance(node, Text)).strip()
+        return "".join(node.value for node in self.content if isinstance(node, XmlText)).strip()
 
 
-def parse_xml(draft: Draft, source: str) -> tuple[Element, list[Text]]:
+def parse_xml(draft: Draft, source: str) -> tuple[XmlElement, list[XmlText]]:
     """Return an element that holds the root, and the comments, instructions and document type."""
     _check(source)
-    open_elements, notes = [Element("", [])], []
+    open_elements, comments = [XmlElement("", [])], []
     for token in _MARKUP.finditer(source):
         draft.count_pieces()
         match token.lastgroup:
             case "start":
-                element = Element(_local(token["start"]), _attributes(draft, source, token))
+                element = XmlElement(_local(token["start"]), _attributes(draft, source, token))
                 open_elements[-1].content.append(element)
                 if not token[0].endswith("/>"):
                     open_elements.append(element)
             case "end":
                 open_elements.pop()
             case "text":
-                open_elements[-1].content.append(Text(*token.span(), _decoded(token[0])))
+                open_elements[-1].content.append(XmlText(*token.span(), _decoded(token[0])))
             case str(group) if not token[0].startswith("<?xml "):
-                notes.append(Text(*token.span(group), token[group]))
-    return open_elements[0], notes
+                comments.append(XmlText(*token.span(group), token[group]))
+    return open_elements[0], comments
 
 
-def _attributes(draft: Draft, source: str, tag: re.Match[str]) -> list[tuple[str, Text]]:
+def _attributes(draft: Draft, source: str, tag: re.Match[str]) -> list[tuple[str, XmlText]]:
     attributes = []
     for found in _ATTRIBUTE.finditer(source, tag.end("start"), tag.end()):
         draft.count_pieces()
         # A namespace's address is a fixed name, without which no program knows the document.
         if found[1].partition(":")[0] != "xmlns":
-            value = Text(found.start(2) + 1, found.end(2) - 1, _decoded(found[2][1:-1]))
+            value = XmlText(found.start(2) + 1, found.end(2) - 1, _decoded(found[2][1:-1]))
             attributes.append((_local(found[1]), value))
     return attributes
 
@@ -91,8 +91,8 @@ def _local(name: str) -> str:
     return name.rpartition(":")[2]
 
 
-def _decoded(spelt: str) -> str:
-    return _ESCAPE.sub(lambda m: html.unescape(m[0]) if m[1] is None else m[1], spelt)
+def _decoded(raw: str) -> str:
+    return _ESCAPE.sub(lambda m: html.unescape(m[0]) if m[1] is None else m[1], raw)
 
 
 def _check(source: str) -> None:

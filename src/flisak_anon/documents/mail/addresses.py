@@ -5,9 +5,15 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from email.utils import quote
 
-from flisak_anon.documents import spellings
 from flisak_anon.documents.draft import Draft, Render, rewritten
-from flisak_anon.documents.escapes import Escapes, apply_edits
+from flisak_anon.documents.escapes import (
+    MASKED_DOMAIN,
+    PLACEHOLDER_IN_ADDRESS,
+    Escapes,
+    apply_edits,
+    in_address,
+    placeholder_of,
+)
 from flisak_anon.documents.formats.prose import ENCODED_WORD
 from flisak_anon.documents.mail.header_text import decode_words, encode_words, one_line
 from flisak_anon.languages.morphology import look_up
@@ -33,7 +39,7 @@ _NAME_AT_SITE = re.compile(r"([^\s@]+(?: [^\s@]+)+)@[^.]*$")
 _IN_BRACKETS = re.compile(r"\(([^\W\d_]+)\)")  # The one word of "(Gus)".
 # The "jan.kowalski" of jan.kowalski7@example.com.
 _NAME_IN_ADDRESS = re.compile(r"((?:[^\W\d_]{2,}[._-])+[^\W\d_]{3,})\d*@")
-_MASKED_ADDRESS = Escapes(re.compile(spellings.ADDRESS_SPELLING), spellings.placeholder_of)
+_MASKED_ADDRESS = Escapes(re.compile(PLACEHOLDER_IN_ADDRESS), placeholder_of)
 
 
 def read_addresses(
@@ -44,10 +50,10 @@ def read_addresses(
     for raw_name, raw_address in _split(value):
         name = unicodedata.normalize("NFC", decode_words(raw_name, charsets)).strip("'\" ")
         address = decode_words(raw_address, charsets)
-        if not name and (spelt := _NAME_IN_ADDRESS.match(address)):
-            hint(re.sub(r"[._]", " ", spelt[1]).title())
+        if not name and (local_part := _NAME_IN_ADDRESS.match(address)):
+            hint(re.sub(r"[._]", " ", local_part[1]).title())
         mailboxes.append((_read_name(draft, name), _read_address(draft, address)))
-    return lambda: ", ".join(_spell(name(), address()) for name, address in mailboxes)
+    return lambda: ", ".join(_format_mailbox(name(), address()) for name, address in mailboxes)
 
 
 def _split(value: str) -> Iterator[tuple[str, str]]:
@@ -83,7 +89,7 @@ def _read_address(draft: Draft, address: str) -> Render:
     passage = draft.add(address, kind="EMAIL")
 
     def render() -> str:
-        edits = [edit._replace(text=spellings.in_address(edit.text)) for edit in passage.edits]
+        edits = [edit._replace(text=in_address(edit.text)) for edit in passage.edits]
         # No part stays: in bounce-jan=example.com@example.net, the person is before the address.
         return next((edit.text for edit in edits if "@" in edit.text), apply_edits(address, edits))
 
@@ -116,7 +122,7 @@ def _is_other_name(word: str, person: str) -> bool:
     )
 
 
-def _spell(name: str, address: str) -> str:
+def _format_mailbox(name: str, address: str) -> str:
     phrase = encode_words(name)
     if phrase == name and name and not _NO_RECIPIENTS.fullmatch(name):
         phrase = f'"{quote(name)}"'
@@ -125,5 +131,5 @@ def _spell(name: str, address: str) -> str:
         # A name with no address can only stand as an empty group.
         return f"{phrase}{' ' * phrase.endswith('?=')}:;" if name else "<>"
     if "@" not in address:
-        address = f"{re.sub(r'[^A-Za-z0-9_-]', '_', address)}@{spellings.MASKED_DOMAIN}"
+        address = f"{re.sub(r'[^A-Za-z0-9_-]', '_', address)}@{MASKED_DOMAIN}"
     return f"{phrase} <{address}>" if name else f"<{address}>"

@@ -8,8 +8,8 @@ from email.errors import InvalidBase64LengthDefect
 from flisak_anon.documents.draft import Draft, Render
 from flisak_anon.documents.embedded import read_decoded
 from flisak_anon.documents.formats.prose import prose_escapes, read_prose
-from flisak_anon.documents.mail.content_headers import Description
-from flisak_anon.documents.mail.parsing import Part
+from flisak_anon.documents.mail.content_headers import ContentHeaders
+from flisak_anon.documents.mail.parsing import MimePart
 from flisak_anon.documents.mail.quoted import from_quoted_printable
 from flisak_anon.documents.registry import Format, FormatEntry
 from flisak_anon.errors import BadInputError
@@ -19,7 +19,7 @@ BOUNDARY_START = "=_flisak_"
 _PLAIN_ENCODINGS = ("", "7bit", "8bit", "binary")
 _ENCODINGS = (*_PLAIN_ENCODINGS, "base64", "quoted-printable", "x-uuencode", "uuencode")
 # The spellings that mailers use, without their punctuation: "8-bit", "7 BITS", "Quoted_Printable".
-_SPELLINGS = {
+_ALIASES = {
     **{re.sub(r"\W", "", name): name for name in _ENCODINGS},
     **dict.fromkeys(("7bits", "8bits", "none", "plain", "text", "utf8", "usascii"), "8bit"),
 }
@@ -30,13 +30,13 @@ _FLOWED = prose_escapes(r"(?<!--) \r?\n>*")
 _ENRICHED = prose_escapes(r"</?[a-z-]{1,60}>|<(?=<)")
 
 
-def transfer_encoding(part: Part) -> str:
+def transfer_encoding(part: MimePart) -> str:
     """Return the part's declared transfer encoding by its proper name, with no comment."""
     declared = re.sub(r"[(;].*|[\W_]", "", part.get("content-transfer-encoding", "")).lower()
-    return _SPELLINGS.get(declared, declared)
+    return _ALIASES.get(declared, declared)
 
 
-def content_of(part: Part) -> bytes:
+def content_of(part: MimePart) -> bytes:
     """Undo the transfer encoding. Text that stayed encoded would pass unmasked, so that fails."""
     encoding = transfer_encoding(part)
     del part["content-transfer-encoding"]
@@ -55,12 +55,12 @@ def content_of(part: Part) -> bytes:
     raise BadInputError(cause, "Export the message again.")
 
 
-def is_plain(part: Part) -> bool:
+def is_plain(part: MimePart) -> bool:
     """Say whether the part's bytes stand in the message as they are."""
     return transfer_encoding(part) in _PLAIN_ENCODINGS
 
 
-def read_body(draft: Draft, text: str, entry: FormatEntry, description: Description) -> Render:
+def read_body(draft: Draft, text: str, entry: FormatEntry, description: ContentHeaders) -> Render:
     """Read the decoded text of a part. Two dialects of plain text exist only in mail."""
     if description.content_type == "text/enriched":
         return draft.text(text, _ENRICHED, lambda put_in: put_in.replace("<", "<<"))

@@ -8,14 +8,14 @@ from urllib.parse import quote as percent_encode
 
 from flisak_anon.documents.decoding import decoded
 from flisak_anon.documents.draft import Draft, Render
-from flisak_anon.documents.formats.compact_text import read_file_name
+from flisak_anon.documents.formats.joined_words import read_file_name
 from flisak_anon.documents.mail.header_text import (
     UNREADABLE,
     decode_words,
     one_line,
     raw_text,
 )
-from flisak_anon.documents.mail.parsing import Part
+from flisak_anon.documents.mail.parsing import MimePart
 
 _MEDIA_TYPE = re.compile(r"(?!.*\d{7})[a-z]{1,20}/[a-z0-9.+-]{1,100}")
 _SAFE_PARAMETERS = {
@@ -28,7 +28,7 @@ _SAFE_PARAMETERS = {
 
 
 @dataclass(repr=False)
-class Description:
+class ContentHeaders:
     """A part's type, its harmless parameters and its file name."""
 
     content_type: str
@@ -50,7 +50,7 @@ class Description:
         return headers
 
 
-def describe(draft: Draft, part: Part, charsets: Sequence[str]) -> Description:
+def describe(draft: Draft, part: MimePart, charsets: Sequence[str]) -> ContentHeaders:
     """Read the description of a part."""
     content_type = part.declared_type()
     if not _MEDIA_TYPE.fullmatch(content_type):
@@ -67,7 +67,7 @@ def describe(draft: Draft, part: Part, charsets: Sequence[str]) -> Description:
         part, "content-type", "name", charsets
     )
     draft.place = "Attachment name"
-    return Description(
+    return ContentHeaders(
         content_type or "application/octet-stream",
         parameters,
         disposition,
@@ -76,13 +76,13 @@ def describe(draft: Draft, part: Part, charsets: Sequence[str]) -> Description:
     )
 
 
-def declared_charset(part: Part) -> str:
+def declared_charset(part: MimePart) -> str:
     """Return the part's charset, or nothing if it declares none that says more than ASCII."""
     charset = _parameter(part, "content-type", "charset", ()).lower()
     return "" if charset in ("us-ascii", "ascii") else charset
 
 
-def _parameter(part: Part, header: str, name: str, charsets: Sequence[str]) -> str:
+def _parameter(part: MimePart, header: str, name: str, charsets: Sequence[str]) -> str:
     if name not in part.get(header, "").lower():
         return ""
     try:

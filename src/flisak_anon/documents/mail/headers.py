@@ -8,12 +8,12 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from flisak_anon.documents import spellings
 from flisak_anon.documents.draft import Draft, Render
+from flisak_anon.documents.escapes import pseudonymous_id
 from flisak_anon.documents.formats.prose import PROSE
 from flisak_anon.documents.mail.addresses import read_addresses
 from flisak_anon.documents.mail.header_text import decode_words, encode_words, raw_text
-from flisak_anon.documents.mail.parsing import Part
+from flisak_anon.documents.mail.parsing import MimePart
 
 _ADDRESSES = frozenset({
     "from", "sender", "reply-to", "to", "cc", "bcc", "resent-from", "resent-sender", "resent-to",
@@ -54,7 +54,7 @@ _REWRITTEN_WITH_THE_BODY = frozenset(
 
 
 def read_headers(
-    draft: Draft, part: Part, charsets: Sequence[str], hint: Callable[[str], None]
+    draft: Draft, part: MimePart, charsets: Sequence[str], hint: Callable[[str], None]
 ) -> list[tuple[str, Render]]:
     """Read the headers that do not describe the body. Restoring drops none and renames no id."""
     headers: list[tuple[str, Render]] = []
@@ -80,6 +80,6 @@ def _encoded(text: Render) -> str:
 def _harmless_part(key: str, value: str) -> str:
     if key in _IDENTIFIERS:
         identifiers = re.findall(r"<([^<>]+)>", value) or value.split()
-        return " ".join(f"<{spellings.pseudonymous_id(each)}>" for each in identifiers)
+        return " ".join(f"<{pseudonymous_id(each)}>" for each in identifiers)
     shaped = _SAFE[key].match(value) if key in _SAFE else None
     return shaped[0] if shaped else ""

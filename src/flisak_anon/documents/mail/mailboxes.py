@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from flisak_anon.documents.draft import Draft, Write
 from flisak_anon.documents.editors import Editor
-from flisak_anon.documents.mail.mbox import Entry, spell_entry, split_mailbox
+from flisak_anon.documents.mail.mbox import MboxEntry, format_entry, split_mailbox
 from flisak_anon.documents.mail.message import read_message
 from flisak_anon.documents.settings import Settings
 from flisak_anon.documents.summary import Failure
@@ -20,17 +20,17 @@ def read_mailbox(draft: Draft, source: BinaryIO) -> Write:
     """Read a mailbox that is inside another document, and so shares its numbering."""
     messages = [(one.envelope, read_message(draft, one.message)) for one in split_mailbox(source)]
     return lambda target: target.writelines(
-        spell_entry(envelope, message()) for envelope, message in messages
+        format_entry(envelope, message()) for envelope, message in messages
     )
 
 
-def in_groups(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+def in_groups(entries: Iterable[MboxEntry]) -> Iterator[list[MboxEntry]]:
     """Yield the messages that go to the model together.
 
     Where a model reads in batches, its scores depend a little on what shares one. A cluster
     therefore cuts a mailbox only between these groups, and gives the same output as one process.
     """
-    group: list[Entry] = []
+    group: list[MboxEntry] = []
     size = 0
     for entry in entries:
         group.append(entry)
@@ -74,5 +74,5 @@ def rewrite_mailbox(
                 editor.summary.messages_left_out.append(Failure("", cause, error.remedy))
         editor.edit_messages(drafts)
         editor.summary.messages += len(drafts)
-        target.writelines(spell_entry(envelope, message()) for envelope, message in messages)
+        target.writelines(format_entry(envelope, message()) for envelope, message in messages)
         advance(sum(len(entry.envelope) + len(entry.message) for entry in group))

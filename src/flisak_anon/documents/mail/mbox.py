@@ -30,7 +30,7 @@ _MAIL_HEADER = re.compile(
 _NO_DATE = b"Thu Jan  1 00:00:00 1970"
 
 
-class Entry(NamedTuple):
+class MboxEntry(NamedTuple):
     """A message, the "From " line before it, and that line's offset. Too large a one is cut."""
 
     offset: int
@@ -38,7 +38,7 @@ class Entry(NamedTuple):
     message: bytes
 
 
-def split_mailbox(stream: BinaryIO) -> Iterator[Entry]:
+def split_mailbox(stream: BinaryIO) -> Iterator[MboxEntry]:
     """Yield the messages of a mailbox."""
     offset = start = 0
     envelope, message = b"", bytearray()
@@ -49,7 +49,7 @@ def split_mailbox(stream: BinaryIO) -> Iterator[Entry]:
         following = stream.readline(limits.MESSAGE_BYTES)
         if line.startswith(b"From ") and (not envelope or _starts_message(line, following)):
             if envelope:
-                yield Entry(start, envelope, _without_separator(message))
+                yield MboxEntry(start, envelope, _without_separator(message))
             start, envelope, message = offset, line, bytearray()
         elif envelope and len(message) <= limits.MESSAGE_BYTES + 2:
             message += line
@@ -61,10 +61,10 @@ def split_mailbox(stream: BinaryIO) -> Iterator[Entry]:
         offset += len(line)
         line = following
     if envelope:
-        yield Entry(start, envelope, _without_separator(message))
+        yield MboxEntry(start, envelope, _without_separator(message))
 
 
-def spell_entry(envelope: bytes, message: bytes) -> bytes:
+def format_entry(envelope: bytes, message: bytes) -> bytes:
     """Return a message as a mailbox holds it. Of the envelope, only the date is kept."""
     newline = b"\r\n" if envelope.endswith(b"\r\n") else b"\n"
     date = found[0] if (found := _DATE.search(envelope)) else _NO_DATE

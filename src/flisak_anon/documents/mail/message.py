@@ -13,13 +13,13 @@ from typing import BinaryIO, cast
 from flisak_anon.documents import limits
 from flisak_anon.documents.decoding import UTF_8, Encoding
 from flisak_anon.documents.draft import Draft, Render, Write
-from flisak_anon.documents.embedded import encoding_of_part, read_file, written
+from flisak_anon.documents.embedded import as_bytes, encoding_of_part, read_file
 from flisak_anon.documents.formats.prose import REMOVAL_NOTE
 from flisak_anon.documents.mail import bodies
-from flisak_anon.documents.mail.content_headers import Description, declared_charset, describe
+from flisak_anon.documents.mail.content_headers import ContentHeaders, declared_charset, describe
 from flisak_anon.documents.mail.header_text import header_line
 from flisak_anon.documents.mail.headers import read_headers
-from flisak_anon.documents.mail.parsing import Part, PartBudget, parse_message
+from flisak_anon.documents.mail.parsing import MimePart, PartBudget, parse_message
 from flisak_anon.documents.registry import Format, FormatEntry, format_of_attachment, output_name
 from flisak_anon.errors import BadInputError
 
@@ -43,7 +43,7 @@ def read_eml(draft: Draft, source: BinaryIO) -> Write:
 def read_message(draft: Draft, raw: bytes, *, transcoded: bool = False) -> RenderBytes:
     """Read a message. One that was `transcoded` to UTF-8 as a whole belies its charsets."""
     first_line = raw[: raw.find(b"\n") + 1]
-    reader = _Reader(draft, "\r\n" if first_line.endswith(b"\r\n") else "\n", transcoded)
+    reader = _MessageReader(draft, "\r\n" if first_line.endswith(b"\r\n") else "\n", transcoded)
     render = reader.part(parse_message(raw, reader.budget))
     # Last, so that a name which is written out in the message is numbered and restored as such.
     draft.place = "Name in an address"
@@ -52,7 +52,7 @@ def read_message(draft: Draft, raw: bytes, *, transcoded: bool = False) -> Rende
     return render
 
 
-class _Reader:
+class _MessageReader:
     def __init__(self, draft: Draft, newline: str, transcoded: bool) -> None:
         self.budget = PartBudget()
         self.hints: list[str] = []
@@ -62,10 +62,10 @@ class _Reader:
         self._boundaries = 0
         self._quoting = 0
 
-    def part(self, part: Part, inherited: str = "") -> RenderBytes:
+    def part(self, part: MimePart, inherited: str = "") -> RenderBytes:
         """Read a part. `inherited` is a charset that the multipart around it declares."""
         # Raw bytes in a header have no charset of their own; mailers use that of the text.
-        declared = next(filter(None, map(declared_charset, cast(list[Part], part.walk()))), "")
+        declared = next(filter(None, map(declared_charset, cast(list[MimePart], part.walk()))), "")
         charsets = list(filter(None, ["utf-8", declared, self._draft.settings.named_encoding]))
         headers = read_headers(self._draft, part, charsets, self.hints.append)
         self._draft.count_pieces(len(part) + 1)
@@ -83,10 +83,10 @@ class _Reader:
 
         return render
 
-    def _multipart(self, part: Part, description: Description, charset: str) -> _Content:
+    def _multipart(self, part: MimePart, description: ContentHeaders, charset: str) -> _Content:
         self._boundaries += 1
         boundary = f"{bodies.BOUNDARY_START}{self._boundaries}_="
-        children = [self.part(child, charset) for child in cast(list[Part], part.get_payload())]
+        children = [self.part(child, charset) for child in cast(list[MimePart], part.get_payload())]
         if description.content_type not in _MULTIPARTS:
             description.content_type = "multipart/mixed"
         newline, delimiter = self._newline.encode(), f"--{boundary}".encode()
@@ -97,7 +97,7 @@ class _Reader:
 
         return content
 
-    def _leaf(self, part: Part, description: Description, inherited: str) -> _Content:
+    def _leaf(self, part: MimePart, description: ContentHeaders, inherited: str) -> _Content:
         if description.content_type.startswith("multipart/"):
             # A bounce cuts the message that it quotes, so there a multipart may have no parts.
             if not self._quoting:
@@ -114,7 +114,9 @@ class _Reader:
                 content = self._readable(part, description, inherited)
         return content or self._unreadable(part, description)
 
-    def _readable(self, part: Part, description: Description, inherited: str) -> _Content | None:
+    def _readable(
+        self, part: MimePart, description: ContentHeaders, inherited: str
+    ) -> _Content | None:
         content, content_type = bodies.content_of(part), description.content_type
         lost_headers = any(isinstance(d, MissingHeaderBodySeparatorDefect) for d in part.defects)
         if lost_headers and re.search(rb"(?im)^content-t(?:ype|ransfer-encoding) *:", content):
@@ -137,7 +139,7 @@ class _Reader:
         edited = bodies.read_body(self._draft, encoding.decode(content), entry, description)
         return self._text(edited, description, encoding, bodies.transfer_encoding(part))
 
-    def _message(self, part: Part, content: bytes, description: Description) -> _Content:
+    def _message(self, part: MimePart, content: bytes, description: ContentHeaders) -> _Content:
         self._quoting += 1
         try:
             message = self.part(parse_message(content, self.budget, part.depth + 1))
@@ -145,7 +147,7 @@ class _Reader:
             self._quoting -= 1
         return lambda: (description.headers(), message())
 
-    def _binary(self, entry: FormatEntry, content: bytes, description: Description) -> _Content:
+    def _binary(self, entry: FormatEntry, content: bytes, description: ContentHeaders) -> _Content:
         with self._draft.embedded():
             write = read_file(self._draft, entry, io.BytesIO(content))
         if entry.output_media_type:
@@ -154,9 +156,9 @@ class _Reader:
             description.edited_file_name = lambda: output_name(name())
         elif description.content_type.startswith(("text/", "message/")):
             description.content_type = entry.media_types[0]
-        return self._file(lambda: written(write), description)
+        return self._file(lambda: as_bytes(write), description)
 
-    def _file(self, render: RenderBytes, description: Description) -> _Content:
+    def _file(self, render: RenderBytes, description: ContentHeaders) -> _Content:
         def content() -> tuple[list[tuple[str, str]], bytes]:
             octets = render()
             if description.content_type == "message/rfc822":  # RFC 2046 forbids encoding one.
@@ -175,7 +177,7 @@ class _Reader:
         return message.replace(start, b"%s%d." % (start, self._boundaries))
 
     def _text(
-        self, edited: Render, description: Description, encoding: Encoding, transfer: str
+        self, edited: Render, description: ContentHeaders, encoding: Encoding, transfer: str
     ) -> _Content:
         def content() -> tuple[list[tuple[str, str]], bytes]:
             text = edited()
@@ -189,7 +191,7 @@ class _Reader:
 
         return content
 
-    def _unreadable(self, part: Part, description: Description) -> _Content:
+    def _unreadable(self, part: MimePart, description: ContentHeaders) -> _Content:
         if self._draft.keeps_attachment():
             content = bodies.content_of(part)
             return self._file(lambda: content, description)
@@ -198,5 +200,5 @@ class _Reader:
             details = filter(None, [description.edited_file_name(), description.content_type])
             return f"{REMOVAL_NOTE}{self._newline}{', '.join(details)}{self._newline}"
 
-        plain = Description("text/plain", {}, "inline", "", str)
+        plain = ContentHeaders("text/plain", {}, "inline", "", str)
         return self._text(note, plain, UTF_8, "quoted-printable")

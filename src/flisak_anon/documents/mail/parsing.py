@@ -16,7 +16,7 @@ _BLANK_LINE = re.compile(rb"\n\r?\n|\r\r")
 # A name of printable characters and its colon, which some mailers put a space before.
 _HEADER = re.compile(rb"([!-9;-~]+)[ \t]*:")
 # Headers that only a mail would begin with.
-_TELLING_HEADER = re.compile(
+_MAIL_HEADER = re.compile(
     rb"(?i)(?:content-[\w-]+|mime-version|from|to|cc|subject|date|message-id|received)[ \t]*:"
 )
 
@@ -30,7 +30,7 @@ class _RawHeaders(Compat32):
 _POLICY = _RawHeaders()
 
 
-class Part(Message):
+class MimePart(Message):
     """A message or one of its parts."""
 
     def __init__(self, budget: "PartBudget", depth: int) -> None:
@@ -49,7 +49,7 @@ class Part(Message):
 
     def attach(self, payload: Message | str) -> None:
         """Add a part, as the parser meets it."""
-        assert isinstance(payload, Part)
+        assert isinstance(payload, MimePart)
         payload.depth = self.depth + 1
         self._budget.spend(payload.depth)
         super().attach(payload)
@@ -80,7 +80,7 @@ class PartBudget:
             raise limits.past_limit("The message", limits.MIME_NESTING, "levels of MIME nesting")
 
 
-def parse_message(raw: bytes, budget: PartBudget, depth: int = 0) -> Part:
+def parse_message(raw: bytes, budget: PartBudget, depth: int = 0) -> MimePart:
     """Parse a message, leaving the messages embedded in it as bytes."""
     if len(raw) > limits.MESSAGE_BYTES:
         raise limits.too_large("The message", limits.MESSAGE_BYTES)
@@ -90,15 +90,15 @@ def parse_message(raw: bytes, budget: PartBudget, depth: int = 0) -> Part:
         raise limits.past_limit("The message", limits.MESSAGE_LINES, "lines")
     if depth:
         budget.spend(depth)
-    parser = BytesFeedParser(lambda: Part(budget, depth), policy=_POLICY)
-    sound = _with_sound_headers(raw.removeprefix(b"\xef\xbb\xbf").lstrip())
+    parser = BytesFeedParser(lambda: MimePart(budget, depth), policy=_POLICY)
+    repaired = _without_malformed_headers(raw.removeprefix(b"\xef\xbb\xbf").lstrip())
     # Given the whole at once, the parser would hold two more copies, of up to four bytes a letter.
-    for start in range(0, len(sound), _FED_BYTES):
-        parser.feed(sound[start : start + _FED_BYTES])
-    return cast(Part, parser.close())
+    for start in range(0, len(repaired), _FED_BYTES):
+        parser.feed(repaired[start : start + _FED_BYTES])
+    return cast(MimePart, parser.close())
 
 
-def _with_sound_headers(raw: bytes) -> bytes:
+def _without_malformed_headers(raw: bytes) -> bytes:
     """Drop malformed headers.
 
     At the first one, the parser takes all the rest for the body. That would hide the transfer
@@ -109,23 +109,23 @@ def _with_sound_headers(raw: bytes) -> bytes:
     if raw.count(b"\n", 0, end) > 20 * limits.HEADERS:
         raise limits.past_limit("The message", 20 * limits.HEADERS, "lines of headers")
     lines = raw[:end].splitlines(keepends=True)
-    telling = [index for index, line in enumerate(lines) if _TELLING_HEADER.match(line)]
-    if not telling:
+    mail_headers = [index for index, line in enumerate(lines) if _MAIL_HEADER.match(line)]
+    if not mail_headers:
         raise BadInputError(
             "This is not a mail: it does not begin with headers such as From or Subject.",
             "If it is plain text, pass --format text.",
         )
     kept: list[bytes] = []
-    is_sound = False
+    is_well_formed = False
     for index, line in enumerate(lines):
         if header := _HEADER.match(line):
-            line, is_sound = header[1] + line[header.end() - 1 :], True
+            line, is_well_formed = header[1] + line[header.end() - 1 :], True
         elif line[:1] not in b" \t":
-            if index > telling[-1] and b":" not in line:
+            if index > mail_headers[-1] and b":" not in line:
                 # The body begins with no blank line before it.
                 ending = b"\r\n" if kept[-1].endswith(b"\r\n") else b"\n"
                 return b"".join([*kept, ending, *lines[index:], raw[end:]])
-            is_sound = False
-        if is_sound:
+            is_well_formed = False
+        if is_well_formed:
             kept.append(line)
     return b"".join([*kept, raw[end:]])

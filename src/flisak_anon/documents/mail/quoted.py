@@ -14,7 +14,7 @@ from functools import partial
 
 from flisak_anon.documents.draft import Draft, Render
 from flisak_anon.documents.embedded import read_embedded
-from flisak_anon.documents.formats.prose import REMOVAL_NOTE, Quoted
+from flisak_anon.documents.formats.prose import REMOVAL_NOTE, PastedFile
 from flisak_anon.documents.formats.values import text_in_base64
 
 # The header, after any quote marks: "> Content-Transfer-Encoding: base64".
@@ -38,7 +38,7 @@ _BARE_BASE64 = re.compile(r"^(?=(?:[> \t]{0,40}+[A-Za-z0-9+/]{60,76}+\r?\n){2})"
 _LONGEST_HEADERS = 4_000
 
 
-def encoded_bodies(text: str) -> Iterator[Quoted]:
+def encoded_bodies(text: str) -> Iterator[PastedFile]:
     """Yield the encoded bodies of a text, in order."""
     position = 0
     while announcement := _ANNOUNCEMENT.search(text, position):
@@ -64,12 +64,12 @@ def encoded_bodies(text: str) -> Iterator[Quoted]:
     yield from _bare_bodies(text, position, len(text))
 
 
-def from_quoted_printable(spelt: bytes) -> bytes:
+def from_quoted_printable(encoded: bytes) -> bytes:
     """Decode quoted-printable. Spaces may follow the "=" that joins two lines (RFC 2045)."""
-    return binascii.a2b_qp(re.sub(rb"=[ \t]++(?=\r?\n)", b"=", spelt))
+    return binascii.a2b_qp(re.sub(rb"=[ \t]++(?=\r?\n)", b"=", encoded))
 
 
-def _bare_bodies(text: str, position: int, limit: int) -> Iterator[Quoted]:
+def _bare_bodies(text: str, position: int, limit: int) -> Iterator[PastedFile]:
     """Yield unannounced base64 if it is text. Anything else may as well be a list of hashes."""
     while found := _BARE_BASE64.search(text, position, limit):
         position = _end_of_base64(text, found.start(), limit)

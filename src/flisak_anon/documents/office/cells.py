@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from flisak_anon.documents.office.context import OfficeContext
 from flisak_anon.documents.office.formulas import read_formula
 from flisak_anon.documents.office.package import Part
-from flisak_anon.documents.office.reading import Reading
 from flisak_anon.documents.office.runs import Run, read_runs
 from flisak_anon.documents.office.sheet_numbers import (
     NumberFormats,
@@ -54,19 +54,19 @@ def position_of(address: str) -> Position | None:
     return int(match[2]), column
 
 
-class Cells:
+class CellReader:
     """Labels the cells of every sheet first, since a cell may copy one on a later sheet."""
 
-    def __init__(self, reading: Reading, workbook: Part) -> None:
-        self._reading = reading
+    def __init__(self, context: OfficeContext, workbook: Part) -> None:
+        self._context = context
         self._formats = NumberFormats(workbook)
-        self.strings = SharedStrings(reading.draft, workbook)
+        self.strings = SharedStrings(context.draft, workbook)
 
     def label(self, sheet: Part) -> list[SheetCell]:
         """Return a sheet's cells with their labels."""
         rows = list(self._rows(sheet.root))
         texts = ({one.position[1]: one.text for one in row} for row in rows)
-        known = self._reading.labels_of_values
+        known = self._context.labels_of_values
         for row, cells in zip(rows, label_cells(texts), strict=True):
             for one in row:
                 one.cell = cell = cells.get(one.position[1], one.cell)
@@ -82,15 +82,15 @@ class Cells:
             len(one.text) >= _SHORTEST_UNIQUE_NUMBER and one.text.isdigit()
         )
         if is_copy and not announces_kind(cell.label):
-            label = self._reading.labels_of_values.get(one.text.strip())
+            label = self._context.labels_of_values.get(one.text.strip())
             cell = Cell(label) if label else cell
         if formula is not None and formula.text:
-            self._reading.text(
-                formula, read_formula(self._reading, formula.text, cell.label, one.text)
+            self._context.text(
+                formula, read_formula(self._context, formula.text, cell.label, one.text)
             )
         self._read_value(one, cell, column_name)
-        if self._reading.draft.restoring and was_number(element):
-            self._reading.later(partial(make_number, element, self._formats))
+        if self._context.draft.restoring and was_number(element):
+            self._context.defer(partial(make_number, element, self._formats))
 
     def _read_value(self, one: SheetCell, cell: Cell, column_name: str | None) -> None:
         """Read a value that is well formed. Any other stays unclaimed, to be read as bare text."""
@@ -100,16 +100,16 @@ class Cells:
         elif value is None or not one.text:
             return
         elif one.number is not None or element.get("t") == "d":
-            self._reading.claimed.add(value)
+            self._context.already_read.add(value)
             self._read_number(one, cell)
         elif element.get("t") == "s":
-            self._reading.claimed.add(value)
+            self._context.already_read.add(value)
             # A placeholder is restored alike under every label.
-            use = column_name or (None if self._reading.draft.restoring else cell)
+            use = column_name or (None if self._context.draft.restoring else cell)
             if (string := self.strings.take(value, use)) is not None:
                 self._read_string(string, cell, column_name)
         elif _TRUTH_OR_ERROR.fullmatch(one.text):
-            self._reading.claimed.add(value)
+            self._context.already_read.add(value)
         else:
             element.set("t", "e" if element.get("t") == "e" else "str")
             self._read_plain(value, cell)
@@ -142,32 +142,32 @@ class Cells:
         return stored.partition("T")[0] if type_ == "d" else stored, None
 
     def _read_string(self, string: Element, cell: Cell, column_name: str | None) -> None:
-        reading, runs = self._reading, string_runs(string)
+        context, runs = self._context, string_runs(string)
         if column_name:
-            reading.claimed.update(run.element for run in runs)
-            name = reading.names["column_name"].define(column_name)
-            reading.later(lambda: None if name() == column_name else set_string(string, name()))
+            context.already_read.update(run.element for run in runs)
+            name = context.names["column_name"].define(column_name)
+            context.defer(lambda: None if name() == column_name else set_string(string, name()))
         elif len(runs) == 1 and "_x0" not in runs[0].text:
-            reading.text(runs[0].element, read_cell(reading.draft, runs[0].text, cell))
+            context.text(runs[0].element, read_cell(context.draft, runs[0].text, cell))
         else:
-            read_runs(reading, runs, partial(add_cell, reading.draft, cell=cell))
+            read_runs(context, runs, partial(add_cell, context.draft, cell=cell))
 
     def _read_plain(self, value: Element, cell: Cell) -> None:
         if "_x0" in value.text:
-            add = partial(add_cell, self._reading.draft, cell=cell)
-            read_runs(self._reading, [Run(value.text, value)], add)
+            add = partial(add_cell, self._context.draft, cell=cell)
+            read_runs(self._context, [Run(value.text, value)], add)
         else:
-            self._reading.text(value, read_cell(self._reading.draft, value.text, cell))
+            self._context.text(value, read_cell(self._context.draft, value.text, cell))
 
     def _read_number(self, one: SheetCell, cell: Cell) -> None:
-        draft, text = self._reading.draft, one.text
+        draft, text = self._context.draft, one.text
         if draft.restoring:
             return
         kind = kind_under(cell.label, text)
         is_date = one.number is None or self._formats.is_date(one.element.get("s", "0"))
         if kind or is_date or (len(text) >= _SHORTEST_NUMBER_READ and text.isdigit()):
             passage = draft.add(text, label=cell.label, kind=kind, read=is_date)
-            self._reading.later(partial(make_text, one.element, passage))
+            self._context.defer(partial(make_text, one.element, passage))
 
 
 def _whole(text: str) -> int:

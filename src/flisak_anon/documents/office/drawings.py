@@ -4,28 +4,28 @@ from collections.abc import Iterator
 from functools import partial
 
 from flisak_anon.documents.draft import Passage
+from flisak_anon.documents.office.context import OfficeContext
 from flisak_anon.documents.office.package import Part
-from flisak_anon.documents.office.reading import Reading
 from flisak_anon.documents.office.runs import LINE_BREAK, Run, read_runs, text_of
 from flisak_anon.documents.office.sheet_numbers import plain_number
 from flisak_anon.documents.office.vocabulary import Element, is_setting, name_of
 from flisak_anon.documents.tables import Cell, add_cell, label_cells
 
 
-def read_drawings(reading: Reading, part: Part) -> None:
+def read_drawings(context: OfficeContext, part: Part) -> None:
     """Read the tables, text bodies and cached numbers of a part's drawings."""
     done = set()
     for element in part.root.iter("{*}tbl", "{*}p", "{*}numCache", "{*}numLit", "{*}numDim"):
         name = name_of(element)
         if name == "a:tbl":
-            done.update(_read_table(reading, element))
+            done.update(_read_table(context, element))
         elif name == "a:p" and (body := element.getparent()) not in done and body is not None:
             done.add(body)
-            read_runs(reading, _runs(body))
+            read_runs(context, _runs(body))
         elif name in ("c:numCache", "c:numLit", "cx:numDim"):
-            _read_cached_numbers(reading, element)
+            _read_cached_numbers(context, element)
     if name_of(part.root).startswith("html:") or part.root.find(".//div") is not None:
-        read_runs(reading, list(_html_runs(part.root)))
+        read_runs(context, list(_html_runs(part.root)))
 
 
 def _runs(body: Element | None) -> list[Run]:
@@ -38,7 +38,7 @@ def _runs(body: Element | None) -> list[Run]:
     return runs
 
 
-def _read_table(reading: Reading, table: Element) -> list[Element]:
+def _read_table(context: OfficeContext, table: Element) -> list[Element]:
     """Read a table, and return the text bodies of its cells."""
     bodies = [
         [cell.find("{*}txBody") for cell in row.iterfind("{*}tc")]
@@ -48,21 +48,21 @@ def _read_table(reading: Reading, table: Element) -> list[Element]:
     texts = (dict(enumerate(text_of(runs).strip() for runs in row)) for row in rows)
     for row, cells in zip(rows, label_cells(texts), strict=True):
         for column, runs in enumerate(row):
-            read_runs(reading, runs, partial(add_cell, reading.draft, cell=cells[column]))
+            read_runs(context, runs, partial(add_cell, context.draft, cell=cells[column]))
     return [body for row in bodies for body in row]
 
 
-def _read_cached_numbers(reading: Reading, cache: Element) -> None:
+def _read_cached_numbers(context: OfficeContext, cache: Element) -> None:
     """Read a chart's copies of numbers. A point that is hidden is removed: it cannot be text."""
     for point in cache.iter("{*}pt"):
         value = point[0] if len(point) else point
         text = (value.text or "").strip()
         number = plain_number(text)
-        label = reading.labels_of_values.get(number or text, "")
+        label = context.labels_of_values.get(number or text, "")
         if label or (number or "").isdigit() or not is_setting(text):
-            passage = add_cell(reading.draft, number or text, Cell(label))
-            reading.later(partial(_remove_if_edited, point, passage))
-        reading.claimed.add(value)
+            passage = add_cell(context.draft, number or text, Cell(label))
+            context.defer(partial(_remove_if_edited, point, passage))
+        context.already_read.add(value)
 
 
 def _remove_if_edited(point: Element, passage: Passage) -> None:

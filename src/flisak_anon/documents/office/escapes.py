@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from flisak_anon.documents.escapes import Escapes
-from flisak_anon.documents.formats.compact_text import WORDS
+from flisak_anon.documents.formats.joined_words import JOINED_WORDS
 from flisak_anon.documents.formats.prose import PROSE
 from flisak_anon.masking.placeholders.syntax import LABEL, PLACEHOLDER, label_of
 
@@ -22,7 +22,7 @@ def _extended(base: Escapes, pattern: str, decode: Callable[[str], str]) -> Esca
 
 TEXT = _extended(PROSE, _CODED_CHARACTER, lambda code: chr(int(code[2:6], 16)))
 """Running text."""
-IDENTIFIER = _extended(WORDS, _BARE_PLACEHOLDER, lambda bare: f"<{bare[2:-2]}>")
+IDENTIFIER = _extended(JOINED_WORDS, _BARE_PLACEHOLDER, lambda bare: f"<{bare[2:-2]}>")
 """Words run together where only letters, digits and underscores may stand."""
 
 

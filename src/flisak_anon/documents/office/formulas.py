@@ -4,9 +4,9 @@ import re
 
 from flisak_anon.documents.draft import Render, rewritten
 from flisak_anon.documents.formats.values import read_value
+from flisak_anon.documents.office.context import OfficeContext
 from flisak_anon.documents.office.escapes import shortened
 from flisak_anon.documents.office.links import read_path
-from flisak_anon.documents.office.reading import Reading
 
 _LONGEST_STRING = 255
 _SHORTEST_IDENTIFIER = 7
@@ -31,7 +31,7 @@ _BOOK_AND_SHEETS = re.compile(r"(.*\])?(.*)", re.DOTALL)  # (C:\Data\[Book.xlsx]
 _BUILT_IN = re.compile(r"TRUE|FALSE|_xl(?:fn|eta)\.(?:_xlws\.)?[A-Z\d._]+")  # _xlfn.XLOOKUP
 
 
-def read_formula(reading: Reading, formula: str, label: str = "", result: str = "") -> Render:
+def read_formula(context: OfficeContext, formula: str, label: str = "", result: str = "") -> Render:
     """Read a formula. A literal that shows in the cell's `result` has the cell's `label`."""
     parts: list[tuple[int, int, Render]] = []
     in_array = False
@@ -42,30 +42,30 @@ def read_formula(reading: Reading, formula: str, label: str = "", result: str = 
         elif token["string"] or len(token["number"] or "") >= _SHORTEST_IDENTIFIER:
             literal = (token["string"] or token["number"]).replace('""', '"')
             own_label = label if literal in result else ""
-            own_label = reading.labels_of_values.get(literal, own_label)
-            render = _read_literal(reading, token, literal, own_label, in_array)
+            own_label = context.labels_of_values.get(literal, own_label)
+            render = _read_literal(context, token, literal, own_label, in_array)
         elif token["quoted_sheet"] or token["sheet"]:
-            render = _read_sheets(reading, token)
+            render = _read_sheets(context, token)
         elif token["column"]:
-            parts.append((*token.span("column"), _read_column(reading, token["column"])))
-        elif (name := token["name"]) and _is_defined_name(reading, name, bool(token["call"])):
-            parts.append((*token.span("name"), reading.names["range_name"].refer(name)))
+            parts.append((*token.span("column"), _read_column(context, token["column"])))
+        elif (name := token["name"]) and _is_defined_name(context, name, bool(token["call"])):
+            parts.append((*token.span("name"), context.names["range_name"].refer(name)))
         if render:
             parts.append((*token.span(), render))
     return rewritten(formula, parts)
 
 
-def _is_defined_name(reading: Reading, name: str, is_called: bool) -> bool:
+def _is_defined_name(context: OfficeContext, name: str, is_called: bool) -> bool:
     is_built_in = _BUILT_IN.fullmatch(name) or (is_called and name.isupper())
-    return name in reading.names["range_name"] or not is_built_in
+    return name in context.names["range_name"] or not is_built_in
 
 
 def _read_literal(
-    reading: Reading, token: re.Match[str], literal: str, label: str, in_array: bool
+    context: OfficeContext, token: re.Match[str], literal: str, label: str, in_array: bool
 ) -> Render | None:
     if token["number"] and not literal.isdigit():
         return None
-    value, source = read_value(reading.draft, literal, label), token[0]
+    value, source = read_value(context.draft, literal, label), token[0]
     was_number, is_number = bool(token["was_number"]), bool(token["number"])
 
     def render() -> str:
@@ -80,14 +80,14 @@ def _read_literal(
     return render
 
 
-def _read_sheets(reading: Reading, token: re.Match[str]) -> Render:
+def _read_sheets(context: OfficeContext, token: re.Match[str]) -> Render:
     source = token[0]
     written = token["sheet"] or token["quoted_sheet"].replace("''", "'")
     split = _BOOK_AND_SHEETS.fullmatch(written)
     assert split
     book = split[1] or ""
-    path: Render = (lambda: book) if book[1:-1].isdigit() else read_path(reading.draft, book)
-    sheets = [reading.names["sheet_name"].refer(name) for name in split[2].split(":")]
+    path: Render = (lambda: book) if book[1:-1].isdigit() else read_path(context.draft, book)
+    sheets = [context.names["sheet_name"].refer(name) for name in split[2].split(":")]
 
     def render() -> str:
         new = path() + ":".join(sheet() for sheet in sheets)
@@ -98,11 +98,11 @@ def _read_sheets(reading: Reading, token: re.Match[str]) -> Render:
     return render
 
 
-def _read_column(reading: Reading, written: str) -> Render:
+def _read_column(context: OfficeContext, written: str) -> Render:
     name = re.sub(r"'(.)", r"\1", written)
     # Excel codes a line break in a table's column as _x000a_, but not in a formula.
     coded = name.replace("\n", "_x000a_")
-    column = reading.names["column_name"].refer(coded)
+    column = context.names["column_name"].refer(coded)
 
     def render() -> str:
         if (new := column()) == coded:

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Callable
-from urllib.parse import quote
 
-from flisak_anon.documents import spellings
 from flisak_anon.documents.draft import Draft, Render, rewritten
-from flisak_anon.documents.formats.compact_text import WORDS, read_link
-from flisak_anon.documents.formats.name_words import may_hold_name
+from flisak_anon.documents.escapes import in_file_name, in_uri
+from flisak_anon.documents.formats.joined_words import JOINED_WORDS, may_hold_name, read_link
 from flisak_anon.documents.formats.prose import PROSE
 from flisak_anon.documents.office.escapes import IDENTIFIER, in_identifier
 from flisak_anon.masking import kinds
@@ -48,8 +46,8 @@ def read_path(draft: Draft, path: str) -> Render:
     return _read_around_users(
         draft,
         path,
-        lambda piece: draft.text(piece, WORDS, spellings.in_file_name, read=may_hold_name),
-        spellings.in_file_name,
+        lambda piece: draft.text(piece, JOINED_WORDS, in_file_name, read=may_hold_name),
+        in_file_name,
     )
 
 
@@ -63,8 +61,8 @@ def read_target(draft: Draft, uri: str) -> Render:
     rest = _read_around_users(
         draft,
         uri,
-        lambda piece: draft.text(piece, WORDS, _in_uri, read=may_hold_name),
-        _in_uri,
+        lambda piece: draft.text(piece, JOINED_WORDS, in_uri, read=may_hold_name),
+        in_uri,
         start=end,
         is_web=uri.lower().startswith("http"),
     )
@@ -87,14 +85,10 @@ def _read_around_users(
             if folder["sharepoint"]:  # Its folder is an e-mail address, spelt with underscores.
                 renders.append(draft.text(folder["user"], PROSE, write, kind=kinds.EMAIL))
             else:
-                renders.append(draft.text(folder["user"], WORDS, write, kind=kinds.PERSON))
+                renders.append(draft.text(folder["user"], JOINED_WORDS, write, kind=kinds.PERSON))
             start = folder.end()
     renders.append(read(path[start:]))
     return lambda: "".join(render() for render in renders)
-
-
-def _in_uri(text: str) -> str:
-    return quote(text, safe="@+", errors="replace")
 
 
 def _in_host(text: str) -> str:

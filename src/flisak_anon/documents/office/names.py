@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from flisak_anon.documents.draft import Draft, Render
-from flisak_anon.documents.formats.name_words import may_hold_name
+from flisak_anon.documents.formats.joined_words import may_hold_name
 from flisak_anon.documents.formats.values import read_value
 from flisak_anon.documents.office.escapes import IDENTIFIER, TEXT, in_identifier, shortened
 from flisak_anon.masking.field_labels import is_bare_label
@@ -23,7 +23,7 @@ _NOT_IN_SHEET_NAME = re.compile(r"[\[\]:\\/?*]")
 
 
 @dataclass(frozen=True)
-class Spelling:
+class NameRules:
     """How one kind of name is read, and what Office allows it to be."""
 
     read: Callable[[Draft, str, str], Render]
@@ -33,13 +33,13 @@ class Spelling:
     """Tells apart the names that were masked alike."""
 
 
-class Names:
+class UniqueNames:
     """The names of one kind, such as the sheets of a workbook. Office ignores their letter case."""
 
-    def __init__(self, draft: Draft, spelling: Spelling) -> None:
+    def __init__(self, draft: Draft, rules: NameRules) -> None:
         self._draft = draft
-        self._spelling = spelling
-        self._suffix = re.compile(re.escape(spelling.suffix).replace(r"\{\}", r"\d{1,7}") + r"\Z")
+        self._rules = rules
+        self._suffix = re.compile(re.escape(rules.suffix).replace(r"\{\}", r"\d{1,7}") + r"\Z")
         self._renders: dict[str, Render] = {}
         self._by_folded: dict[str, str] = {}
         self._final: dict[str, str] = {}
@@ -66,13 +66,13 @@ class Names:
         edited = {name: render() for name, render in self._renders.items()}
         taken = {name.casefold() for name, new in edited.items() if new == name}
         uses: Counter[str] = Counter()
-        longest = self._spelling.longest
+        longest = self._rules.longest
         for name, new in edited.items():
             if new != name:
                 stem = new = shortened(new, longest)
                 while new.casefold() in taken:
                     uses[stem] += 1
-                    suffix = self._spelling.suffix.format(uses[stem] + 1)
+                    suffix = self._rules.suffix.format(uses[stem] + 1)
                     new = shortened(stem, longest - len(suffix)) + suffix
                 taken.add(new.casefold())
             self._final[name] = new
@@ -81,9 +81,9 @@ class Names:
     def _read(self, name: str, label: str) -> Render:
         stem = self._suffix.sub("", name)
         if not self._draft.restoring or stem == name or stem not in self._renders:
-            return self._spelling.read(self._draft, name, label)
+            return self._rules.read(self._draft, name, label)
         # Masking added this suffix, and the mapping knows the name without it.
-        render = self._spelling.read(self._draft, stem, label)
+        render = self._rules.read(self._draft, stem, label)
         return lambda: name if (restored := render()) == stem else restored
 
 
@@ -119,13 +119,13 @@ def _read_property_name(draft: Draft, name: str, _: str) -> Render:
     return draft.text(name, IDENTIFIER, read=may_hold_name)
 
 
-PIVOT_ITEM = Spelling(read_value, longest=32_767)
-SPELLINGS = {
-    "sheet_name": Spelling(_read_sheet_name, longest=31),
-    "column_name": Spelling(_read_title),
-    "range_name": Spelling(_read_identifier, suffix="_{}"),
-    "bookmark": Spelling(_read_identifier, longest=40, suffix="_{}"),
-    "property_name": Spelling(_read_property_name),
-    "style": Spelling(_read_style, longest=253, suffix="_{}"),
+PIVOT_ITEM = NameRules(read_value, longest=32_767)
+NAME_RULES = {
+    "sheet_name": NameRules(_read_sheet_name, longest=31),
+    "column_name": NameRules(_read_title),
+    "range_name": NameRules(_read_identifier, suffix="_{}"),
+    "bookmark": NameRules(_read_identifier, longest=40, suffix="_{}"),
+    "property_name": NameRules(_read_property_name),
+    "style": NameRules(_read_style, longest=253, suffix="_{}"),
 }
 """By their roles in roles.toml."""

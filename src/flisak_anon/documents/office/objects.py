@@ -9,7 +9,7 @@ import olefile
 
 from flisak_anon.documents.draft import Draft
 from flisak_anon.documents.embedded import read_embedded
-from flisak_anon.documents.formats.compact_text import read_file_name
+from flisak_anon.documents.formats.joined_words import read_file_name
 from flisak_anon.documents.office.ole_writer import NATIVE_STREAM, wrapped
 from flisak_anon.documents.registry import output_name
 

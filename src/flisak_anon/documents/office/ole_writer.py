@@ -78,9 +78,9 @@ def _ids(ids: list[int] | range, count: int) -> bytes:
 def _entry(
     name: str, type_: int, child: int = _FREE, class_id: bytes = b"", start: int = 0, size: int = 0
 ) -> bytes:
-    spelt = f"{name}\0".encode("utf-16-le") if name else b""
+    encoded = f"{name}\0".encode("utf-16-le") if name else b""
     is_black = bool(name)  # The directory is a red-black tree.
     return struct.pack(
         "<64sHBB3i16s20xiQ",
-        *(spelt, len(spelt), type_, is_black, _FREE, _FREE, child, class_id, start, size),
+        *(encoded, len(encoded), type_, is_black, _FREE, _FREE, child, class_id, start, size),
     )

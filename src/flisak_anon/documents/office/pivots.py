@@ -1,9 +1,9 @@
 """Pivot caches, which hold a second copy of every row of their source."""
 
 from flisak_anon.documents.draft import Render
-from flisak_anon.documents.office.names import PIVOT_ITEM, Names
+from flisak_anon.documents.office.context import OfficeContext
+from flisak_anon.documents.office.names import PIVOT_ITEM, UniqueNames
 from flisak_anon.documents.office.package import Part
-from flisak_anon.documents.office.reading import Reading
 from flisak_anon.documents.office.sheet_numbers import plain_number
 from flisak_anon.documents.office.vocabulary import Element, name_of, sibling_tag
 from flisak_anon.errors import BadInputError
@@ -12,9 +12,11 @@ from flisak_anon.masking.field_labels import kind_under
 _SHORTEST_NUMBER_READ = 4
 
 
-def read_pivot_cache(reading: Reading, cache: Part) -> None:
+def read_pivot_cache(context: OfficeContext, cache: Part) -> None:
     """Read a cache's items and records, each under the name of its field."""
-    fields = [_Field(reading, one) for one in cache.root.iterfind("{*}cacheFields/{*}cacheField")]
+    fields = [
+        _PivotField(context, one) for one in cache.root.iterfind("{*}cacheFields/{*}cacheField")
+    ]
     in_records = [field for field in fields if field.is_in_records]
     for records in cache.related("pivotCacheRecords"):
         for record in records.root:
@@ -22,15 +24,15 @@ def read_pivot_cache(reading: Reading, cache: Part) -> None:
                 field.read(value)
 
 
-class _Field:
+class _PivotField:
     """One column of a cache. Excel rejects a file in which two of its items are the same."""
 
-    def __init__(self, reading: Reading, element: Element) -> None:
+    def __init__(self, context: OfficeContext, element: Element) -> None:
         self.is_in_records = element.get("databaseField") not in ("0", "false")
-        self._reading = reading
+        self._context = context
         self._element = element
         self._label = element.get("name", "")
-        self._items = Names(reading.draft, PIVOT_ITEM)
+        self._items = UniqueNames(context.draft, PIVOT_ITEM)
         self._numbers: list[tuple[Element, str, Render | None]] = []
         self._bounds: list[tuple[str, Render | None]] = []
         for item in element.iterfind("{*}sharedItems/*"):
@@ -42,14 +44,14 @@ class _Field:
             for key in ("minValue", "maxValue", "minDate", "maxDate"):
                 text = _shown(summary.get(key, ""))
                 self._bounds.append((text, self._read_number(text)))
-        reading.later(self._hide_numbers)
+        context.defer(self._hide_numbers)
 
     def read(self, value: Element) -> None:
         """Read an item, or a record's value in this field."""
         name, stored = name_of(value), value.get("v", "")
         if name == "x:s":
-            label = self._reading.labels_of_values.get(stored.strip(), self._label)
-            self._reading.attribute(value, "v", self._items.define(stored, label))
+            label = self._context.labels_of_values.get(stored.strip(), self._label)
+            self._context.attribute(value, "v", self._items.define(stored, label))
         elif name in ("x:n", "x:d"):
             self._numbers.append((value, text := _shown(stored), self._read_number(text)))
 

@@ -1,9 +1,9 @@
 """Values that their neighbours explain: custom properties, variables, form fields, styles."""
 
 from flisak_anon.documents.formats.values import read_value
+from flisak_anon.documents.office.context import OfficeContext, set_text
 from flisak_anon.documents.office.links import is_author_label, read_author
 from flisak_anon.documents.office.package import Part
-from flisak_anon.documents.office.reading import Reading, set_text
 from flisak_anon.documents.office.vocabulary import (
     Element,
     is_setting,
@@ -15,9 +15,9 @@ from flisak_anon.documents.office.vocabulary import (
 _STRINGS = ("vt:lpwstr", "vt:lpstr", "vt:bstr")
 
 
-def define_styles(reading: Reading, part: Part) -> None:
+def define_styles(context: OfficeContext, part: Part) -> None:
     """Read the names of the styles that the user made, before anything refers to them."""
-    styles = reading.names["style"]
+    styles = context.names["style"]
     for style in part.root.iter("{*}style", "{*}cellStyle"):
         if name_of(style) == "x:cellStyle" and style.get("builtinId") is None:
             styles.define(style.get("name", ""))
@@ -29,52 +29,52 @@ def define_styles(reading: Reading, part: Part) -> None:
                 value = word_value(name)
                 key = sibling_tag(name, "val")
                 if is_custom:
-                    reading.attribute(name, key, styles.define(value))
+                    context.attribute(name, key, styles.define(value))
                 else:
-                    reading.claimed.add((name, key))
+                    context.already_read.add((name, key))
 
 
-def read_named_values(reading: Reading, part: Part) -> None:
+def read_named_values(context: OfficeContext, part: Part) -> None:
     """Read each custom property, document variable and slide tag under its name as a label."""
     for element in part.root.iter("{*}property", "{*}docVar", "{*}tag", "{*}ffData"):
         match name_of(element):
             case "op:property":
                 for value in element.iter():
                     if value.text and value.text.strip():
-                        _read_property(reading, value, element.get("name", ""))
+                        _read_property(context, value, element.get("name", ""))
             case "w:docVar":
                 key = sibling_tag(element, "val")
-                _read_attribute(reading, element, key, word_value(element, "name"))
+                _read_attribute(context, element, key, word_value(element, "name"))
             case "p:tag":
-                _read_attribute(reading, element, "val", element.get("name", ""))
+                _read_attribute(context, element, "val", element.get("name", ""))
             case "w:ffData":
-                _read_form_field(reading, element)
+                _read_form_field(context, element)
 
 
-def _read_form_field(reading: Reading, field: Element) -> None:
+def _read_form_field(context: OfficeContext, field: Element) -> None:
     name = field.find("{*}name")
     if label := word_value(name):  # The field's bookmark has the same name.
-        reading.attribute(name, sibling_tag(name, "val"), reading.names["bookmark"].refer(label))
+        context.attribute(name, sibling_tag(name, "val"), context.names["bookmark"].refer(label))
     for default in field.iterfind("{*}textInput/{*}default"):
-        _read_attribute(reading, default, sibling_tag(default, "val"), label)
+        _read_attribute(context, default, sibling_tag(default, "val"), label)
 
 
-def _read_attribute(reading: Reading, element: Element, key: str, label: str) -> None:
+def _read_attribute(context: OfficeContext, element: Element, key: str, label: str) -> None:
     if value := element.get(key):
         if is_author_label(label, value) and not is_setting(value):
-            reading.attribute(element, key, read_author(reading.draft, value))
+            context.attribute(element, key, read_author(context.draft, value))
         else:
-            reading.attribute(element, key, read_value(reading.draft, value, label))
+            context.attribute(element, key, read_value(context.draft, value, label))
 
 
-def _read_property(reading: Reading, element: Element, label: str) -> None:
+def _read_property(context: OfficeContext, element: Element, label: str) -> None:
     old = element.text
     is_string = name_of(element) in _STRINGS
     if is_string and is_author_label(label, old) and not is_setting(old):
-        render = read_author(reading.draft, old)
+        render = read_author(context.draft, old)
     else:
-        render = read_value(reading.draft, old, label)
-    reading.claimed.add(element)
+        render = read_value(context.draft, old, label)
+    context.already_read.add(element)
 
     def change() -> None:
         if (new := render()) != old:
@@ -82,4 +82,4 @@ def _read_property(reading: Reading, element: Element, label: str) -> None:
             if not is_string:  # A number or a date that was hidden.
                 element.tag = sibling_tag(element, "lpwstr")
 
-    reading.later(change)
+    context.defer(change)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from flisak_anon.documents.draft import Passage
 from flisak_anon.documents.escapes import apply_edits
+from flisak_anon.documents.office.context import OfficeContext, RunEdits
 from flisak_anon.documents.office.escapes import TEXT
-from flisak_anon.documents.office.reading import Reading, RunEdits
 from flisak_anon.documents.office.vocabulary import Element
 from flisak_anon.masking.rewriting import Edit, Rewritten
 
@@ -37,7 +37,7 @@ def text_of(runs: Iterable[Run]) -> str:
 
 
 def read_runs(
-    reading: Reading,
+    context: OfficeContext,
     runs: Sequence[Run],
     add: Callable[[str], Passage] | None = None,
     *,
@@ -49,7 +49,7 @@ def read_runs(
     `add` puts the text into the draft, if it needs a label or a kind.
     """
     source = text_of(runs)[start:end].rstrip()
-    passage = (add or reading.draft.add)(apply_edits(source, TEXT.find(source)))
+    passage = (add or context.draft.add)(apply_edits(source, TEXT.find(source)))
 
     def edits() -> Iterator[Edit]:
         decoded = Rewritten(source, TEXT.find(source) if passage.edits else ())
@@ -57,24 +57,26 @@ def read_runs(
             first, last = decoded.to_original(edit.start, edit.end)
             yield Edit(start + first, start + last, edit.text)
 
-    edit_runs(reading, runs, edits)
+    edit_runs(context, runs, edits)
 
 
-def edit_runs(reading: Reading, runs: Sequence[Run], edits: Callable[[], Iterable[Edit]]) -> None:
+def edit_runs(
+    context: OfficeContext, runs: Sequence[Run], edits: Callable[[], Iterable[Edit]]
+) -> None:
     """Claim runs, and later make `edits`, whose offsets are those of the runs' joined text.
 
     A replacement goes into the first run that it touches, and so has that run's formatting. Runs
     may be read twice, as with and without tracked changes: the first reading wins where they meet.
     """
-    reading.claimed.update(run.element for run in runs if run.slot == "text")
+    context.already_read.update(run.element for run in runs if run.slot == "text")
 
     def change() -> None:
         starts: list[int] = []
         for start, end, new in edits():
             starts = starts or [0, *accumulate(len(run.text) for run in runs)]
-            _replace(reading, list(_pieces(runs, starts, start, end)), new)
+            _replace(context, list(_pieces(runs, starts, start, end)), new)
 
-    reading.later(change)
+    context.defer(change)
 
 
 def _pieces(
@@ -89,19 +91,19 @@ def _pieces(
         index += 1
 
 
-def _replace(reading: Reading, pieces: list[tuple[Run, int, int]], new: str) -> None:
+def _replace(context: OfficeContext, pieces: list[tuple[Run, int, int]], new: str) -> None:
     free = []
     for run, start, end in pieces:
         key = run.element, run.slot
-        if key not in reading.run_edits:
-            reading.run_edits[key] = RunEdits(bytearray(len(run.text)), [])
-        untouched = _UNTOUCHED.finditer(reading.run_edits[key].touched, start, end)
+        if key not in context.run_edits:
+            context.run_edits[key] = RunEdits(bytearray(len(run.text)), [])
+        untouched = _UNTOUCHED.finditer(context.run_edits[key].touched, start, end)
         free += [(run, *match.span()) for match in untouched]
     rest = "".join(run.text[start:end] for run, start, end in free)
     if free != pieces and not any(map(str.isalnum, rest)):
         return  # An earlier reading has hidden all of it.
     for run, start, end in free:
-        touched, edits = reading.run_edits[run.element, run.slot]
+        touched, edits = context.run_edits[run.element, run.slot]
         touched[start:end] = b"\1" * (end - start)
         edits.append(Edit(start, end, new))
         if run.slot != "element":

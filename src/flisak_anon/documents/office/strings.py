@@ -6,8 +6,8 @@ from copy import deepcopy
 from lxml import etree
 
 from flisak_anon.documents.draft import Draft
+from flisak_anon.documents.office.context import set_text
 from flisak_anon.documents.office.package import Part
-from flisak_anon.documents.office.reading import set_text
 from flisak_anon.documents.office.runs import Run, text_of
 from flisak_anon.documents.office.vocabulary import Element, sibling_tag
 

@@ -7,8 +7,8 @@ from itertools import groupby
 from operator import attrgetter
 
 from flisak_anon.documents.draft import Draft, Passage, Render, rewritten
+from flisak_anon.documents.office.context import OfficeContext
 from flisak_anon.documents.office.links import is_author_label
-from flisak_anon.documents.office.reading import Reading
 from flisak_anon.documents.office.runs import LINE_BREAK, Run, edit_runs, read_runs, text_of
 from flisak_anon.documents.office.vocabulary import Element, name_of, sibling_tag, word_value
 from flisak_anon.documents.office.word_fields import field_label, read_instruction
@@ -33,7 +33,7 @@ _PROPERTIES = ("w:pPr", "w:rPr", "w:sdtPr")
 
 
 @dataclass
-class _Field:
+class _OpenField:
     """A field that has begun. Its instruction and result may each span many runs."""
 
     label: str
@@ -42,12 +42,12 @@ class _Field:
     result_start: int = 0
 
 
-class WordText:
+class WordReader:
     """Walks a part in reading order."""
 
-    def __init__(self, reading: Reading) -> None:
-        self._reading = reading
-        self._fields: list[_Field] = []
+    def __init__(self, context: OfficeContext) -> None:
+        self._context = context
+        self._fields: list[_OpenField] = []
 
     def read(self, root: Element) -> None:
         """Read all the text of a part."""
@@ -63,7 +63,7 @@ class WordText:
         for index, run in enumerate(runs, 1):
             size += len(run.text)
             if index == len(runs) or (run is LINE_BREAK and size > _PASSAGE_CHARACTERS):
-                self._read_versions(runs[start:index], self._reading.draft.add)
+                self._read_versions(runs[start:index], self._context.draft.add)
                 start, size = index, 0
 
     def _collect(self, element: Element, runs: list[Run], revision: str) -> None:
@@ -97,8 +97,8 @@ class WordText:
         if name == "w:p":
             runs.append(LINE_BREAK)
         elif name == "w:fldSimple" and (instruction := word_value(element, "instr")):
-            render = rewritten(instruction, read_instruction(self._reading, instruction))
-            self._reading.attribute(element, sibling_tag(element, "instr"), render)
+            render = rewritten(instruction, read_instruction(self._context, instruction))
+            self._context.attribute(element, sibling_tag(element, "instr"), render)
             _label_runs(runs, start, field_label(instruction))
         elif name == "w:sdt":
             _label_runs(runs, start, _control_label(element))
@@ -108,7 +108,7 @@ class WordText:
         if kind == "begin":
             if self._fields:
                 self._fields[-1].instruction.append(Run(" "))
-            self._fields.append(_Field(word_value(mark.find("{*}ffData/{*}name"))))
+            self._fields.append(_OpenField(word_value(mark.find("{*}ffData/{*}name"))))
         elif kind == "separate" and self._fields:
             current = self._fields[-1]
             current.instruction.append(Run(" "))
@@ -123,15 +123,15 @@ class WordText:
     def _read_instruction(self, runs: list[Run]) -> None:
         for version in _versions(runs):
             text = text_of(version)
-            arguments = read_instruction(self._reading, text)
-            edit_runs(self._reading, version, partial(_changed_arguments, text, arguments))
+            arguments = read_instruction(self._context, text)
+            edit_runs(self._context, version, partial(_changed_arguments, text, arguments))
 
     def _read_table(self, table: Element, revision: str) -> None:
         rows = [self._cells(row, revision) for row in _own(table, "w:tr")]
         texts = ({column: _shown(runs) for column, runs in row.items()} for row in rows)
         for row, cells in zip(rows, label_cells(texts), strict=True):
             for column, runs in row.items():
-                self._read_versions(runs, partial(_add_cell, self._reading, cells[column], runs))
+                self._read_versions(runs, partial(_add_cell, self._context, cells[column], runs))
 
     def _cells(self, row: Element, revision: str) -> dict[int, list[Run]]:
         cells: dict[int, list[Run]] = {}
@@ -146,9 +146,9 @@ class WordText:
     def _read_versions(self, runs: list[Run], add: Callable[[str], Passage]) -> None:
         """Read runs, and each labelled value among them on its own."""
         for label, group in groupby(runs, key=attrgetter("label")):
-            add_group = partial(_add_labelled, self._reading.draft, label) if label else add
+            add_group = partial(_add_labelled, self._context.draft, label) if label else add
             for version in _versions(list(group)):
-                read_runs(self._reading, version, add_group)
+                read_runs(self._context, version, add_group)
 
 
 def _label_runs(runs: list[Run], start: int, label: str) -> None:
@@ -192,10 +192,10 @@ def _shown(runs: list[Run]) -> str:
     return next(filter(None, (text_of(version).strip() for version in _versions(runs))), "")
 
 
-def _add_cell(reading: Reading, cell: Cell, runs: list[Run], text: str) -> Passage:
+def _add_cell(context: OfficeContext, cell: Cell, runs: list[Run], text: str) -> Passage:
     # A cell that is now a bare label may once have said something else.
     is_earlier_text = cell.is_label and text.strip() != _shown(runs)
-    return reading.draft.add(text) if is_earlier_text else add_cell(reading.draft, text, cell)
+    return context.draft.add(text) if is_earlier_text else add_cell(context.draft, text, cell)
 
 
 def _own(parent: Element, wanted: str) -> Iterator[Element]:

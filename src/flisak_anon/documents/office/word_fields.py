@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from flisak_anon.documents.draft import Render
 from flisak_anon.documents.formats.values import read_value
-from flisak_anon.documents.office.reading import Reading
-from flisak_anon.documents.office.values import read_as
+from flisak_anon.documents.office.context import OfficeContext
+from flisak_anon.documents.office.roles import read_as
 
 _KEYWORDS = frozenset({
     "ADDIN", "ADDRESSBLOCK", "ADVANCE", "ASK", "AUTHOR", "AUTONUM", "AUTOTEXT", "AUTOTEXTLIST",
@@ -53,18 +53,18 @@ def field_label(instruction: str) -> str:
     return ""
 
 
-def read_instruction(reading: Reading, instruction: str) -> list[tuple[int, int, Render]]:
+def read_instruction(context: OfficeContext, instruction: str) -> list[tuple[int, int, Render]]:
     """Read the arguments of a field, and return the range and the render of each."""
     # Reference managers keep a JSON record of the cited work, with its authors, in the field.
     if instruction.lstrip().startswith("ADDIN") and (start := instruction.find("{")) > 0:
-        record = (start, len(instruction), read_value(reading.draft, instruction[start:]))
-        return [*read_instruction(reading, instruction[:start]), record]
+        record = (start, len(instruction), read_value(context.draft, instruction[start:]))
+        return [*read_instruction(context, instruction[:start]), record]
     parts = []
     for start, end, role in _arguments(instruction):
         value = instruction[start:end]
         if role in ("text", "link") and _PATH.match(value):
             role = "path"
-        parts.append((start, end, _quoting(value, read_as(reading, role, value))))
+        parts.append((start, end, _quoting(value, read_as(context, role, value))))
     return parts
 
 

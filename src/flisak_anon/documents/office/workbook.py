@@ -4,10 +4,10 @@ import re
 from functools import partial
 from itertools import groupby
 
-from flisak_anon.documents.office.cells import Cells, Position, position_of
+from flisak_anon.documents.office.cells import CellReader, Position, position_of
+from flisak_anon.documents.office.context import OfficeContext
 from flisak_anon.documents.office.package import Package, Part
 from flisak_anon.documents.office.pivots import read_pivot_cache
-from flisak_anon.documents.office.reading import Reading
 from flisak_anon.documents.office.runs import read_runs, text_of
 from flisak_anon.documents.office.strings import string_runs
 from flisak_anon.documents.office.vocabulary import name_of
@@ -18,34 +18,34 @@ from flisak_anon.masking import kinds
 _LOGIN_HEADING = re.compile(r"(?:[a-z][\w.-]{2,30}|[A-Z][A-Z-]{1,20}\d{1,8}):\r?\n")
 
 
-def read_workbook(reading: Reading, package: Package) -> None:
+def read_workbook(context: OfficeContext, package: Package) -> None:
     """Read the names that formulas refer to, then the cells, then the copies of the cells."""
-    workbook, draft = package.main, reading.draft
+    workbook, draft = package.main, context.draft
     within = draft.place
     draft.place = f"{within}names of sheets and ranges"
     for sheet in workbook.root.iterfind("{*}sheets/{*}sheet"):
-        reading.names["sheet_name"].define(sheet.get("name", ""))
+        context.names["sheet_name"].define(sheet.get("name", ""))
     for name in workbook.root.iterfind("{*}definedNames/{*}definedName"):
-        reading.names["range_name"].define(name.get("name", ""))
+        context.names["range_name"].define(name.get("name", ""))
     parts = [part for part in package.parts if part.root is not None]
     sheets = [part for part in parts if part.root.find(".//{*}sheetData") is not None]
-    _read_sheets(reading, workbook, sheets, within)
+    _read_sheets(context, workbook, sheets, within)
     for part in parts:
         draft.place = within + part.name
         if name_of(part.root) == "x:pivotCacheDefinition":
-            read_pivot_cache(reading, part)
+            read_pivot_cache(context, part)
         elif name_of(part.root) == "x:comments":
-            _read_comments(reading, part)
+            _read_comments(context, part)
 
 
-def _read_sheets(reading: Reading, workbook: Part, sheets: list[Part], within: str) -> None:
-    draft = reading.draft
+def _read_sheets(context: OfficeContext, workbook: Part, sheets: list[Part], within: str) -> None:
+    draft = context.draft
     for sheet in sheets:
         # An Excel 4 macro is a sheet. It is emptied, since the others are referred to by number.
         if name_of(sheet.root) == "xne:macrosheet" and not draft.keeps_attachment():
             del sheet.root.find(".//{*}sheetData")[:]
-    cells = Cells(reading, workbook)
-    labelled = [(sheet, _table_headers(reading, sheet), cells.label(sheet)) for sheet in sheets]
+    cells = CellReader(context, workbook)
+    labelled = [(sheet, _table_headers(context, sheet), cells.label(sheet)) for sheet in sheets]
     for sheet, headers, of_sheet in labelled:
         for row, of_row in groupby(of_sheet, key=lambda one: one.position[0]):
             draft.place = f"{within}{sheet.name}, row {row}"
@@ -56,7 +56,7 @@ def _read_sheets(reading: Reading, workbook: Part, sheets: list[Part], within: s
     cells.strings.empty_unused()
 
 
-def _read_comments(reading: Reading, part: Part) -> None:
+def _read_comments(context: OfficeContext, part: Part) -> None:
     """Excel begins a comment with its author's name and a colon."""
     authors = {author.text for author in part.root.iter("{*}author")}
     for comment in part.root.iter("{*}text"):
@@ -66,20 +66,20 @@ def _read_comments(reading: Reading, part: Part) -> None:
         # After a change of hands, the name there is no longer among the authors.
         is_login = _LOGIN_HEADING.match(text) and not look_up(heading).everyday
         start = len(heading) if heading in authors or is_login else 0
-        read_runs(reading, runs, partial(reading.draft.add, kind=kinds.PERSON), end=start)
-        read_runs(reading, runs, start=start)
+        read_runs(context, runs, partial(context.draft.add, kind=kinds.PERSON), end=start)
+        read_runs(context, runs, start=start)
 
 
-def _table_headers(reading: Reading, sheet: Part) -> dict[Position, str]:
+def _table_headers(context: OfficeContext, sheet: Part) -> dict[Position, str]:
     """Return the names of the columns of a sheet's tables, by the positions of their cells."""
     headers = {}
     for table in sheet.related("table"):
-        if table.root.get("tableType") == "xml" and not reading.draft.restoring:
+        if table.root.get("tableType") == "xml" and not context.draft.restoring:
             del table.root.attrib["tableType"]  # Its XML map is removed.
         corner = position_of(table.root.get("ref", ""))
         for offset, column in enumerate(table.root.iterfind("{*}tableColumns/{*}tableColumn")):
             name = column.get("name", "")
-            reading.names["column_name"].define(name)
+            context.names["column_name"].define(name)
             if corner and table.root.get("headerRowCount") != "0":
                 headers[corner[0], corner[1] + offset] = name
     return headers

@@ -18,7 +18,7 @@ from flisak_anon.documents.mail.header_text import header_line, one_line
 from flisak_anon.documents.mail.message import read_message
 from flisak_anon.documents.mail.parsing import PartBudget
 from flisak_anon.documents.outlook.headers import headers_of
-from flisak_anon.documents.outlook.properties import Properties, Tag, charset_of
+from flisak_anon.documents.outlook.properties import PidTag, Properties, charset_of
 from flisak_anon.documents.outlook.rtf import read_rtf
 from flisak_anon.errors import BadInputError
 
@@ -47,7 +47,7 @@ class _Converter:
         self._budget = PartBudget()
 
     def message(self, message: Properties, depth: int) -> bytes:
-        class_ = message.text(Tag.MESSAGE_CLASS).lower()
+        class_ = message.text(PidTag.MESSAGE_CLASS).lower()
         if refused := _NOT_MAIL.get(".".join(class_.split(".")[:2])):
             raise BadInputError(
                 f"This Outlook file is {refused[0]}, not a message.",
@@ -59,7 +59,7 @@ class _Converter:
             self._budget.spend(depth + 1)
         if class_.endswith(".multipartsigned") and len(folders) == 1:
             # Outlook keeps the whole body of a signed message in one attachment, as it came.
-            signed = message.child(folders[0]).binary(Tag.ATTACH_DATA) or b""
+            signed = message.child(folders[0]).binary(PidTag.ATTACH_DATA) or b""
             if re.match(rb"(?i)(?:content-|mime-version)", signed):
                 return head + signed
         body = self._body(message)
@@ -67,8 +67,8 @@ class _Converter:
         return head + _multipart("mixed", [body, *filter(None, parts)])
 
     def _body(self, message: Properties) -> bytes:
-        plain, html = message.text(Tag.BODY), _html(message)
-        if not html and (compressed := message.binary(Tag.RTF_COMPRESSED)):
+        plain, html = message.text(PidTag.BODY), _html(message)
+        if not html and (compressed := message.binary(PidTag.RTF_COMPRESSED)):
             rtf = read_rtf(self._draft, compressed)
             plain, html = (plain, rtf.text) if rtf.is_html else (plain or rtf.text, "")
         parts = [_text("plain", plain)] if plain or not html else []
@@ -77,32 +77,34 @@ class _Converter:
         return _multipart("alternative", parts)
 
     def _attachment(self, attachment: Properties, depth: int) -> bytes | None:
-        name = attachment.text(Tag.ATTACH_LONG_FILENAME, Tag.ATTACH_FILENAME, Tag.DISPLAY_NAME)
+        name = attachment.text(
+            PidTag.ATTACH_LONG_FILENAME, PidTag.ATTACH_FILENAME, PidTag.DISPLAY_NAME
+        )
         if inner := attachment.embedded_message():
             with self._draft.attempt():
                 name = f"{name.removesuffix('.msg')}.eml" if name else ""
                 head = _head([("Content-Type", "message/rfc822"), _disposition(name)])
                 return head + b"\r\n" + self.message(inner, depth)
-        content = attachment.binary(Tag.ATTACH_DATA)
+        content = attachment.binary(PidTag.ATTACH_DATA)
         if content is None:  # A link to a file, an OLE object, or an item that is not a message.
             self._draft.attachments_removed += 1
             return None
-        media_type = _MEDIA_TYPE.match(attachment.text(Tag.ATTACH_MIME_TAG).lower())
+        media_type = _MEDIA_TYPE.match(attachment.text(PidTag.ATTACH_MIME_TAG).lower())
         headers = [
             ("Content-Type", media_type[0] if media_type else "application/octet-stream"),
             _disposition(name),
             ("Content-Transfer-Encoding", "base64"),
         ]
-        if identifier := one_line(attachment.text(Tag.ATTACH_CONTENT_ID)).strip("<> "):
+        if identifier := one_line(attachment.text(PidTag.ATTACH_CONTENT_ID)).strip("<> "):
             headers.append(("Content-ID", f"<{identifier}>"))
         return _head(headers) + b"\r\n" + base64.encodebytes(content)
 
 
 def _html(message: Properties) -> str:
-    content = message.binary(Tag.HTML)
+    content = message.binary(PidTag.HTML)
     if not content:
-        return message.text(Tag.HTML)
-    code_page = message.number(Tag.INTERNET_CODEPAGE)
+        return message.text(PidTag.HTML)
+    code_page = message.number(PidTag.INTERNET_CODEPAGE)
     own = charset_in_markup(content) or ""
     return message.decode(content, [charset_of(code_page), own] if code_page else [own])
 
@@ -112,8 +114,11 @@ def _head(headers: Sequence[tuple[str, str]]) -> bytes:
 
 
 def _disposition(name: str) -> tuple[str, str]:
-    spelt = quote(one_line(name)[-255:], safe="")
-    return "Content-Disposition", f"attachment; filename*=utf-8''{spelt}" if name else "attachment"
+    escaped = quote(one_line(name)[-255:], safe="")
+    return (
+        "Content-Disposition",
+        f"attachment; filename*=utf-8''{escaped}" if name else "attachment",
+    )
 
 
 def _text(subtype: str, text: str) -> bytes:

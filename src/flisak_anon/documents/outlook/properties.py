@@ -17,7 +17,7 @@ from flisak_anon.documents.draft import Draft
 from flisak_anon.errors import BadInputError
 
 
-class Tag(IntEnum):
+class PidTag(IntEnum):
     """The properties that are read. [MS-OXPROPS] has them under these names, after "PidTag"."""
 
     IMPORTANCE = 0x0017
@@ -108,8 +108,8 @@ class Properties:
         self._path = path
         table = (self._stream(_TABLE) or b"")[header:]
         self._numbers = dict(_ENTRY.iter_unpack(table[: len(table) - len(table) % _ENTRY.size]))
-        internet = self.number(Tag.INTERNET_CODEPAGE)
-        pages = self.number(Tag.MESSAGE_CODEPAGE), _WINDOWS_CODE_PAGES.get(internet, internet)
+        internet = self.number(PidTag.INTERNET_CODEPAGE)
+        pages = self.number(PidTag.MESSAGE_CODEPAGE), _WINDOWS_CODE_PAGES.get(internet, internet)
         self._charsets = [*(charset_of(page) for page in pages if page), *charsets]
 
     @classmethod
@@ -125,7 +125,7 @@ class Properties:
         named = draft.settings.named_encoding
         return cls(draft, root, [], _MESSAGE_HEADER, [named] if named else [])
 
-    def text(self, *tags: Tag) -> str:
+    def text(self, *tags: PidTag) -> str:
         """Return the first of these properties that has any text."""
         for tag in tags:
             text: str | None = None
@@ -146,15 +146,15 @@ class Properties:
             )
         return text
 
-    def binary(self, tag: Tag) -> bytes | None:
+    def binary(self, tag: PidTag) -> bytes | None:
         """Return a property's bytes."""
         return self._stream(_name(tag, _BINARY))
 
-    def number(self, tag: Tag, default: int = 0) -> int:
+    def number(self, tag: PidTag, default: int = 0) -> int:
         """Return a 32-bit property."""
         return int(self._numbers.get(tag, default)) & 0xFFFFFFFF
 
-    def time(self, tag: Tag) -> datetime | None:
+    def time(self, tag: PidTag) -> datetime | None:
         """Return a moment, which is stored in tenths of a microsecond."""
         seconds = self._numbers.get(tag, 0) // 10**7
         is_a_date = 0 < seconds < (datetime(4500, 1, 1, tzinfo=UTC) - _EPOCH).total_seconds()
@@ -171,7 +171,7 @@ class Properties:
 
     def embedded_message(self) -> "Properties | None":
         """Return the message that this attachment is, if it is one."""
-        name = _name(Tag.ATTACH_DATA, _FOLDER)
+        name = _name(PidTag.ATTACH_DATA, _FOLDER)
         is_message = name in self._entries and _TABLE in self._entries[name].kids_dict
         return self.child(name, _EMBEDDED_HEADER) if is_message else None
 
@@ -187,5 +187,5 @@ class Properties:
         return content
 
 
-def _name(tag: Tag, type_: str) -> str:
+def _name(tag: PidTag, type_: str) -> str:
     return f"__substg1.0_{tag:04x}{type_}"

@@ -43,17 +43,17 @@ _FONT_CODE_PAGES = {
 }  # fmt: skip
 
 
-class Body(NamedTuple):
+class RtfBody(NamedTuple):
     """What an RTF body says."""
 
     text: str
     is_html: bool
 
 
-def read_rtf(draft: Draft, compressed: bytes) -> Body:
+def read_rtf(draft: Draft, compressed: bytes) -> RtfBody:
     """Return the HTML that a compressed RTF body wraps, or else its plain text."""
     rtf = _decompress(draft, compressed)
-    reader = _Reader()
+    reader = _RtfReader()
     position = 0
     while token := _TOKEN.search(rtf, position):
         position = token.end()
@@ -61,7 +61,7 @@ def read_rtf(draft: Draft, compressed: bytes) -> Body:
             position += max(int(token["number"] or 0), 0)
         else:
             reader.take(token)
-    return Body(reader.text(), rb"\fromhtml" in rtf[:1024])
+    return RtfBody(reader.text(), rb"\fromhtml" in rtf[:1024])
 
 
 def _decompress(draft: Draft, stored: bytes) -> bytes:
@@ -99,13 +99,13 @@ class _Group:
     """The settings that last until the closing brace."""
 
     is_text: bool = True
-    is_outlooks_own: bool = False
+    is_rtf_only: bool = False
     font: int | None = None
     fallback_length: int = 1
     """How many characters follow each \\u character, for readers that lack Unicode."""
 
 
-class _Reader:
+class _RtfReader:
     def __init__(self) -> None:
         self._groups = [_Group()]
         self._code_page = 1252
@@ -144,9 +144,9 @@ class _Reader:
         group = self._groups[-1]
         match word:
             case b"htmltag":
-                group.is_text, group.is_outlooks_own, group.font = True, False, None
+                group.is_text, group.is_rtf_only, group.font = True, False, None
             case b"htmlrtf":
-                group.is_outlooks_own = number != 0
+                group.is_rtf_only = number != 0
             case b"ansicpg":
                 self._code_page = number
             case b"f":
@@ -165,7 +165,7 @@ class _Reader:
 
     @property
     def _is_shown(self) -> bool:
-        return self._groups[-1].is_text and not self._groups[-1].is_outlooks_own
+        return self._groups[-1].is_text and not self._groups[-1].is_rtf_only
 
     def _add_text(self, text: str) -> None:
         if self._is_shown:

@@ -26,7 +26,7 @@ _MOST_COLUMNS = 100
 
 
 @dataclass(eq=False, repr=False)
-class Cell:
+class PdfCell:
     """One line, or a few that are wrapped within a column."""
 
     lines: list[Line]
@@ -43,7 +43,7 @@ class Cell:
         return Box.union(line.box for line in self.lines)
 
 
-def labelled_cells(lines: Sequence[Line]) -> Iterator[Cell]:
+def labelled_cells(lines: Sequence[Line]) -> Iterator[PdfCell]:
     """Yield the cells whose label says what they hold. The lines are of one angle, in order."""
     rows = _cells_by_row(lines)
     for table in _tables([row for row in rows if not _is_filled_in(row)]):
@@ -59,7 +59,7 @@ def labelled_cells(lines: Sequence[Line]) -> Iterator[Cell]:
     yield from (cell for row in rows for cell in row if _is_labelled_value(cell))
 
 
-def _is_labelled_value(cell: Cell) -> bool:
+def _is_labelled_value(cell: PdfCell) -> bool:
     if cell.is_label or is_bare_label(cell.text) or len(cell.text.split()) > _MOST_WORDS_IN_VALUE:
         return False
     # Two columns of prose look like a table, but a line that mentions a surname is no header.
@@ -67,22 +67,22 @@ def _is_labelled_value(cell: Cell) -> bool:
     return is_bare_label(cell.label) or (is_short and bool(kind_under(cell.label, cell.text)))
 
 
-def _cells_by_row(lines: Sequence[Line]) -> list[list[Cell]]:
+def _cells_by_row(lines: Sequence[Line]) -> list[list[PdfCell]]:
     rows = rows_of(lines)
     beside = {line: len(row) for row in rows for line in row}
     cells = {}
-    cell = Cell([])
+    cell = PdfCell([])
     for index, line in enumerate(lines):
         # A table is drawn cell by cell, and few stand beside a cell's second line.
         near = max(beside[other] for other in lines[max(index - 2, 0) : index + 3])
         if cell.lines and beside[line] < near and _wraps(cell, line):
             cell.lines.append(line)
         else:
-            cell = cells[line] = Cell([line])
+            cell = cells[line] = PdfCell([line])
     return [found for row in rows if (found := [cells[line] for line in row if line in cells])]
 
 
-def _wraps(cell: Cell, line: Line) -> bool:
+def _wraps(cell: PdfCell, line: Line) -> bool:
     last = cell.lines[-1]
     is_whole_label = last.text.endswith(":") or is_bare_label(cell.text)
     return (
@@ -96,10 +96,10 @@ def _wraps(cell: Cell, line: Line) -> bool:
     )
 
 
-def _tables(rows: Sequence[list[Cell]]) -> Iterator[list[list[Cell]]]:
+def _tables(rows: Sequence[list[PdfCell]]) -> Iterator[list[list[PdfCell]]]:
     """Yield runs of rows that follow closely. A line across several columns ends one."""
-    table: list[list[Cell]] = []
-    widest: list[Cell] = []
+    table: list[list[PdfCell]] = []
+    widest: list[PdfCell] = []
     for row in rows:
         if table:
             gap = row[0].box.top - max(cell.box.bottom for cell in table[-1])
@@ -118,11 +118,11 @@ def _tables(rows: Sequence[list[Cell]]) -> Iterator[list[list[Cell]]]:
     yield table
 
 
-def _in_columns(table: Sequence[list[Cell]]) -> list[dict[int, Cell]]:
+def _in_columns(table: Sequence[list[PdfCell]]) -> list[dict[int, PdfCell]]:
     columns: list[list[Box]] = []
-    placed: list[dict[int, Cell]] = []
+    placed: list[dict[int, PdfCell]] = []
     for row in table:
-        own: dict[int, Cell] = {}
+        own: dict[int, PdfCell] = {}
         free = set(range(len(columns)))
         # Cells that stand squarely under another choose first.
         for cell in sorted(row[:_MOST_COLUMNS], key=lambda cell: -_best(cell, columns, free)[0]):
@@ -145,14 +145,14 @@ def _in_columns(table: Sequence[list[Cell]]) -> list[dict[int, Cell]]:
     return [{rank[column]: cell for column, cell in row.items()} for row in placed]
 
 
-def _best(cell: Cell, columns: Sequence[list[Box]], free: set[int]) -> tuple[float, int]:
+def _best(cell: PdfCell, columns: Sequence[list[Box]], free: set[int]) -> tuple[float, int]:
     """Return how far a cell overlaps the free column that it is most nearly under, and which."""
     box = cell.box
     overlaps = ((box.shared_width(columns[column][-1]), column) for column in free)
     return max(overlaps, default=(float("-inf"), 0))
 
 
-def _pairs(row: Sequence[Cell]) -> list[tuple[Cell, Cell]]:
+def _pairs(row: Sequence[PdfCell]) -> list[tuple[PdfCell, PdfCell]]:
     """Return each label of a row that has something other than a label to its right."""
     return [
         (left, right)
@@ -161,7 +161,7 @@ def _pairs(row: Sequence[Cell]) -> list[tuple[Cell, Cell]]:
     ]
 
 
-def _is_filled_in(row: Sequence[Cell]) -> bool:
+def _is_filled_in(row: Sequence[PdfCell]) -> bool:
     """Tell a form's row from a table's header, whose cells are all set in one way."""
     pairs = _pairs(row)
     return bool(pairs) and all(
@@ -172,17 +172,17 @@ def _is_filled_in(row: Sequence[Cell]) -> bool:
     )
 
 
-def _label_from_the_left(row: Sequence[Cell]) -> None:
+def _label_from_the_left(row: Sequence[PdfCell]) -> None:
     """Label the values of a form, whose rows need not line up as a table's do."""
     pairs = _pairs(row)
     alternates = len(row) == 2 * len(pairs) > 2  # "Imię | Jan | Nazwisko | Wilk"
     for label, cell in pairs:
-        is_spoken_for = cell.is_header or kind_under(cell.label, cell.text)
-        if alternates or label.text.endswith(":") or not is_spoken_for:
+        has_label = cell.is_header or kind_under(cell.label, cell.text)
+        if alternates or label.text.endswith(":") or not has_label:
             cell.label, cell.is_label = label.text, False
 
 
-def _label_from_captions(row: Sequence[Cell], below: Sequence[Cell]) -> None:
+def _label_from_captions(row: Sequence[PdfCell], below: Sequence[PdfCell]) -> None:
     """Label a value by the caption under its dotted line, such as "(imię i nazwisko)"."""
     for caption in below:
         label, line = caption.text.strip("()/ "), caption.lines[0]

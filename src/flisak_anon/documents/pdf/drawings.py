@@ -13,7 +13,7 @@ import numpy as np
 from pypdfium2 import raw
 
 from flisak_anon.documents.pdf.geometry import Box
-from flisak_anon.documents.pdf.pages import Item, Page, matrix_of
+from flisak_anon.documents.pdf.pages import Page, PageObject, matrix_of
 
 Outline = list[tuple[float, float]]
 
@@ -31,10 +31,10 @@ _SHARP_STEP = 24
 _TEXTURE_PIXELS = 80
 
 
-def intricacy(item: Item, scale: float) -> int:
+def irregular_corners(obj: PageObject, scale: float) -> int:
     """Return how many corners a path has, leaving out those of its rules and frames."""
     corners = tiles = 0
-    for outline in _outlines(item):
+    for outline in _outlines(obj):
         box = Box.around(outline)
         is_large = max(box.width, box.height) > _SMALLEST_FRAME * scale
         if len(outline) <= 5 and all(map(_is_ruled, pairwise(outline))):
@@ -43,7 +43,7 @@ def intricacy(item: Item, scale: float) -> int:
             corners += len(outline)
         elif not is_large:  # A bullet counts as a circle does, however finely it is drawn.
             corners += min(len(outline), _CIRCLE_POINTS)
-    return corners + (4 * tiles if tiles > _MOSAIC_TILES and _is_filled(item) else 0)
+    return corners + (4 * tiles if tiles > _MOSAIC_TILES and _is_filled(obj) else 0)
 
 
 def textured_fills(page: Page, plain: Sequence[int]) -> list[int]:
@@ -53,21 +53,21 @@ def textured_fills(page: Page, plain: Sequence[int]) -> list[int]:
     of those can hold a picture or words. PDFium does not say so, but it shows once they are drawn:
     plain fills have no sharp corners but their own.
     """
-    fills = [index for index in plain if _is_area(page.items[index], page.scale)]
+    fills = [index for index in plain if _is_area(page.objects[index], page.scale)]
     if not fills:
         return []
-    others = set(range(len(page.items))).difference(fills)
+    others = set(range(len(page.objects))).difference(fills)
     shade = page.render(without=others).sum(axis=2, dtype=np.int16)
     is_corner = np.abs(np.diff(np.diff(shade, axis=0), axis=1)) > 3 * _SHARP_STEP
     for index in fills:
-        item = page.items[index]
-        for outline in _outlines(item) if item.type == raw.FPDF_PAGEOBJ_PATH else ():
+        obj = page.objects[index]
+        for outline in _outlines(obj) if obj.type == raw.FPDF_PAGEOBJ_PATH else ():
             for edge in _edges(outline):
                 is_corner[edge.grown(3).pixels] = False
     return [
         index
         for index in fills
-        if np.count_nonzero(is_corner[page.items[index].box.pixels]) > _TEXTURE_PIXELS
+        if np.count_nonzero(is_corner[page.objects[index].box.pixels]) > _TEXTURE_PIXELS
     ]
 
 
@@ -81,14 +81,14 @@ def _edges(outline: Outline) -> Iterator[Box]:
             yield Box.around(closed[max(start - 1, 0) : start + 3])
 
 
-def _is_area(item: Item, scale: float) -> bool:
-    is_wide = min(item.box.width, item.box.height) > _SMALLEST_FILL * scale
-    return is_wide and (item.type == raw.FPDF_PAGEOBJ_SHADING or _is_filled(item))
+def _is_area(obj: PageObject, scale: float) -> bool:
+    is_wide = min(obj.box.width, obj.box.height) > _SMALLEST_FILL * scale
+    return is_wide and (obj.type == raw.FPDF_PAGEOBJ_SHADING or _is_filled(obj))
 
 
-def _is_filled(item: Item) -> bool:
+def _is_filled(obj: PageObject) -> bool:
     fill, stroke = ctypes.c_int(), ctypes.c_int()
-    raw.FPDFPath_GetDrawMode(item.handle, fill, stroke)
+    raw.FPDFPath_GetDrawMode(obj.handle, fill, stroke)
     return bool(fill.value != raw.FPDF_FILLMODE_NONE)
 
 
@@ -106,13 +106,13 @@ def _is_convex(outline: Outline) -> bool:
     return bool(np.abs(turns).sum() < 2.1 * np.pi)
 
 
-def _outlines(item: Item) -> Iterator[Outline]:
+def _outlines(obj: PageObject) -> Iterator[Outline]:
     """Yield the points of each separate stroke of a path, a curve's control points included."""
-    to_pixels: Any = matrix_of(item.handle, item.to_pixels)
+    to_pixels: Any = matrix_of(obj.handle, obj.to_pixels)
     x, y = ctypes.c_float(), ctypes.c_float()
     outline: Outline = []
-    for index in range(raw.FPDFPath_CountSegments(item.handle)):
-        segment = raw.FPDFPath_GetPathSegment(item.handle, index)
+    for index in range(raw.FPDFPath_CountSegments(obj.handle)):
+        segment = raw.FPDFPath_GetPathSegment(obj.handle, index)
         if outline and raw.FPDFPathSegment_GetType(segment) == raw.FPDF_SEGMENT_MOVETO:
             yield outline
             outline = []

@@ -36,10 +36,10 @@ _NONSENSE = re.compile(
 _FEWEST_LETTERS_TO_JUDGE = 12
 
 
-class _Run(NamedTuple):
+class _TextObject(NamedTuple):
     """What the glyphs of one text object share."""
 
-    item: int
+    object_index: int
     font: int
     angle: int
     size: float
@@ -56,7 +56,7 @@ def glyphs_on(page: Page) -> list[Glyph]:
         text_page.close()
 
 
-def doubtful_items(glyphs: Sequence[Glyph]) -> set[int]:
+def doubtful_objects(glyphs: Sequence[Glyph]) -> set[int]:
     """Return the text objects whose letters are unknown, or unlikely to be the true ones."""
     by_font: defaultdict[int, list[Glyph]] = defaultdict(list)
     for glyph in glyphs:
@@ -64,17 +64,17 @@ def doubtful_items(glyphs: Sequence[Glyph]) -> set[int]:
     doubtful: set[int] = set()
     for own in by_font.values():
         if _is_nonsense(_text_of(own)):
-            doubtful.update(glyph.item for glyph in own)
+            doubtful.update(glyph.object_index for glyph in own)
         # A font of bullets or tick boxes has one or two shapes, and can spell nothing.
         elif len({glyph.code for glyph in own if glyph.text == UNKNOWN}) > 2:
-            doubtful.update(glyph.item for glyph in own if glyph.text == UNKNOWN)
+            doubtful.update(glyph.object_index for glyph in own if glyph.text == UNKNOWN)
     for before, glyph in pairwise(glyphs):
         touches = abs(glyph.box.left - before.box.right) < glyph.size / 8
         if touches and _HOLE_IN_WORD.match(before.text + glyph.text):
-            doubtful.update((before.item, glyph.item))
+            doubtful.update((before.object_index, glyph.object_index))
     # Around a seal, each letter has an angle of its own, and no line can be made of them.
     at_angle = Counter(glyph.angle for glyph in glyphs)
-    doubtful.update(g.item for g in glyphs if g.angle % 90 and at_angle[g.angle] < 3)
+    doubtful.update(g.object_index for g in glyphs if g.angle % 90 and at_angle[g.angle] < 3)
     return doubtful
 
 
@@ -101,8 +101,8 @@ def _is_nonsense(text: str) -> bool:
 
 
 def _glyphs(page: Page, text_page: Any) -> Iterator[Glyph]:
-    items = {address_of(item.handle): index for index, item in enumerate(page.items)}
-    runs: dict[int, _Run | None] = {0: None}
+    indices = {address_of(obj.handle): index for index, obj in enumerate(page.objects)}
+    text_objects: dict[int, _TextObject | None] = {0: None}
     after_space = False
     for index in range(raw.FPDFText_CountChars(text_page)):
         code = raw.FPDFText_GetUnicode(text_page, index)
@@ -112,14 +112,24 @@ def _glyphs(page: Page, text_page: Any) -> Iterator[Glyph]:
             after_space |= not raw.FPDFText_IsGenerated(text_page, index)
             continue
         handle = raw.FPDFText_GetTextObject(text_page, index)
-        if (address := address_of(handle)) not in runs:
-            runs[address] = _run(page, text_page, index, handle, items[address])
-        if run := runs[address]:
+        if (address := address_of(handle)) not in text_objects:
+            text_objects[address] = _text_object(page, text_page, index, handle, indices[address])
+        if text_object := text_objects[address]:
             text = _letter(code) if is_mapped else UNKNOWN
             if text == UNKNOWN and raw.FPDFText_IsHyphen(text_page, index):
                 text = "-"
-            box, baseline, size = _measure(page, text_page, index, run)
-            yield Glyph(text, box, baseline, size, run.angle, after_space, run.item, run.font, code)
+            box, baseline, size = _measure(page, text_page, index, text_object)
+            yield Glyph(
+                text,
+                box,
+                baseline,
+                size,
+                text_object.angle,
+                after_space,
+                text_object.object_index,
+                text_object.font,
+                code,
+            )
             after_space = False
 
 
@@ -130,7 +140,9 @@ def _letter(code: int) -> str:
     return chr(code) if is_letter else UNKNOWN
 
 
-def _run(page: Page, text_page: Any, index: int, handle: Any, item: int) -> _Run | None:
+def _text_object(
+    page: Page, text_page: Any, index: int, handle: Any, object_index: int
+) -> _TextObject | None:
     if raw.FPDFTextObj_GetTextRenderMode(handle) == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
         return None
     own = raw.FS_MATRIX()
@@ -139,26 +151,34 @@ def _run(page: Page, text_page: Any, index: int, handle: Any, item: int) -> _Run
     size = raw.FPDFText_GetFontSize(text_page, index)
     angle = round(math.degrees(math.atan2(matrix.b * size, matrix.a * size))) % 360
     height = abs(size * turn((matrix.c, matrix.d), -angle)[1])
-    return _Run(item, address_of(raw.FPDFTextObj_GetFont(handle)), angle, max(height, 0.01))
+    return _TextObject(
+        object_index, address_of(raw.FPDFTextObj_GetFont(handle)), angle, max(height, 0.01)
+    )
 
 
-def _measure(page: Page, text_page: Any, index: int, run: _Run) -> tuple[Box, float, float]:
+def _measure(
+    page: Page, text_page: Any, index: int, text_object: _TextObject
+) -> tuple[Box, float, float]:
     """Return a glyph's box, baseline and size, on the page turned so that it stands upright."""
     x, y, cell = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
     raw.FPDFText_GetCharOrigin(text_page, index, x, y)
     raw.FPDFText_GetLooseCharBox(text_page, index, cell)
-    start, baseline = turn(page.to_pixels.on_point(x.value, y.value), -run.angle)
+    start, baseline = turn(page.to_pixels.on_point(x.value, y.value), -text_object.angle)
     # PDFium's boxes are upright even around slanted text. Only their centre holds at any angle.
     centre = page.to_pixels.on_point((cell.left + cell.right) / 2, (cell.top + cell.bottom) / 2)
-    end = 2 * turn(centre, -run.angle)[0] - start
-    left, right, size = min(start, end), max(start, end), run.size
-    if run.angle % 90:
+    end = 2 * turn(centre, -text_object.angle)[0] - start
+    left, right, size = min(start, end), max(start, end), text_object.size
+    if text_object.angle % 90:
         return Box(left, baseline - size, right, baseline + size / 3), baseline, size
     edges = [ctypes.c_double() for _ in range(4)]
     raw.FPDFText_GetCharBox(text_page, index, *edges)
     ink_left, ink_right, ink_bottom, ink_top = (edge.value for edge in edges)
-    ink = Box(*page.to_pixels.on_rect(ink_left, ink_bottom, ink_right, ink_top)).turned(-run.angle)
+    ink = Box(*page.to_pixels.on_rect(ink_left, ink_bottom, ink_right, ink_top)).turned(
+        -text_object.angle
+    )
     if ink.height > 2 * size:  # A Type 3 font may draw at any multiple of its nominal size.
         size = 1.5 * max(ink.height, ink.width)
-    line = Box(left, baseline - _ASCENT * run.size, right, baseline + _DESCENT * run.size)
+    line = Box(
+        left, baseline - _ASCENT * text_object.size, right, baseline + _DESCENT * text_object.size
+    )
     return Box.union((line, ink)), baseline, size

@@ -76,13 +76,16 @@ def in_reading_order(lines: Sequence[Line]) -> list[Line]:
     return list(ordered)
 
 
-def wording(line: Line) -> str:
-    """Return what stays the same of a header or footer from page to page."""
+def without_numbers(line: Line) -> str:
+    """Return a line's text without its digits, so that a footer is the same on every page."""
     return re.sub(r"\d+", "", line.text)
 
 
 def margins(lines: Sequence[Line], page: Box, repeated: Collection[str]) -> set[Line]:
-    """Return a page's header, footer and footnotes. `repeated` is its neighbours' `wording`."""
+    """Return a page's header, footer and footnotes.
+
+    `repeated` holds the lines of the nearby pages, as `without_numbers` gives them.
+    """
     rows = rows_of(lines)
     size = median(line.size for line in lines for _ in line.text)
 
@@ -93,7 +96,7 @@ def margins(lines: Sequence[Line], page: Box, repeated: Collection[str]) -> set[
         line
         for ordered, edge in ((rows, page.top), (rows[::-1], page.bottom))
         for line in _apart_at_edge(ordered, edge, _MARGIN * page.height)
-        if is_small(line) or wording(line) in repeated or _PAGE_NUMBER.fullmatch(line.text)
+        if is_small(line) or without_numbers(line) in repeated or _PAGE_NUMBER.fullmatch(line.text)
     }
     for row in reversed(rows):
         if not all(line in found or is_small(line) for line in row):

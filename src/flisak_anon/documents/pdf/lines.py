@@ -46,13 +46,13 @@ class Glyph(NamedTuple):
     size: float
     angle: int
     after_space: bool
-    item: int
+    object_index: int
     font: int
     code: int
 
 
 @dataclass(slots=True, repr=False)
-class Word:
+class PdfWord:
     """Characters with no gap between them, and a box for each."""
 
     text: str
@@ -93,7 +93,7 @@ class Line:
 
 def lines_of(glyphs: Sequence[Glyph]) -> list[Line]:
     """Return the lines that the glyphs make, in the order of drawing."""
-    by_angle: defaultdict[int, list[Word]] = defaultdict(list)
+    by_angle: defaultdict[int, list[PdfWord]] = defaultdict(list)
     for word in _words(_with_accents(_without_leaders(glyphs))):
         by_angle[word.angle].append(word)
     rows = (row for words in by_angle.values() for row in _rows(words))
@@ -103,7 +103,7 @@ def lines_of(glyphs: Sequence[Glyph]) -> list[Line]:
     return sorted(lines, key=lambda line: line.order)
 
 
-def split_row(words: Sequence[Word], has_spaces: bool = False) -> Iterator[Line]:
+def split_row(words: Sequence[PdfWord], has_spaces: bool = False) -> Iterator[Line]:
     """Cut a row of words, given from left to right, where a gap parts two columns.
 
     On a page that `has_spaces` drawn between its words, a narrower gap without one parts cells.
@@ -150,20 +150,20 @@ def _with_accents(glyphs: Iterable[Glyph]) -> list[Glyph]:
     return result
 
 
-def _words(glyphs: Iterable[Glyph]) -> list[Word]:
+def _words(glyphs: Iterable[Glyph]) -> list[PdfWord]:
     """Join the glyphs that are drawn one after another and touch."""
-    words: list[Word] = []
+    words: list[PdfWord] = []
     for glyph in glyphs:
         if words and _continues(words[-1], glyph):
             words[-1].text += glyph.text
             words[-1].boxes.append(glyph.box)
         else:
             place = glyph.baseline, glyph.size, glyph.angle, len(words), len(words)
-            words.append(Word(glyph.text, [glyph.box], *place, glyph.after_space, glyph.font))
+            words.append(PdfWord(glyph.text, [glyph.box], *place, glyph.after_space, glyph.font))
     return words
 
 
-def _continues(word: Word, glyph: Glyph) -> bool:
+def _continues(word: PdfWord, glyph: Glyph) -> bool:
     last = word.boxes[-1]
     return (
         not glyph.after_space
@@ -174,8 +174,8 @@ def _continues(word: Word, glyph: Glyph) -> bool:
     )
 
 
-def _rows(words: Iterable[Word]) -> list[list[Word]]:
-    rows: list[list[Word]] = []
+def _rows(words: Iterable[PdfWord]) -> list[list[PdfWord]]:
+    rows: list[list[PdfWord]] = []
     for word in sorted(words, key=lambda word: word.baseline):
         first = rows[-1][0] if rows else None
         if not first or word.baseline - first.baseline > min(word.size, first.size) / 2:
@@ -184,14 +184,14 @@ def _rows(words: Iterable[Word]) -> list[list[Word]]:
     return rows
 
 
-def _layers(row: Iterable[Word]) -> Iterator[list[Word]]:
+def _layers(row: Iterable[PdfWord]) -> Iterator[list[PdfWord]]:
     """Part texts that are printed over each other, and yield each from left to right."""
-    phrases: list[list[Word]] = []
+    phrases: list[list[PdfWord]] = []
     for word in sorted(row, key=lambda word: word.order):
         if not phrases or not -0.5 < _gap(phrases[-1][-1], word) < _COLUMN_GAP:
             phrases.append([])
         phrases[-1].append(word)
-    layers: list[tuple[set[int], list[Word]]] = []
+    layers: list[tuple[set[int], list[PdfWord]]] = []
     for phrase in phrases:
         columns = {column for word in phrase for column in _columns_under(word)}
         layer = next((each for each in layers if each[0].isdisjoint(columns)), None)
@@ -202,13 +202,13 @@ def _layers(row: Iterable[Word]) -> Iterator[list[Word]]:
     return (sorted(words, key=lambda word: word.boxes[0].left) for _, words in layers)
 
 
-def _columns_under(word: Word) -> range:
+def _columns_under(word: PdfWord) -> range:
     """Return the columns of pixels under a word, less its edges, where kerned letters overlap."""
     edge = word.size / 5
     return range(round(word.boxes[0].left + edge), round(word.boxes[-1].right - edge))
 
 
-def _join_letters(row: Sequence[Word]) -> list[Word]:
+def _join_letters(row: Sequence[PdfWord]) -> list[PdfWord]:
     """Join the pieces of words that were drawn out of order, letter-spaced or typed into boxes."""
     joined = [row[0]]
     gaps = [_gap(left, right) for left, right in pairwise(row)]
@@ -231,11 +231,11 @@ def _join_letters(row: Sequence[Word]) -> list[Word]:
     return joined
 
 
-def _gap(left: Word, right: Word) -> float:
+def _gap(left: PdfWord, right: PdfWord) -> float:
     return (right.boxes[0].left - left.boxes[-1].right) / max(left.size, right.size)
 
 
-def _line(words: Sequence[Word]) -> Line:
+def _line(words: Sequence[PdfWord]) -> Line:
     boxes: list[Box] = []
     illegible = []
     for word in words:

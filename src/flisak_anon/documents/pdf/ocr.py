@@ -17,8 +17,8 @@ from PIL import Image
 
 from flisak_anon.documents.pdf.geometry import Box
 from flisak_anon.documents.pdf.ink import ink_in, rules_in
-from flisak_anon.documents.pdf.lines import Line, Word, split_row
-from flisak_anon.documents.pdf.records import Region, Snapshot
+from flisak_anon.documents.pdf.lines import Line, PdfWord, split_row
+from flisak_anon.documents.pdf.protocol import OcrImage, Region
 from flisak_anon.errors import BadInputError
 
 INSTALL = (
@@ -38,7 +38,7 @@ _LEGIBLE, _UPRIGHT = 45, 70
 _NOTICEABLE_INK = 250
 
 
-class _Found(NamedTuple):
+class _OcrWord(NamedTuple):
     """A word, with its box on the page turned back by `angle`."""
 
     text: str
@@ -47,7 +47,7 @@ class _Found(NamedTuple):
     confidence: float
 
 
-class Reading(NamedTuple):
+class OcrResult(NamedTuple):
     """What was read on a page. Boxes are on the page as it stands."""
 
     lines: list[Line]
@@ -72,12 +72,12 @@ def languages() -> str:
     )
 
 
-def read(snapshot: Snapshot, regions: Sequence[Region]) -> Reading:
+def read(ocr_image: OcrImage, regions: Sequence[Region]) -> OcrResult:
     """Read a page's regions."""
-    if not any(_unread_ink(snapshot, regions)):
-        return Reading([], [], [], [True] * len(regions))
-    angle, rows = _best_way_up(snapshot)
-    rest = _without(snapshot, [word.box.turned(angle) for row in rows for word in row])
+    if not any(_unread_ink(ocr_image, regions)):
+        return OcrResult([], [], [], [True] * len(regions))
+    angle, rows = _best_orientation(ocr_image)
+    rest = _without(ocr_image, [word.box.turned(angle) for row in rows for word in row])
     if any(_unread_ink(rest, regions)):
         # Page layout analysis takes stamps, table cells and lone words for pictures.
         rows += _recognise(rest, angle, _SPARSE)
@@ -90,7 +90,7 @@ def read(snapshot: Snapshot, regions: Sequence[Region]) -> Reading:
                 legible.append(box)
             elif len(word[0]) > 2:
                 illegible.append(box)
-    return Reading(lines, legible, illegible, _unread_ink(_without(snapshot, legible), regions))
+    return OcrResult(lines, legible, illegible, _unread_ink(_without(ocr_image, legible), regions))
 
 
 @cache
@@ -99,11 +99,11 @@ def _installed_languages(program: str) -> tuple[str, ...]:
     return tuple(listing.stdout.splitlines()[1:])
 
 
-def _best_way_up(snapshot: Snapshot) -> tuple[int, list[list[_Found]]]:
+def _best_orientation(ocr_image: OcrImage) -> tuple[int, list[list[_OcrWord]]]:
     """Read the page upright and, if that goes badly, on each of its other sides."""
-    attempts: list[tuple[int, int, int, list[list[_Found]]]] = []
+    attempts: list[tuple[int, int, int, list[list[_OcrWord]]]] = []
     for angle in (0, 90, 270, 180):
-        rows = _recognise(snapshot, angle, _PAGE)
+        rows = _recognise(ocr_image, angle, _PAGE)
         words = [word for row in rows for word in row]
         # With nothing that looks like print, turning the page will not help either.
         if _confidence(words) >= _UPRIGHT or not (words or angle):
@@ -113,16 +113,16 @@ def _best_way_up(snapshot: Snapshot) -> tuple[int, list[list[_Found]]]:
     return max(attempts)[2:]
 
 
-def _confidence(words: Sequence[_Found]) -> float:
+def _confidence(words: Sequence[_OcrWord]) -> float:
     letters = sum(len(word.text) for word in words)
     return sum(word.confidence * len(word.text) for word in words) / max(letters, 1)
 
 
-def _recognise(snapshot: Snapshot, angle: int, mode: int) -> list[list[_Found]]:
+def _recognise(ocr_image: OcrImage, angle: int, mode: int) -> list[list[_OcrWord]]:
     """Return the rows of words that run at `angle`."""
-    height, width = snapshot.pixels.shape
-    corner = Box(0, 0, width, height).moved(snapshot.left, snapshot.top).turned(-angle)
-    table = _tesseract(np.rot90(snapshot.pixels, angle // 90), mode)
+    height, width = ocr_image.pixels.shape
+    corner = Box(0, 0, width, height).moved(ocr_image.left, ocr_image.top).turned(-angle)
+    table = _tesseract(np.rot90(ocr_image.pixels, angle // 90), mode)
     # A record is: level, page, block, paragraph, line, word, left, top, width, height, conf, text.
     records = (line.split("\t", 11) for line in table.split("\n")[1:])
     words = (record for record in records if len(record) == 12 and record[11].strip())
@@ -135,7 +135,7 @@ def _recognise(snapshot: Snapshot, angle: int, mode: int) -> list[list[_Found]]:
             if len(text) > 2 and high > 2 * wide:  # It runs up or down the page, not along a line.
                 confidence = 0
             box = Box(left, top, left + wide, top + high).moved(corner.left, corner.top)
-            row.append(_Found(text, box.scaled(1 / snapshot.zoom), angle, confidence))
+            row.append(_OcrWord(text, box.scaled(1 / ocr_image.zoom), angle, confidence))
         rows.append(row)
     return rows
 
@@ -161,7 +161,7 @@ def _tesseract(pixels: NDArray[np.uint8], mode: int) -> str:
         ) from None
 
 
-def _as_words(row: Sequence[_Found]) -> Iterator[Word]:
+def _as_words(row: Sequence[_OcrWord]) -> Iterator[PdfWord]:
     size = 1.3 * median(word.box.height for word in row)
     baseline = median(word.box.bottom for word in row)
     is_print = _confidence(row) >= _LEGIBLE
@@ -170,7 +170,7 @@ def _as_words(row: Sequence[_Found]) -> Iterator[Word]:
         boxes = [word.box] * len(word.text)
         is_legible = is_print and word.confidence >= _LEGIBLE
         place = baseline, size, word.angle, order, order
-        yield Word(word.text, boxes, *place, is_legible=is_legible)
+        yield PdfWord(word.text, boxes, *place, is_legible=is_legible)
 
 
 def _widened(line: Line) -> Line:
@@ -186,19 +186,19 @@ def _widened(line: Line) -> Line:
     return line
 
 
-def _area(snapshot: Snapshot, box: Box) -> tuple[slice, slice]:
-    return box.scaled(snapshot.zoom).moved(-snapshot.left, -snapshot.top).pixels
+def _area(ocr_image: OcrImage, box: Box) -> tuple[slice, slice]:
+    return box.scaled(ocr_image.zoom).moved(-ocr_image.left, -ocr_image.top).pixels
 
 
-def _without(snapshot: Snapshot, words: Sequence[Box]) -> Snapshot:
-    pixels = snapshot.pixels.copy()
+def _without(ocr_image: OcrImage, words: Sequence[Box]) -> OcrImage:
+    pixels = ocr_image.pixels.copy()
     for box in words:
-        around = snapshot.pixels[_area(snapshot, box.grown(5))]
-        pixels[_area(snapshot, box.grown(2))] = np.median(around)
-    return snapshot._replace(pixels=pixels)
+        around = ocr_image.pixels[_area(ocr_image, box.grown(5))]
+        pixels[_area(ocr_image, box.grown(2))] = np.median(around)
+    return ocr_image._replace(pixels=pixels)
 
 
-def _unread_ink(snapshot: Snapshot, regions: Sequence[Region]) -> list[bool]:
-    inks = (ink_in(snapshot.pixels[_area(snapshot, region.box)]) for region in regions)
-    least = _NOTICEABLE_INK * snapshot.zoom**2
-    return [bool(np.count_nonzero(ink & ~rules_in(ink, snapshot.zoom)) > least) for ink in inks]
+def _unread_ink(ocr_image: OcrImage, regions: Sequence[Region]) -> list[bool]:
+    inks = (ink_in(ocr_image.pixels[_area(ocr_image, region.box)]) for region in regions)
+    least = _NOTICEABLE_INK * ocr_image.zoom**2
+    return [bool(np.count_nonzero(ink & ~rules_in(ink, ocr_image.zoom)) > least) for ink in inks]

@@ -34,7 +34,7 @@ _UNSHOWN_ANNOTATIONS = (
 _PRINT_IT = "Open it in a PDF viewer, print it to a new PDF, and mask that."
 
 
-class Item(NamedTuple):
+class PageObject(NamedTuple):
     """One thing that a page draws: a run of text, a path, a picture or a gradient."""
 
     handle: Any
@@ -60,12 +60,12 @@ class Page:
         """Pixels per point."""
         self.box = Box(0, 0, math.ceil(width * self.scale), math.ceil(height * self.scale))
         self.to_pixels = self._matrix_to_pixels()
-        self.items: list[Item] = []
+        self.objects: list[PageObject] = []
         """In the order of drawing, so that an index means the same each time the page is opened."""
-        for item in self._items_in(page.raw, self.to_pixels, is_form=False):
-            if len(self.items) == limits.PDF_PAGE_OBJECTS:
+        for obj in self._objects_in(page.raw, self.to_pixels, is_form=False):
+            if len(self.objects) == limits.PDF_PAGE_OBJECTS:
                 raise limits.past_limit("A page", limits.PDF_PAGE_OBJECTS, "objects")
-            self.items.append(item)
+            self.objects.append(obj)
 
     def render(
         self,
@@ -81,11 +81,11 @@ class Page:
         for box, colour in backdrops:
             pixels[box.pixels] = colour
         for index in without:
-            raw.FPDFPageObj_SetIsActive(self.items[index].handle, False)
+            raw.FPDFPageObj_SetIsActive(self.objects[index].handle, False)
         flags = raw.FPDF_REVERSE_BYTE_ORDER | raw.FPDF_RENDER_LIMITEDIMAGECACHE
         raw.FPDF_RenderPageBitmap(bitmap, self.handle, 0, 0, width, height, 0, flags)
         for index in without:
-            raw.FPDFPageObj_SetIsActive(self.items[index].handle, True)
+            raw.FPDFPageObj_SetIsActive(self.objects[index].handle, True)
         return pixels
 
     def _matrix_to_pixels(self) -> Any:
@@ -98,7 +98,7 @@ class Page:
         pixels = [(0, 0), (self.box.right, 0), (0, self.box.bottom)]
         return pdfium.PdfMatrix(*np.linalg.solve(corners, pixels).ravel().tolist())
 
-    def _items_in(self, parent: Any, to_pixels: Any, *, is_form: bool) -> Iterator[Item]:
+    def _objects_in(self, parent: Any, to_pixels: Any, *, is_form: bool) -> Iterator[PageObject]:
         count = raw.FPDFFormObj_CountObjects if is_form else raw.FPDFPage_CountObjects
         child = raw.FPDFFormObj_GetObject if is_form else raw.FPDFPage_GetObject
         edges = [ctypes.c_float() for _ in range(4)]
@@ -106,11 +106,11 @@ class Page:
             handle = child(parent, index)
             type_ = raw.FPDFPageObj_GetType(handle)
             if type_ == raw.FPDF_PAGEOBJ_FORM:
-                yield from self._items_in(handle, matrix_of(handle, to_pixels), is_form=True)
+                yield from self._objects_in(handle, matrix_of(handle, to_pixels), is_form=True)
             else:
                 raw.FPDFPageObj_GetBounds(handle, *edges)
                 box = Box(*to_pixels.on_rect(*(edge.value for edge in edges)))
-                yield Item(handle, type_, to_pixels, box.within(self.box))
+                yield PageObject(handle, type_, to_pixels, box.within(self.box))
 
 
 def matrix_of(handle: Any, to_pixels: Any) -> Any:
@@ -125,7 +125,7 @@ def address_of(handle: Any) -> int:
     return ctypes.addressof(handle.contents) if handle else 0
 
 
-class Document:
+class PdfFile:
     """An open PDF. Each page may be asked for once, since showing its fields changes it."""
 
     def __init__(self, source: io.BufferedReader) -> None:

@@ -43,7 +43,7 @@ class Passages:
         for index, (page, lines) in enumerate(pages):
             draft.place = f"Page {index + 1}"
             neighbours = [*pages[max(index - 2, 0) : index], *pages[index + 1 : index + 3]]
-            repeated = {layout.wording(line) for _, others in neighbours for line in others}
+            repeated = {layout.without_numbers(line) for _, others in neighbours for line in others}
             self._add_page(page, lines, repeated, is_last=index + 1 == len(pages))
         self._add(self._unfinished)
 

@@ -22,78 +22,81 @@ from flisak_anon.documents.pdf import ocr, worker
 from flisak_anon.documents.pdf.geometry import Box
 from flisak_anon.documents.pdf.lines import Line
 from flisak_anon.documents.pdf.passages import Passages
-from flisak_anon.documents.pdf.records import Blank, Cover, Painting, Survey
-from flisak_anon.documents.pdf.writer import Writer
+from flisak_anon.documents.pdf.protocol import BlankedRegion, PageContent, PageEdits, Redaction
+from flisak_anon.documents.pdf.writer import PdfWriter
 from flisak_anon.errors import BadInputError
 
 # A scanner's stamp or a page number is text too, but there is less of it than this.
 _MOST_LETTERS_ON_SCAN = 100
 
 
-class _Page(NamedTuple):
+class _ReadPage(NamedTuple):
     points: tuple[float, float]
     box: Box
     lines: list[Line]
-    painting: Painting
+    edits: PageEdits
 
 
 def read_pdf(draft: Draft, source: BinaryIO) -> Write:
     """Read a PDF, and return the function that writes its masked copy."""
-    pictures = _PictureReader()
-    pages: list[_Page] = []
+    pictures = _RegionReader()
+    pages: list[_ReadPage] = []
     characters = 0
     with worker.opened(source) as pdf:
         if pdf.pages > limits.PDF_PAGES:
             raise limits.past_limit("The PDF", limits.PDF_PAGES, "pages")
         draft.attachments_removed += pdf.attachments
         for index in range(pdf.pages):
-            survey = pdf.survey(index, for_ocr=pictures.can_read)
-            draft.attachments_removed += survey.annotations_removed
-            reading = pictures.read(survey, index + 1)
-            lines = survey.lines + reading.lines
+            content = pdf.analyse(index, for_ocr=pictures.can_read)
+            draft.attachments_removed += content.annotations_removed
+            recognised = pictures.read(content, index + 1)
+            lines = content.lines + recognised.lines
             characters += sum(len(line.text) for line in lines)
             if characters > limits.PDF_CHARACTERS:
                 raise limits.past_limit("The PDF", limits.PDF_CHARACTERS, "characters")
-            painting = _blank_regions(draft, survey, reading)
-            pages.append(_Page(survey.points, survey.box, lines, painting))
+            edits = _blank_regions(draft, content, recognised)
+            pages.append(_ReadPage(content.points, content.box, lines, edits))
     passages = Passages(draft, [(page.box, page.lines) for page in pages])
 
     def write(target: BinaryIO) -> None:
         passages.hand_edits_to_lines()
-        writer = Writer(target)
+        writer = PdfWriter(target)
         with worker.opened(source) as pdf:
-            for index, (points, _, lines, painting) in enumerate(pages):
-                picture = pdf.paint(index, replace(painting, covers=_covers(lines)))
+            for index, (points, _, lines, edits) in enumerate(pages):
+                picture = pdf.paint(index, replace(edits, redactions=_redactions(lines)))
                 writer.add_page(points, picture, lines)
         writer.finish()
 
     return write
 
 
-class _PictureReader:
+class _RegionReader:
     """Reads each page's regions by OCR, if Tesseract is installed."""
 
     def __init__(self) -> None:
         self.can_read = bool(ocr.languages())
-        self._last: tuple[object, ocr.Reading] | None = None
+        self._last: tuple[object, ocr.OcrResult] | None = None
 
-    def read(self, survey: Survey, number: int) -> ocr.Reading:
-        if survey.snapshot is None:
-            _refuse_if_scan(survey, number)
-            return ocr.Reading([], [], [], [True] * len(survey.regions))
+    def read(self, content: PageContent, number: int) -> ocr.OcrResult:
+        if content.ocr_image is None:
+            _refuse_if_scan(content, number)
+            return ocr.OcrResult([], [], [], [True] * len(content.regions))
         # A letterhead is the same on every page, and is read once.
-        key = hashlib.sha256(survey.snapshot.pixels.data).digest(), [r.box for r in survey.regions]
+        key = (
+            hashlib.sha256(content.ocr_image.pixels.data).digest(),
+            [r.box for r in content.regions],
+        )
         if self._last is None or self._last[0] != key:
-            self._last = key, ocr.read(survey.snapshot, survey.regions)
-        reading = self._last[1]
-        return reading._replace(lines=[replace(line) for line in reading.lines])
+            self._last = key, ocr.read(content.ocr_image, content.regions)
+        recognised = self._last[1]
+        return recognised._replace(lines=[replace(line) for line in recognised.lines])
 
 
-def _refuse_if_scan(survey: Survey, number: int) -> None:
+def _refuse_if_scan(content: PageContent, number: int) -> None:
     """Refuse a page of which blanking would leave nothing worth having."""
-    letters = sum(len(line.text) for line in survey.lines)
-    covered = sum(region.box.area for region in survey.regions) / survey.box.area
-    if survey.unread_letters > max(letters, 10):
+    letters = sum(len(line.text) for line in content.lines)
+    covered = sum(region.box.area for region in content.regions) / content.box.area
+    if content.unread_letters > max(letters, 10):
         cause = "has fonts that do not say which letters they draw"
     elif (covered > 0.5 and letters < _MOST_LETTERS_ON_SCAN) or (covered > 0.1 and not letters):
         cause = "is a scan or a drawing"
@@ -102,25 +105,27 @@ def _refuse_if_scan(survey: Survey, number: int) -> None:
     raise BadInputError(f"Page {number} of the PDF {cause}, so it needs OCR.", ocr.INSTALL)
 
 
-def _blank_regions(draft: Draft, survey: Survey, reading: ocr.Reading) -> Painting:
+def _blank_regions(draft: Draft, content: PageContent, recognised: ocr.OcrResult) -> PageEdits:
     """Blank what was not read, unless the user keeps such things, and count it."""
-    painting = Painting()
-    for region, has_unread_ink in zip(survey.regions, reading.has_unread_ink, strict=True):
-        words = _inside(region.box, reading.words)
+    edits = PageEdits()
+    for region, has_unread_ink in zip(content.regions, recognised.has_unread_ink, strict=True):
+        words = _inside(region.box, recognised.words)
         if (has_unread_ink or not len(words)) and draft.keeps_attachment():
-            painting.keeps_picture |= not region.is_drawing
+            edits.keeps_picture |= not region.is_drawing
         else:
-            painting.blanks.append(Blank(region, words, _inside(region.box, reading.illegible)))
-    return painting
+            edits.blanks.append(
+                BlankedRegion(region, words, _inside(region.box, recognised.illegible))
+            )
+    return edits
 
 
 def _inside(region: Box, boxes: Sequence[Box]) -> NDArray[np.int16]:
     return np.array([box.rounded() for box in boxes if box.within(region).area], np.int16)
 
 
-def _covers(lines: Sequence[Line]) -> list[Cover]:
+def _redactions(lines: Sequence[Line]) -> list[Redaction]:
     return [
-        Cover(line.box_of(start, end), line.angle, placeholder)
+        Redaction(line.box_of(start, end), line.angle, placeholder)
         for line in lines
         for start, end, placeholder, _ in line.hidden
     ]

@@ -20,13 +20,13 @@ from contextlib import contextmanager, suppress
 from typing import IO, Any, BinaryIO
 
 from flisak_anon.documents import limits
-from flisak_anon.documents.pdf.records import Painting, Picture, Survey
+from flisak_anon.documents.pdf.protocol import PageContent, PageEdits, PageImage
 from flisak_anon.errors import BadInputError
 
-_idle: list["Worker"] = []
+_idle: list["PdfWorker"] = []
 
 
-class Worker:
+class PdfWorker:
     """The masking process's side."""
 
     def __init__(self) -> None:
@@ -38,27 +38,27 @@ class Worker:
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
         )
         self._source: BinaryIO = io.BytesIO()
-        self._is_midway = False
+        self._is_busy = False
         self.pages = self.attachments = 0
 
     @property
     def is_ready(self) -> bool:
         """Whether the process lives, and waits for a request."""
-        return not self._is_midway and self._process.poll() is None
+        return not self._is_busy and self._process.poll() is None
 
     def open(self, source: BinaryIO) -> None:
         """Open a document, and count its pages and attachments."""
         self._source = source
         self.pages, self.attachments = self._call("open", source.seek(0, io.SEEK_END))
 
-    def survey(self, page: int, *, for_ocr: bool) -> Survey:
+    def analyse(self, page: int, *, for_ocr: bool) -> PageContent:
         """Return what a page shows."""
-        survey: Survey = self._call("survey", page, for_ocr)
-        return survey
+        content: PageContent = self._call("analyse", page, for_ocr)
+        return content
 
-    def paint(self, page: int, painting: Painting) -> Picture:
+    def paint(self, page: int, edits: PageEdits) -> PageImage:
         """Return the picture of a masked page."""
-        picture: Picture = self._call("paint", page, painting)
+        picture: PageImage = self._call("paint", page, edits)
         return picture
 
     def close(self) -> None:
@@ -76,29 +76,29 @@ class Worker:
         pipe_in, pipe_out = self._process.stdin, self._process.stdout
         assert pipe_in
         assert pipe_out
-        self._is_midway = True
+        self._is_busy = True
         try:
             send(pipe_in, (limits.PDF_PAGE_SECONDS, *request))
             while (reply := pickle.load(pipe_out))[0] == "read":
                 self._source.seek(reply[1])
                 send(pipe_in, self._source.read(reply[2]))
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-            raise self._cause_of_death() from None
-        self._is_midway = False
+            raise self._exit_error() from None
+        self._is_busy = False
         if reply[0] == "error":
             raise reply[1]
         return reply[1]
 
-    def _cause_of_death(self) -> Exception:
+    def _exit_error(self) -> Exception:
         status = self._process.wait()
         if status == 1:
             return RuntimeError(f"The PDF renderer did not start. Try: {self._process.args!r}")
         if os.name == "posix" and status == -signal.SIGPROF:
             return limits.past_limit("A page", limits.PDF_PAGE_SECONDS, "seconds of drawing")
-        return too_heavy()
+        return out_of_memory()
 
 
-def too_heavy() -> BadInputError:
+def out_of_memory() -> BadInputError:
     """Return the refusal of a page on which PDFium ran out of memory, or crashed."""
     return BadInputError(
         "A page of the PDF is damaged, or needs more than the limit of "
@@ -114,9 +114,9 @@ def send(pipe: IO[bytes], message: object) -> None:
 
 
 @contextmanager
-def opened(source: BinaryIO) -> Iterator[Worker]:
+def opened(source: BinaryIO) -> Iterator[PdfWorker]:
     """Open a PDF in a worker that no other thread is using."""
-    worker = _idle_worker() or Worker()
+    worker = _idle_worker() or PdfWorker()
     try:
         worker.open(source)
         yield worker
@@ -135,7 +135,7 @@ def stop_idle_workers() -> None:
         worker.stop()
 
 
-def _idle_worker() -> Worker | None:
+def _idle_worker() -> PdfWorker | None:
     with suppress(IndexError):  # Taking from a list is atomic, and looking first would not be.
         while not (worker := _idle.pop()).is_ready:
             worker.stop()

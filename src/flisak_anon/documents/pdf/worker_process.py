@@ -11,10 +11,10 @@ from typing import Any
 import pypdfium2 as pdfium
 
 from flisak_anon.documents import limits
-from flisak_anon.documents.pdf.pages import Document, damaged
+from flisak_anon.documents.pdf.analysis import analyse
+from flisak_anon.documents.pdf.pages import PdfFile, damaged
 from flisak_anon.documents.pdf.painting import paint
-from flisak_anon.documents.pdf.survey import survey
-from flisak_anon.documents.pdf.worker import send, too_heavy
+from flisak_anon.documents.pdf.worker import out_of_memory, send
 from flisak_anon.errors import BadInputError
 
 _BLOCK_BYTES = 2**16
@@ -48,7 +48,7 @@ class _RemoteFile(io.RawIOBase):
 class _Session:
     """The open document, and the requests that can be made of it."""
 
-    _document: Document | None = None
+    _document: PdfFile | None = None
 
     def answer(self, name: str, *arguments: Any) -> object:
         if name in ("open", "close"):
@@ -60,12 +60,12 @@ class _Session:
         index, details = arguments
         page = self._document.page(index)
         try:
-            return survey(page, for_ocr=details) if name == "survey" else paint(page, details)
+            return analyse(page, for_ocr=details) if name == "analyse" else paint(page, details)
         finally:
             page.handle.close()
 
     def _open(self, size: int) -> tuple[int, int]:
-        self._document = Document(io.BufferedReader(_RemoteFile(size), _BLOCK_BYTES))
+        self._document = PdfFile(io.BufferedReader(_RemoteFile(size), _BLOCK_BYTES))
         return self._document.pages, self._document.attachments
 
 
@@ -77,7 +77,7 @@ def _reply(session: _Session, request: list[Any]) -> tuple[str, object]:
     except pdfium.PdfiumError:
         return "error", damaged()
     except MemoryError:
-        return "error", too_heavy()
+        return "error", out_of_memory()
     except Exception:  # noqa: BLE001 (a bug, whose traceback the other process shows)
         return "error", RuntimeError(traceback.format_exc())
 

@@ -13,7 +13,7 @@ from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFDocument, PDFSt
 from reportlab.pdfbase.ttfonts import TTFontFile
 
 from flisak_anon.documents.pdf.lines import Line
-from flisak_anon.documents.pdf.records import Picture
+from flisak_anon.documents.pdf.protocol import PageImage
 from flisak_anon.documents.pdf.text_layer import FONT_FILE, GLYPH_WIDTH, TextLayer
 
 # Every page refers to these two objects, which can only be written once all pages are known.
@@ -21,7 +21,7 @@ _PAGE_TREE, _FONT = 1, 2
 _FONT_NAME = "/MASKED+TextLayer"
 
 
-class Writer:
+class PdfWriter:
     """Takes pages in order, and must then be finished."""
 
     def __init__(self, target: BinaryIO) -> None:
@@ -33,7 +33,7 @@ class Writer:
         self._length = target.write(b"%PDF-1.5\n%\xe2\xe3\xcf\xd3\n")
 
     def add_page(
-        self, points: tuple[float, float], picture: Picture, lines: Iterable[Line]
+        self, points: tuple[float, float], picture: PageImage, lines: Iterable[Line]
     ) -> None:
         """Write a page of this size, which shows the picture and has the lines as its text."""
         width, height = points
@@ -70,15 +70,15 @@ class Writer:
         """Write an object, and return a reference to it."""
         number = number or len(self._offsets) + 1
         self._offsets[number] = self._length
-        spelt = b"%d 0 obj\n%s\nendobj\n" % (number, content.format(self._syntax))
-        self._length += self._target.write(spelt)
+        serialised = b"%d 0 obj\n%s\nendobj\n" % (number, content.format(self._syntax))
+        self._length += self._target.write(serialised)
         return f"{number} 0 R"
 
     def _add_deflated(self, content: bytes, **entries: object) -> str:
         dictionary = _dictionary(Filter="/FlateDecode", **entries)
         return self._add(PDFStream(dictionary, zlib.compress(content)))
 
-    def _add_picture(self, picture: Picture) -> str:
+    def _add_picture(self, picture: PageImage) -> str:
         colours, compression = "/DeviceRGB", "/DCTDecode"
         if palette := picture.palette:
             colours = f"[/Indexed /DeviceRGB {len(palette) // 3 - 1} <{palette.hex()}>]"

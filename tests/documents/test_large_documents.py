@@ -3,14 +3,14 @@ import json
 import pytest
 
 from flisak_anon import Mapping
-from flisak_anon.documents import Settings, large, limits, restore_bytes
+from flisak_anon.documents import Settings, large_documents, limits, restore_bytes
 from flisak_anon.errors import BadInputError
 from tests.documents.support import mailbox_of, masked
 
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr(large, "_BATCH_FIELDS", 3)
+    monkeypatch.setattr(large_documents, "_BATCH_FIELDS", 3)
 
 
 def test_batches_give_one_numbering_and_hide_a_name_that_is_found_later(small_batches):
@@ -27,7 +27,7 @@ def test_batches_give_one_numbering_and_hide_a_name_that_is_found_later(small_ba
 def test_large_messages_of_a_mailbox_keep_their_own_numberings(monkeypatch):
     source = mailbox_of(1) + mailbox_of(1).replace(b"Jan Kowalski", b"Adam Lis")
     expected = masked(source, "mbox")
-    monkeypatch.setattr(large, "_BATCH_FIELDS", 3)
+    monkeypatch.setattr(large_documents, "_BATCH_FIELDS", 3)
     assert masked(source, "mbox") == expected
 
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from flisak_anon.documents.draft import Draft, Render
-from flisak_anon.documents.escapes import Edit, apply_edits
-from flisak_anon.documents.office.names import SPELLINGS, Names
+from flisak_anon.documents.escapes import apply_edits
+from flisak_anon.documents.office.names import NAME_RULES, UniqueNames
 from flisak_anon.documents.office.vocabulary import Element
+from flisak_anon.masking.rewriting import Edit
 
 _PRESERVE_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -23,18 +24,18 @@ class RunEdits(NamedTuple):
     edits: list[Edit]
 
 
-class Reading:
+class OfficeContext:
     """A reader claims each text that it reads. Whatever is unclaimed at the end is read too."""
 
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
-        self.names = {role: Names(draft, spelling) for role, spelling in SPELLINGS.items()}
+        self.names = {role: UniqueNames(draft, rules) for role, rules in NAME_RULES.items()}
         self.labels_of_values = _labels_of_values.setdefault(draft, {})
         """The labels of cells under "PESEL" and the like, by their text, for the copies in caches.
 
         A chart's cache and its workbook are in different files, so this is one for the draft.
         """
-        self.claimed: set[Element | tuple[Element, str]] = set()
+        self.already_read: set[Element | tuple[Element, str]] = set()
         """Elements whose text has been read, and pairs of an element and an attribute's key."""
         self.run_edits: dict[tuple[Element, str], RunEdits] = {}
         """By each run's element and slot. `runs` fills it as the changes are made."""
@@ -43,15 +44,15 @@ class Reading:
 
     def text(self, element: Element, render: Render) -> None:
         """Claim an element's text, which `render` will give."""
-        self.claimed.add(element)
+        self.already_read.add(element)
         self._values.append((element, None, render))
 
     def attribute(self, element: Element, key: str, render: Render) -> None:
         """Claim an attribute, whose value `render` will give."""
-        self.claimed.add((element, key))
+        self.already_read.add((element, key))
         self._values.append((element, key, render))
 
-    def later(self, change: Callable[[], None]) -> None:
+    def defer(self, change: Callable[[], None]) -> None:
         """Keep a change to the XML until the draft has been edited."""
         self._changes.append(change)
 

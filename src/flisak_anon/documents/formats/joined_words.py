@@ -4,14 +4,23 @@ import binascii
 import mimetypes
 import re
 from pathlib import PurePath
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
-from flisak_anon.documents import spellings
 from flisak_anon.documents.draft import Draft, Render
-from flisak_anon.documents.escapes import Escapes
-from flisak_anon.documents.formats.name_words import may_hold_name, with_capitals
+from flisak_anon.documents.escapes import (
+    PLACEHOLDER_IN_ADDRESS,
+    PLACEHOLDER_IN_FILE_NAME,
+    Escapes,
+    in_address,
+    in_file_name,
+    in_uri,
+    placeholder_of,
+    pseudonymous_id,
+)
 from flisak_anon.documents.registry import EXTENSIONS
-from flisak_anon.documents.signatures import OLDER_EXTENSIONS
+from flisak_anon.documents.signatures import UNSUPPORTED_EXTENSIONS
+from flisak_anon.languages.morphology import look_up
+from flisak_anon.languages.vocabulary import has_surname_ending, phrases
 from flisak_anon.masking.kinds import ALL_KINDS
 from flisak_anon.masking.placeholders.syntax import LABEL
 
@@ -20,11 +29,11 @@ PERCENT_ESCAPE = r"%(?:25){0,3}[0-9A-Fa-f]{2}(?:%(?:25){0,3}[89ABab][0-9A-Fa-f])
 REMOVED_DATA = "data:,"
 
 _LETTER = r"[^\W\d_]"
-_COMPACT = re.compile(
+_JOINED = re.compile(
     "|".join(
         (
-            spellings.ADDRESS_SPELLING,
-            spellings.FILE_NAME_SPELLING,
+            PLACEHOLDER_IN_ADDRESS,
+            PLACEHOLDER_IN_FILE_NAME,
             # <PERSON_1>, or %3CPERSON_1%3Agen%3E in a link
             rf"(?P<placeholder>(?:<|%3C){LABEL}(?:(?::|%3A)[a-z]+){{0,3}}(?:>|%3E))",
             # jan.kowalski@example.com, or jan%2Ekowalski%40example.com
@@ -47,7 +56,41 @@ _COMPACT = re.compile(
 _URL_SAFE = str.maketrans("-_", "+/")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LETTER_THEN_DIGIT = re.compile(r"[A-Za-z]\d")
-_KNOWN_EXTENSIONS = {*EXTENSIONS, *OLDER_EXTENSIONS, *mimetypes.types_map, ".rar", ".7z"}
+_KNOWN_EXTENSIONS = {*EXTENSIONS, *UNSUPPORTED_EXTENSIONS, *mimetypes.types_map, ".rar", ".7z"}
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_LOWER_CASE_WORD = re.compile(r"(?<![\w@.+-])[a-ząćęłńóśźż]{3,}(?![\w@.+-])")
+_CAPITALISED_PAIR = re.compile(r"\b[A-ZĆŁŚŹŻ][^\W\d_]++ [A-ZĆŁŚŹŻ][^\W\d_]")
+
+
+def _is_name(word: str) -> bool:
+    entry = look_up(word)
+    if not entry.readings or word.lower() in phrases("rarely_names"):
+        return False
+    return entry.first_name or not entry.everyday or has_surname_ending(word)
+
+
+def with_capitals(words: str) -> str:
+    """Write "cv jan mróz" as "cv Jan Mróz": lower case there is no sign of a common word."""
+    first_name_end = -2
+
+    def recased(word: re.Match[str]) -> str:
+        nonlocal first_name_end
+        entry = look_up(word[0])
+        if not _is_name(word[0]) and not (entry.readings and word.start() == first_name_end + 1):
+            return word[0]
+        if entry.first_name:
+            first_name_end = word.end()
+        return word[0].capitalize()
+
+    return _LOWER_CASE_WORD.sub(recased, words)
+
+
+def may_hold_name(words: str) -> bool:
+    """Say whether such words are worth the model's time, and its false alarms."""
+    has_dictionary = bool(look_up("Jan").readings)
+    if not has_dictionary or _CAPITALISED_PAIR.search(words):
+        return True
+    return any(map(_is_name, _WORD.findall(words)))
 
 
 def percent_decoded(text: str) -> str:
@@ -74,7 +117,7 @@ def _base64_text(token: str) -> str | None:
 def _decode(match: re.Match[str]) -> str:
     match match.lastgroup:
         case "address" | "file_name":
-            return spellings.placeholder_of(match)
+            return placeholder_of(match)
         case "placeholder" | "label" | "mail" | "percent":
             return percent_decoded(match[0])
         case "token":
@@ -86,7 +129,7 @@ def _decode(match: re.Match[str]) -> str:
     return " "
 
 
-WORDS = Escapes(_COMPACT, _decode, with_capitals)
+JOINED_WORDS = Escapes(_JOINED, _decode, with_capitals)
 """Reads `CV_JanKowalski` and `/in/jan-kowalski` as separate words."""
 
 
@@ -98,14 +141,14 @@ def read_link(draft: Draft, link: str) -> Render:
             stays = link == REMOVED_DATA or draft.keeps_attachment()
             return lambda: link if stays else REMOVED_DATA
         case "cid" if not draft.restoring:
-            return lambda: f"cid:{spellings.pseudonymous_id(unquote(rest))}"
+            return lambda: f"cid:{pseudonymous_id(unquote(rest))}"
         case "tel" | "sms" | "callto" | "fax" if re.fullmatch(r"(?:[\d +().-]|%2[0Bb])+", rest):
-            number = draft.text(rest, _PERCENT, _quoted, kind="PHONE")
+            number = draft.text(rest, _PERCENT, in_uri, kind="PHONE")
             return lambda: f"{scheme}:{number()}"
         case "mailto":
-            address = draft.text(rest, WORDS, lambda text: _quoted(spellings.in_address(text)))
+            address = draft.text(rest, JOINED_WORDS, lambda text: in_uri(in_address(text)))
             return lambda: f"{scheme}:{address()}"
-    return draft.text(link, WORDS, _quoted, read=may_hold_name)
+    return draft.text(link, JOINED_WORDS, in_uri, read=may_hold_name)
 
 
 def read_file_name(draft: Draft, name: str) -> Render:
@@ -113,12 +156,8 @@ def read_file_name(draft: Draft, name: str) -> Render:
     extension = PurePath(name).suffix
     if extension.lower() not in _KNOWN_EXTENSIONS or not name.endswith(extension):
         extension = ""
-    stem = draft.text(name.removesuffix(extension), WORDS, spellings.in_file_name)
+    stem = draft.text(name.removesuffix(extension), JOINED_WORDS, in_file_name)
     return lambda: stem() + extension
-
-
-def _quoted(text: str) -> str:
-    return quote(text, safe="@+", errors="replace")
 
 
 _PERCENT = Escapes(re.compile(PERCENT_ESCAPE), lambda match: percent_decoded(match[0]))

@@ -14,12 +14,12 @@ class Region(NamedTuple):
     """A picture, a drawing, or text in a font that does not say what its letters are."""
 
     box: Box
-    items: tuple[int, ...]
+    objects: tuple[int, ...]
     """The page's objects that draw it."""
     is_drawing: bool
 
 
-class Snapshot(NamedTuple):
+class OcrImage(NamedTuple):
     """A grey picture of a page's regions, for OCR."""
 
     pixels: NDArray[np.uint8]
@@ -30,7 +30,7 @@ class Snapshot(NamedTuple):
     """How many of its pixels make one of the page's."""
 
 
-class Survey(NamedTuple):
+class PageContent(NamedTuple):
     """What a page shows."""
 
     points: tuple[float, float]
@@ -40,10 +40,10 @@ class Survey(NamedTuple):
     regions: list[Region]
     unread_letters: int
     annotations_removed: int
-    snapshot: Snapshot | None
+    ocr_image: OcrImage | None
 
 
-class Blank(NamedTuple):
+class BlankedRegion(NamedTuple):
     """A region that is left out of the page, but for the words that OCR has read in it."""
 
     region: Region
@@ -53,7 +53,7 @@ class Blank(NamedTuple):
     """The boxes of what looked like words and could not be read."""
 
 
-class Cover(NamedTuple):
+class Redaction(NamedTuple):
     """A placeholder to paint. Its box is on the page turned back by `angle`."""
 
     box: Box
@@ -62,15 +62,15 @@ class Cover(NamedTuple):
 
 
 @dataclass
-class Painting:
+class PageEdits:
     """How the masked page differs from the original."""
 
-    blanks: list[Blank] = field(default_factory=list)
-    covers: list[Cover] = field(default_factory=list)
+    blanks: list[BlankedRegion] = field(default_factory=list)
+    redactions: list[Redaction] = field(default_factory=list)
     keeps_picture: bool = False
 
 
-class Picture(NamedTuple):
+class PageImage(NamedTuple):
     """A finished page, compressed as a PDF holds it."""
 
     width: int

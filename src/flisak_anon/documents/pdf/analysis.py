@@ -10,10 +10,10 @@ from pypdfium2 import raw
 
 from flisak_anon.documents.pdf import drawings
 from flisak_anon.documents.pdf.geometry import Box
-from flisak_anon.documents.pdf.glyphs import doubtful_items, glyphs_on
+from flisak_anon.documents.pdf.glyphs import doubtful_objects, glyphs_on
 from flisak_anon.documents.pdf.lines import Glyph, lines_of
 from flisak_anon.documents.pdf.pages import Page, Pixels
-from flisak_anon.documents.pdf.records import Region, Snapshot, Survey
+from flisak_anon.documents.pdf.protocol import OcrImage, PageContent, Region
 
 # Tesseract reads best at 300 dpi.
 _OCR_ZOOM = 1.5
@@ -24,22 +24,22 @@ _THICKEST_RULE = 2
 _LEAST_REACH, _MOST_REACH = 4, 20
 
 
-def survey(page: Page, *, for_ocr: bool) -> Survey:
+def analyse(page: Page, *, for_ocr: bool) -> PageContent:
     """Read a page's text, and find what else on it could be writing."""
-    texts = [i for i, item in enumerate(page.items) if item.type == raw.FPDF_PAGEOBJ_TEXT]
+    texts = [i for i, obj in enumerate(page.objects) if obj.type == raw.FPDF_PAGEOBJ_TEXT]
     glyphs, unread_texts = _visible_glyphs(page, texts)
-    read = [glyph for glyph in glyphs if glyph.item not in unread_texts]
+    read = [glyph for glyph in glyphs if glyph.object_index not in unread_texts]
     unread = dict.fromkeys(unread_texts, drawings.SYMBOL_CORNERS) | _unread_graphics(page)
     regions = _regions(page, unread)
     read_texts = set(texts) - unread_texts
-    return Survey(
+    return PageContent(
         points=page.points,
         box=page.box,
         lines=lines_of(read),
         regions=regions,
         unread_letters=len(glyphs) - len(read),
         annotations_removed=page.annotations_removed,
-        snapshot=_snapshot(page, regions, read_texts) if regions and for_ocr else None,
+        ocr_image=_ocr_image(page, regions, read_texts) if regions and for_ocr else None,
     )
 
 
@@ -60,10 +60,10 @@ def _visible_glyphs(page: Page, texts: Sequence[int]) -> tuple[list[Glyph], set[
     is_unexplained = is_text.copy()
     for glyph in glyphs:
         is_unexplained[glyph.box.turned(glyph.angle).grown(2).pixels] = False
-    unread = doubtful_items(glyphs)
+    unread = doubtful_objects(glyphs)
     # PDFium reports no letters for some text that it draws, as under a replacement /ActualText.
     for index in texts if is_unexplained.any() else ():
-        area = page.items[index].box.pixels
+        area = page.objects[index].box.pixels
         if np.count_nonzero(is_unexplained[area]) > np.count_nonzero(is_text[area]) / 5:
             unread.add(index)
     return glyphs, unread
@@ -81,7 +81,7 @@ def _is_hole(glyphs: Sequence[Glyph], shows: Sequence[bool], index: int) -> bool
     before = index > 0 and shows[index - 1] and not glyphs[index].after_space
     after = index + 1 < len(glyphs) and shows[index + 1] and not glyphs[index + 1].after_space
     return any(
-        shown and glyphs[other].item == glyphs[index].item
+        shown and glyphs[other].object_index == glyphs[index].object_index
         for shown, other in ((before, index - 1), (after, index + 1))
     )
 
@@ -95,12 +95,14 @@ def _differs(first: Pixels, second: Pixels) -> NDArray[np.bool_]:
 def _unread_graphics(page: Page) -> dict[int, int]:
     """Return the pictures and drawings, each with the number of corners that it counts for."""
     unread, plain = {}, []
-    for index, item in enumerate(page.items):
-        if item.type == raw.FPDF_PAGEOBJ_TEXT or not item.box.area:
+    for index, obj in enumerate(page.objects):
+        if obj.type == raw.FPDF_PAGEOBJ_TEXT or not obj.box.area:
             continue
-        if item.type == raw.FPDF_PAGEOBJ_IMAGE:
+        if obj.type == raw.FPDF_PAGEOBJ_IMAGE:
             unread[index] = drawings.SYMBOL_CORNERS
-        elif item.type == raw.FPDF_PAGEOBJ_PATH and (count := drawings.intricacy(item, page.scale)):
+        elif obj.type == raw.FPDF_PAGEOBJ_PATH and (
+            count := drawings.irregular_corners(obj, page.scale)
+        ):
             unread[index] = count
         else:
             plain.append(index)
@@ -112,7 +114,7 @@ def _regions(page: Page, unread: Mapping[int, int]) -> list[Region]:
     reaches = np.empty((0, 4))
     groups: list[list[int]] = []
     for index in unread:
-        box = page.items[index].box
+        box = page.objects[index].box
         if not box.area:
             continue
         reach = np.clip(box.height / 2, _LEAST_REACH * page.scale, _MOST_REACH * page.scale)
@@ -127,10 +129,10 @@ def _regions(page: Page, unread: Mapping[int, int]) -> list[Region]:
         groups.append(group)
     regions = []
     for group in groups:
-        box = Box.union(page.items[index].box for index in group)
+        box = Box.union(page.objects[index].box for index in group)
         is_symbol = sum(unread[index] for index in group) < drawings.SYMBOL_CORNERS
         if not is_symbol and min(box.width, box.height) > _THICKEST_RULE * page.scale:
-            is_drawing = all(page.items[index].type == raw.FPDF_PAGEOBJ_PATH for index in group)
+            is_drawing = all(page.objects[index].type == raw.FPDF_PAGEOBJ_PATH for index in group)
             regions.append(Region(box, tuple(group), is_drawing))
     return regions
 
@@ -140,7 +142,7 @@ def _overlapping(boxes: NDArray[np.float64], box: Box) -> NDArray[np.intp]:
     return np.flatnonzero((starts_before & ends_after).all(axis=1))
 
 
-def _snapshot(page: Page, regions: Sequence[Region], read_texts: set[int]) -> Snapshot:
+def _ocr_image(page: Page, regions: Sequence[Region], read_texts: set[int]) -> OcrImage:
     """Return the regions in grey on an empty page, without the text that is already read."""
     zoom = min(_OCR_ZOOM, math.sqrt(_MOST_OCR_PIXELS / page.box.area))
     whole = np.asarray(Image.fromarray(page.render(read_texts, zoom)).convert("L"))
@@ -150,4 +152,4 @@ def _snapshot(page: Page, regions: Sequence[Region], read_texts: set[int]) -> Sn
         shown[area] = whole[area]
     crop = Box.union(region.box for region in regions).grown(20).within(page.box).scaled(zoom)
     left, top, _, _ = crop.rounded()
-    return Snapshot(shown[crop.pixels].copy(), left, top, zoom)
+    return OcrImage(shown[crop.pixels].copy(), left, top, zoom)

@@ -10,7 +10,7 @@ from flisak_anon.masking.field_labels import announces_kind, is_bare_label, is_k
 _ROW_KEY = re.compile(r"[^\W\d_]{0,3}[\W_]?\d[\w\W]*")
 
 
-class Container(NamedTuple):
+class Parent(NamedTuple):
     """An object or an element, as far as it bears on the labels of its members."""
 
     label: str = ""
