@@ -1,12 +1,18 @@
-"""Find and mask personal data in Polish mail, and release the models that do it."""
+"""Find and mask personal data in Polish mail, and release the models that do it.
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+The names in `__all__` here and in `flisak_anon.documents` are the public API; see docs/api.md.
+"""
+
+from typing import TYPE_CHECKING
+
+from flisak_anon.errors import BadInputError, CheckFailedError, FlisakError, RemoteError
+from flisak_anon.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from flisak_anon.masking.anonymiser import Anonymiser
     from flisak_anon.masking.fields import Field
     from flisak_anon.masking.placeholders.mapping import Mapping
+    from flisak_anon.masking.placeholders.restoring import Restored
     from flisak_anon.masking.result import MaskResult, NearMiss, Span
     from flisak_anon.release.audit import audit_model
     from flisak_anon.release.verifying import verify_bundle
@@ -15,12 +21,17 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 __all__ = [
     "Anonymiser",
+    "BadInputError",
     "Check",
+    "CheckFailedError",
     "Field",
+    "FlisakError",
     "Mapping",
     "MaskResult",
     "NearMiss",
+    "RemoteError",
     "Report",
+    "Restored",
     "Span",
     "__version__",
     "audit_model",
@@ -32,6 +43,7 @@ _MODULES = {
     "Anonymiser": "masking.anonymiser",
     "Field": "masking.fields",
     "Mapping": "masking.placeholders.mapping",
+    "Restored": "masking.placeholders.restoring",
     "MaskResult": "masking.result",
     "NearMiss": "masking.result",
     "Span": "masking.result",
@@ -40,9 +52,4 @@ _MODULES = {
     "audit_model": "release.audit",
     "verify_bundle": "release.verifying",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+__getattr__ = lazy_exports(__name__, _MODULES)

@@ -1,6 +1,6 @@
 import pytest
 
-from flisak_anon.bundle.base import unproven_base_files
+from flisak_anon.bundle.base_model import unproven_base_files
 from flisak_anon.bundle.downloads import fetch_model
 from flisak_anon.bundle.manifest import read_manifest
 from flisak_anon.errors import BadInputError

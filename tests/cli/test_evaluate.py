@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from flisak_anon.bundle.identity import identify
+from flisak_anon.bundle.hashing import identify
 from flisak_anon.bundle.manifest import rehash
 from flisak_anon.evaluation import measuring, run
 from flisak_anon.evaluation.report import Evaluation

@@ -3,7 +3,7 @@ import lzma
 
 import pytest
 
-from flisak_anon.bundle.recipe.data import Reading
+from flisak_anon.bundle.recipe.data import ReaderSettings
 from flisak_anon.corpora.reading import read_documents
 from flisak_anon.errors import BadInputError
 
@@ -21,7 +21,7 @@ def read(tmp_path):
     def run(content, name="corpus.txt", **reading):
         path = tmp_path / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        documents = read_documents(path, Reading(**reading))
+        documents = read_documents(path, ReaderSettings(**reading))
         return [marked(text) for document in documents for text in document.sentences]
 
     return run

@@ -2,7 +2,7 @@
 
 import re
 
-from flisak_anon.bundle.identity import WeightsIdentity
+from flisak_anon.bundle.hashing import WeightsIdentity
 from flisak_anon.corpora.labelled import Corpus, LabelledSpan, LabelledText, rows_sha256
 from flisak_anon.evaluation.comparison import compare
 from flisak_anon.evaluation.predictions import Found, Predictions, SetPredictions, TextPredictions

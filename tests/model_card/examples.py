@@ -1,8 +1,7 @@
 """Manifests and records to render cards from, without any model."""
 
 from flisak_anon.bundle.compression_record import CompressionRecord
-from flisak_anon.bundle.hashing import FileEntry
-from flisak_anon.bundle.identity import WeightsIdentity
+from flisak_anon.bundle.hashing import FileEntry, WeightsIdentity
 from flisak_anon.bundle.manifest import BaseRecord, Manifest
 from flisak_anon.bundle.recipe import load_recipe
 from flisak_anon.bundle.run_record import RunRecord

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from flisak_anon.bundle.compat import Compatibility, Trial
 from flisak_anon.bundle.recipe.loading import shipped_recipes
-from flisak_anon.bundle.recipe.model import Credit
+from flisak_anon.bundle.recipe.schema import Credit
 from flisak_anon.errors import BadInputError
 from flisak_anon.evaluation.report import Evaluation
 from flisak_anon.model_card.charts import round_ticks

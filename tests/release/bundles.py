@@ -5,7 +5,7 @@ from functools import cache
 from flisak_anon.bundle.hashing import describe_file
 from flisak_anon.bundle.manifest import BaseRecord, Manifest, rehash
 from flisak_anon.bundle.recipe import load_recipe, with_changes
-from flisak_anon.bundle.recipe.model import Pin
+from flisak_anon.bundle.recipe.schema import Pin
 
 REPO = "someone/model"
 FILES = {

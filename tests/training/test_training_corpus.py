@@ -6,7 +6,7 @@ import pytest
 
 from flisak_anon.bundle.hashing import file_sha256
 from flisak_anon.bundle.recipe import load_recipe
-from flisak_anon.bundle.recipe.data import Reading
+from flisak_anon.bundle.recipe.data import ReaderSettings
 from flisak_anon.bundle.recipe.training import TrainingSource
 from flisak_anon.corpora.reading import read_documents
 from flisak_anon.errors import BadInputError
@@ -44,7 +44,7 @@ def test_thinning_keeps_every_sentence_with_a_person(real_text):
 def test_document_marks_are_followed_where_a_file_has_them(tmp_path):
     file = tmp_path / "marked.iob"
     file.write_text("-DOCSTART FILE a\nRaz\tO\n\nDwa\tO\n\n-DOCSTART FILE b\nTrzy\tO\n")
-    documents = read_documents(file, Reading())
+    documents = read_documents(file, ReaderSettings())
     assert [[text.text for text in each.sentences] for each in documents] == [
         ["Raz", "Dwa"],
         ["Trzy"],

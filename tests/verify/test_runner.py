@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 from flisak_anon.bundle.recipe.evaluation import EvaluationSettings
-from flisak_anon.bundle.recipe.model import Base
+from flisak_anon.bundle.recipe.schema import Base
 from flisak_anon.release.assemble import assemble
 from flisak_anon.release.audit import audit_model
 from flisak_anon.release.verifying import verify_bundle

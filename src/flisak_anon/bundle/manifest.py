@@ -6,11 +6,10 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from flisak_anon.bundle.compat import Compatibility
-from flisak_anon.bundle.hashing import FileEntry, describe_files
-from flisak_anon.bundle.identity import WeightsIdentity
+from flisak_anon.bundle.hashing import FileEntry, WeightsIdentity, describe_files
 from flisak_anon.bundle.layout import MANIFEST, OUTSIDE_MANIFEST, PICKLED, list_files
 from flisak_anon.bundle.recipe.data import CommitId, Sha256
-from flisak_anon.bundle.recipe.model import Recipe, Repository, SafePath
+from flisak_anon.bundle.recipe.schema import Recipe, Repository, SafePath
 from flisak_anon.bundle.withdrawals import Withdrawal
 from flisak_anon.errors import BadInputError
 from flisak_anon.stored import Strict, added_key

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from flisak_anon.bundle.recipe.data import Sha256
-from flisak_anon.bundle.recipe.model import Base
+from flisak_anon.bundle.recipe.schema import Base
 from flisak_anon.bundle.recipe.training import TrainingSettings
 from flisak_anon.stored import Strict
 

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from flisak_anon.bundle.recipe.data import Sha256
-from flisak_anon.bundle.recipe.model import Base
+from flisak_anon.bundle.recipe.schema import Base
 from flisak_anon.bundle.recipe.tagger import TaggerSettings
 from flisak_anon.bundle.run_record import DataUsed, Hardware, Scores
 from flisak_anon.stored import Strict

@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import Field
 
 from flisak_anon.bundle.recipe.data import CommitId
-from flisak_anon.bundle.recipe.model import Version
+from flisak_anon.bundle.recipe.schema import Version
 from flisak_anon.stored import Strict
 
 LONGEST_REASON = 1000

@@ -1,23 +1,35 @@
 """The `flisak-anon` command. Each command defers its heavy imports, so `--help` is instant."""
 
 import sys
-from importlib import import_module
+from collections.abc import Callable
 from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
 from flisak_anon import __version__
+from flisak_anon.cli import (
+    audit,
+    building,
+    evaluate,
+    generate,
+    mask,
+    publishing,
+    restore,
+    serve,
+    training,
+)
 from flisak_anon.errors import BadInputError, FlisakError
 from flisak_anon.hub.calls import as_our_command
 from flisak_anon.progress import printable
 from flisak_anon.resources import shipped
 
-# In the order that `--help` lists them. Each is a function in the module of its name.
-_COMMANDS = (
-    "mask", "restore", "serve",
-    "release", "assemble", "evaluate", "card", "verify", "sign", "publish",
-    "withdraw", "audit", "generate", "train", "compress", "tune", "hub",
+# In the order that `--help` lists them.
+_COMMANDS: tuple[Callable[..., None], ...] = (
+    mask.mask, restore.restore, serve.serve,
+    publishing.release, building.assemble, evaluate.evaluate, building.card, building.verify,
+    building.sign, publishing.publish, publishing.withdraw, audit.audit,
+    generate.generate, training.train, training.compress, training.tune, publishing.hub,
 )  # fmt: skip
 # All that the slim distribution can run: it has neither torch nor the recipes.
 _SLIM_COMMANDS = ("mask", "restore", "serve")
@@ -29,8 +41,8 @@ app = typer.Typer(
     # Typer's tracebacks can show local variables, which hold the text being masked.
     pretty_exceptions_enable=False,
 )
-for _name in _COMMANDS:
-    app.command(_name)(getattr(import_module(f"{__name__}.{_name}"), _name))
+for _command in _COMMANDS:
+    app.command()(_command)
 
 
 def _print_version(asked: bool) -> None:

@@ -8,7 +8,7 @@ import hashlib
 from collections.abc import Sequence
 
 from flisak_anon.bundle.recipe import Recipe
-from flisak_anon.bundle.recipe.data import DataSet, DataSource, Part, Reading
+from flisak_anon.bundle.recipe.data import DataSet, DataSource, Part, ReaderSettings
 from flisak_anon.corpora.catalogue import FoundSource, find_own_file, find_source
 from flisak_anon.corpora.labelled import Corpus, Document, rows_sha256
 from flisak_anon.corpora.reading import as_texts, read_documents, with_prefix
@@ -46,7 +46,7 @@ def read_set(recipe: Recipe, data_set: DataSet, *, download: bool = True) -> Cor
 def cut_set(data_set: DataSet, source: DataSource | None, found: FoundSource) -> Corpus:
     """Return the part, the documents and the sample that a set asks for."""
     if source is None:
-        documents = read_documents(found.path, Reading())
+        documents = read_documents(found.path, ReaderSettings())
     else:
         documents = read_part(source, found, data_set.part)
     if not documents:

@@ -8,7 +8,7 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from flisak_anon.bundle.hashing import file_sha256
-from flisak_anon.bundle.recipe.data import Reading
+from flisak_anon.bundle.recipe.data import ReaderSettings
 from flisak_anon.corpora.iob import as_documents, join_sentences, parse_sentences
 from flisak_anon.corpora.iob_dialects import DIALECTS
 from flisak_anon.corpora.labelled import (
@@ -69,18 +69,18 @@ def read_corpus(
 
     An IOB file without document marks gives one text a sentence.
     """
-    read = read_documents(path, Reading(language=language))
+    read = read_documents(path, ReaderSettings(language=language))
     texts = as_texts(with_prefix(read, documents, path))
     return Corpus(name or path.stem, texts, file_sha256(path))
 
 
 def read_sentences(path: Path, *, language: str | None = None) -> list[LabelledText]:
     """Read an IOB file as one text a sentence, in the file's order."""
-    documents = read_documents(path, Reading(language=language))
+    documents = read_documents(path, ReaderSettings(language=language))
     return [sentence for document in documents for sentence in document.sentences]
 
 
-def read_documents(path: Path, reading: Reading) -> list[Document]:
+def read_documents(path: Path, reading: ReaderSettings) -> list[Document]:
     """Read a file of any format, giving its labels the meanings that `reading` lists."""
     if not reading.is_labelled:
         documents = read_unlabelled(path, reading)
@@ -122,7 +122,7 @@ def as_texts(documents: Iterable[Document]) -> tuple[LabelledText, ...]:
     )
 
 
-def _read_labelled(path: Path, reading: Reading) -> list[Document]:
+def _read_labelled(path: Path, reading: ReaderSettings) -> list[Document]:
     # Not splitlines(), which also breaks at U+2028 and the like inside a row.
     lines = read_text(path, LARGEST_CORPUS_BYTES).split("\n")
     if reading.format in DIALECTS:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from flisak_anon.bundle.recipe.data import Reading
+from flisak_anon.bundle.recipe.data import ReaderSettings
 from flisak_anon.corpora.labelled import LARGEST_CORPUS_BYTES, Document, LabelledText
 from flisak_anon.errors import BadInputError
 from flisak_anon.stored import read_text
@@ -20,7 +20,7 @@ _OTHER_VOWELLINGS = re.compile("(?<=[\u0621-\u0652])/\\S+")
 _TEI_SEGMENT = "{http://www.tei-c.org/ns/1.0}seg"
 
 
-def read_unlabelled(path: Path, reading: Reading) -> list[Document]:
+def read_unlabelled(path: Path, reading: ReaderSettings) -> list[Document]:
     """Return each distinct text of a file as a document of paragraphs."""
     content = read_text(path, LARGEST_CORPUS_BYTES)
     if reading.format == "records":

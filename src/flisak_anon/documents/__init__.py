@@ -1,18 +1,20 @@
 """Masking mail, Office documents, PDF, HTML, XML, JSON and CSV, each in its own format."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from flisak_anon.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from flisak_anon.documents.batch.api import mask_paths, restore_paths
     from flisak_anon.documents.batch.cluster import Cluster
     from flisak_anon.documents.in_memory import Document, mask_bytes, restore_bytes
     from flisak_anon.documents.settings import Format, Settings
-    from flisak_anon.documents.summary import Summary
+    from flisak_anon.documents.summary import Failure, Summary
 
 __all__ = [
     "Cluster",
     "Document",
+    "Failure",
     "Format",
     "Settings",
     "Summary",
@@ -26,6 +28,7 @@ __all__ = [
 _MODULES = {
     "Cluster": "batch.cluster",
     "Document": "in_memory",
+    "Failure": "summary",
     "Format": "settings",
     "Settings": "settings",
     "Summary": "summary",
@@ -34,9 +37,4 @@ _MODULES = {
     "restore_bytes": "in_memory",
     "restore_paths": "batch.api",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+__getattr__ = lazy_exports(__name__, _MODULES)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from flisak_anon.bundle.downloads import fetch_model
-from flisak_anon.bundle.identity import WeightsIdentity, identify
+from flisak_anon.bundle.hashing import WeightsIdentity, identify
 from flisak_anon.bundle.recipe.evaluation import EvaluationSettings
 from flisak_anon.bundle.versions import library_versions
 from flisak_anon.corpora.labelled import Corpus

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import NonNegativeInt
 
-from flisak_anon.bundle.identity import WeightsIdentity
+from flisak_anon.bundle.hashing import WeightsIdentity
 from flisak_anon.bundle.recipe.data import Sha256
 from flisak_anon.evaluation.report import Environment, Pipeline
 from flisak_anon.evaluation.results import Timing

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
-from flisak_anon.bundle.identity import WeightsIdentity
+from flisak_anon.bundle.hashing import WeightsIdentity
 from flisak_anon.bundle.recipe.data import Sha256
 from flisak_anon.evaluation.counts import Metric
 from flisak_anon.evaluation.results import SetResult, Uncertainty

@@ -10,6 +10,7 @@ from rich.text import Text
 from flisak_anon.evaluation import tables
 from flisak_anon.evaluation.gates import GateResult
 from flisak_anon.evaluation.report import Evaluation
+from flisak_anon.progress import printable
 
 # In a file or a pipe nothing needs wrapping.
 _UNWRAPPED = 400
@@ -46,4 +47,4 @@ def _print(console: Console, title: str, table: tables.Table) -> None:
 
 def _literal(value: str) -> Text:
     # Labels come from a corpus, and could hold rich's markup or a terminal's escape codes.
-    return Text("".join(c if c.isprintable() else ascii(c)[1:-1] for c in value))
+    return Text(printable(value))

@@ -6,7 +6,7 @@ from typing import Literal
 
 from flisak_anon.atomic import atomic_folder
 from flisak_anon.bundle import layout
-from flisak_anon.bundle.base import fetch_base, pinned_base, require_base_folder
+from flisak_anon.bundle.base_model import fetch_base, pinned_base, require_base_folder
 from flisak_anon.bundle.compat import read_compatibility
 from flisak_anon.bundle.downloads import fetch_model
 from flisak_anon.bundle.hashing import FileEntry, describe_files
@@ -16,7 +16,7 @@ from flisak_anon.bundle.manifest import BaseRecord, Manifest, read_manifest
 from flisak_anon.bundle.model_files import some_of
 from flisak_anon.bundle.recipe import Recipe, with_changes
 from flisak_anon.bundle.versions import library_versions
-from flisak_anon.bundle.weights.safe import has_torch_format
+from flisak_anon.bundle.weights.safetensors_file import has_torch_format
 from flisak_anon.errors import BadInputError
 from flisak_anon.hub.downloads import ModelReference
 from flisak_anon.hub.errors import HubError

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from flisak_anon.bundle import layout
-from flisak_anon.bundle.base import fetch_base, pinned_base
+from flisak_anon.bundle.base_model import fetch_base, pinned_base
 from flisak_anon.bundle.loaded_files import checkpoint_files, files_to_load
 from flisak_anon.bundle.manifest import Manifest, read_manifest
 from flisak_anon.bundle.model_files import some_of

@@ -11,7 +11,7 @@ from flisak_anon.bundle.loaded_files import weights_to_load
 from flisak_anon.bundle.manifest import LARGEST_MANIFEST_BYTES, Manifest
 from flisak_anon.bundle.recipe import Recipe, load_recipe
 from flisak_anon.bundle.recipe.loading import shipped_recipes
-from flisak_anon.bundle.recipe.model import Pin
+from flisak_anon.bundle.recipe.schema import Pin
 from flisak_anon.bundle.withdrawals import Withdrawal, Withdrawals
 from flisak_anon.errors import BadInputError
 from flisak_anon.hub.repository import Repository, RepositoryInfo, Revision

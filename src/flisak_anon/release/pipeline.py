@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from flisak_anon.bundle.base import require_base_folder
+from flisak_anon.bundle.base_model import require_base_folder
 from flisak_anon.bundle.recipe import with_changes
 from flisak_anon.errors import BadInputError
 from flisak_anon.hub.hubs import open_hub, require_fitting_hub

@@ -8,7 +8,7 @@ from flisak_anon.bundle import layout
 from flisak_anon.bundle.manifest import Manifest
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.recipe.data import CommitId, Sha256
-from flisak_anon.bundle.recipe.model import Name, Repository, Version
+from flisak_anon.bundle.recipe.schema import Name, Repository, Version
 from flisak_anon.hub.hubs import Hub
 from flisak_anon.progress import say
 from flisak_anon.resources import build_folder, shipped

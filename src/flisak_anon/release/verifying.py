@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from flisak_anon.bundle.base import fetch_base, pinned_base, unproven_base_files
+from flisak_anon.bundle.base_model import fetch_base, pinned_base, unproven_base_files
 from flisak_anon.bundle.layout import CARD, EVALUATION
 from flisak_anon.bundle.manifest import Manifest
 from flisak_anon.bundle.recipe import Recipe

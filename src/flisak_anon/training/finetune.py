@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from flisak_anon.atomic import atomic_folder
-from flisak_anon.bundle.base import pinned_base, require_base_folder
+from flisak_anon.bundle.base_model import pinned_base, require_base_folder
 from flisak_anon.bundle.downloads import fetch_model
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.run_record import RECORD_FILE, RunRecord

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from flisak_anon.bundle import layout
-from flisak_anon.bundle.base import base_weight_files, pinned_base
+from flisak_anon.bundle.base_model import base_weight_files, pinned_base
 from flisak_anon.bundle.manifest import Manifest
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.weights import Tensors, read_weight_file

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from flisak_anon.bundle import layout
-from flisak_anon.bundle.base import require_base_folder
+from flisak_anon.bundle.base_model import require_base_folder
 from flisak_anon.bundle.manifest import read_manifest
 from flisak_anon.errors import BadInputError, CheckFailedError
 from flisak_anon.progress import progress

@@ -5,7 +5,7 @@ import torch
 from safetensors.torch import save_file
 
 from flisak_anon.bundle.weights import digest_of, read_weight_file
-from flisak_anon.bundle.weights.safe import write_safetensors
+from flisak_anon.bundle.weights.safetensors_file import write_safetensors
 from flisak_anon.errors import BadInputError
 from tests.assembled import load_state
 

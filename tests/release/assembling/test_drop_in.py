@@ -8,7 +8,7 @@ from transformers import AutoModelForTokenClassification
 
 from flisak_anon.bundle.hashing import describe_file
 from flisak_anon.bundle.manifest import read_manifest
-from flisak_anon.bundle.recipe.model import Base, Pin
+from flisak_anon.bundle.recipe.schema import Base, Pin
 from flisak_anon.bundle.weights import read_weight_file, tensor_digest
 from flisak_anon.errors import BadInputError, RemoteError
 from flisak_anon.release.assemble import assemble

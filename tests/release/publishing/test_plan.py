@@ -4,7 +4,7 @@ import pytest
 
 from flisak_anon.bundle.hashing import describe_file
 from flisak_anon.bundle.recipe import load_recipe
-from flisak_anon.bundle.recipe.model import Pin
+from flisak_anon.bundle.recipe.schema import Pin
 from flisak_anon.hub.local.history import StoredFile
 from tests.release.bundles import FILES, REPO, small_bundle
 

@@ -15,7 +15,7 @@ LabelledFormat = Literal["labelled", "numbered-iob", "unbroken-iob", "tweets", "
 UnlabelledFormat = Literal["text", "sentences", "records", "tei", "vowelled-arabic"]
 
 
-class Reading(Strict):
+class ReaderSettings(Strict):
     """How a file is read. The default format is IOB or JSON Lines, whichever the file is."""
 
     format: LabelledFormat | UnlabelledFormat = added_key("labelled")
@@ -57,7 +57,7 @@ class Cut(Strict):
     test: float = Field(0, ge=0, lt=1)
 
 
-class DataSource(Reading):
+class DataSource(ReaderSettings):
     """A public corpus: one file in any of its `editions`, or all of several `files`.
 
     `hub` or `url` serves the first edition. With `files`, `url` is the folder that holds them.

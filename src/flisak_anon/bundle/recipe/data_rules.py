@@ -7,7 +7,7 @@ from flisak_anon.bundle import layout
 from flisak_anon.bundle.recipe.data import DataSet, DataSource, GeneratedMail
 
 if TYPE_CHECKING:
-    from flisak_anon.bundle.recipe.model import Recipe
+    from flisak_anon.bundle.recipe.schema import Recipe
 
 
 def data_contradictions(recipe: "Recipe") -> list[str]:

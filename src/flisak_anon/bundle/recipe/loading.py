@@ -1,5 +1,6 @@
-"""Reading a recipe, and filling in what it takes from the shared catalogues."""
+"""Reading a recipe, with its card's files and what it takes from the shared catalogues."""
 
+import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,13 +8,17 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from flisak_anon.bundle.recipe.card_files import read_card_files
+from flisak_anon.bundle.layout import is_safe_path
 from flisak_anon.bundle.recipe.consistency import did_you_mean
 from flisak_anon.bundle.recipe.data import DataSource
-from flisak_anon.bundle.recipe.model import Recipe
+from flisak_anon.bundle.recipe.schema import Recipe
 from flisak_anon.errors import BadInputError
 from flisak_anon.resources import shipped
 from flisak_anon.stored import read_text
+
+# A template that names another: {% include "limits.md.j2" %}, {%- extends 'house.md.j2' %}.
+_INCLUDE = re.compile(r"""\{%[-+]?\s*(?:include|extends|import|from)\s+["']([^"']+)["']""")
+_LARGEST_CARD_BYTES = 2**20
 
 
 def shipped_recipes() -> dict[str, Path]:
@@ -38,7 +43,9 @@ def load_recipe(name_or_path: str | Path) -> Recipe:
             _look_up("credits", credit) if isinstance(credit, str) else credit
             for credit in content["credits"]
         ]
-    if isinstance(card := content.get("card"), str) and (own := read_card_files(path.parent, card)):
+    if isinstance(card := content.get("card"), str) and (
+        own := _read_card_files(path.parent, card)
+    ):
         content["card_files"] = own
     try:
         return Recipe.parse(content, str(path)).in_folder(path.absolute().parent)
@@ -105,3 +112,24 @@ def _read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(read_text(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise BadInputError(f"{path} is not valid TOML: {error}.", "Correct it.") from None
+
+
+def _read_card_files(folder: Path, card: str) -> dict[str, str]:
+    """Return the file that a recipe's `card` names, first, and then those that it refers to.
+
+    The result is empty if `folder` has no such file, as when `card` names a shipped template.
+    """
+    candidates = (card, f"{card}.md.j2", f"{card}.md")
+    pending = [name for name in candidates if _is_beside(folder, name)][:1]
+    files: dict[str, str] = {}
+    for name in pending:  # The list grows as references are found.
+        files[name] = read_text(folder / name, _LARGEST_CARD_BYTES)
+        referred = dict.fromkeys(_INCLUDE.findall(files[name]) if name.endswith(".j2") else ())
+        pending += [
+            other for other in referred if other not in pending and _is_beside(folder, other)
+        ]
+    return files
+
+
+def _is_beside(folder: Path, name: str) -> bool:
+    return is_safe_path(name) and name.endswith((".md", ".j2")) and (folder / name).is_file()

@@ -5,14 +5,14 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from flisak_anon.bundle.recipe.data import DataSet, GeneratedMail, Reading
+from flisak_anon.bundle.recipe.data import DataSet, GeneratedMail, ReaderSettings
 from flisak_anon.stored import Strict, added_key
 
 
-class TrainingSource(Reading):
+class TrainingSource(ReaderSettings):
     """One ingredient of the training text: a data source, or a file beside the recipe.
 
-    The keys of `Reading` describe the file that `path` names. A data source has its own.
+    The keys of `ReaderSettings` describe the file that `path` names. A data source has its own.
     """
 
     source: str | None = None
@@ -38,7 +38,8 @@ class TrainingSource(Reading):
     def _has_one_origin(self) -> Self:
         if (self.source is None) == (self.path is None):
             raise ValueError("give either `source` or `path`")
-        if self.source and Reading(**self.model_dump(include={*Reading.model_fields})) != Reading():
+        own_settings = ReaderSettings(**self.model_dump(include={*ReaderSettings.model_fields}))
+        if self.source and own_settings != ReaderSettings():
             raise ValueError(
                 "`format`, `language`, `text_key` and `labels` go with `path`; "
                 "a data source has them in its own table"

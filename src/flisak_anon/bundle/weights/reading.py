@@ -6,8 +6,8 @@ from pathlib import Path
 
 from flisak_anon.bundle.layout import INDEX, PICKLED, SAFETENSORS, WEIGHT_FILES, is_safe_path
 from flisak_anon.bundle.model_files import read_json_object
-from flisak_anon.bundle.weights.pickled import read_pickled
-from flisak_anon.bundle.weights.safe import read_safetensors
+from flisak_anon.bundle.weights.pickle_file import read_pickled
+from flisak_anon.bundle.weights.safetensors_file import read_safetensors
 from flisak_anon.bundle.weights.tensor import Tensors, is_constant_buffer
 from flisak_anon.errors import BadInputError
 

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from flisak_anon.bundle import layout
-from flisak_anon.bundle.base import base_weight_files
+from flisak_anon.bundle.base_model import base_weight_files
 from flisak_anon.bundle.hashing import describe_files, file_sha256
 from flisak_anon.bundle.model_files import (
     label_fault,
@@ -15,7 +15,7 @@ from flisak_anon.bundle.model_files import (
 )
 from flisak_anon.bundle.weights import Tensors, is_constant_buffer, read_weight_file
 from flisak_anon.bundle.weights.keys import as_trained, modern_name, outline, outline_differences
-from flisak_anon.bundle.weights.safe import has_torch_format
+from flisak_anon.bundle.weights.safetensors_file import has_torch_format
 from flisak_anon.errors import BadInputError
 from flisak_anon.progress import say
 from flisak_anon.release.assembling.parts import (

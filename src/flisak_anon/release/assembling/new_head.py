@@ -1,7 +1,7 @@
 """A new head: the checkpoint's own configuration, tokenizer and weights."""
 
 from flisak_anon.bundle import layout
-from flisak_anon.bundle.base import base_weight_files
+from flisak_anon.bundle.base_model import base_weight_files
 from flisak_anon.bundle.hashing import describe_files
 from flisak_anon.bundle.model_files import read_labels, read_vocabulary
 from flisak_anon.bundle.weights import Tensors, read_weight_file

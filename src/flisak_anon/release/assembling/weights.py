@@ -11,8 +11,8 @@ from flisak_anon.bundle.layout import PICKLED, SAFETENSORS
 from flisak_anon.bundle.model_files import some_of
 from flisak_anon.bundle.weights import Tensors, digest_of, read_weight_file, weight_files
 from flisak_anon.bundle.weights.keys import as_trained, is_untrained
-from flisak_anon.bundle.weights.pickled import write_pickled
-from flisak_anon.bundle.weights.safe import write_safetensors
+from flisak_anon.bundle.weights.pickle_file import write_pickled
+from flisak_anon.bundle.weights.safetensors_file import write_safetensors
 from flisak_anon.errors import BadInputError
 from flisak_anon.progress import progress
 

@@ -8,7 +8,7 @@ from flisak_anon.bundle.loaded_files import holds_weights
 from flisak_anon.bundle.manifest import Manifest
 from flisak_anon.bundle.model_files import some_of
 from flisak_anon.bundle.recipe import Recipe
-from flisak_anon.bundle.recipe.model import Pin
+from flisak_anon.bundle.recipe.schema import Pin
 from flisak_anon.hub.downloads import ModelReference
 from flisak_anon.release.auditing.served import ServedRevision
 from flisak_anon.stored import LARGEST_FILE_BYTES

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from flisak_anon.bundle import layout
-from flisak_anon.bundle.base import base_files
+from flisak_anon.bundle.base_model import base_files
 from flisak_anon.bundle.compat import read_compatibility
 from flisak_anon.bundle.hashing import describe_file, describe_files
 from flisak_anon.bundle.loaded_files import checkpoint_files

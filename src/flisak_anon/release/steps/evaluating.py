@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from flisak_anon.bundle import layout
-from flisak_anon.bundle.base import pinned_base
+from flisak_anon.bundle.base_model import pinned_base
 from flisak_anon.bundle.downloads import fetch_model
 from flisak_anon.bundle.hashing import describe_file, describe_files
 from flisak_anon.bundle.loaded_files import files_to_load

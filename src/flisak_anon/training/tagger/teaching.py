@@ -11,7 +11,7 @@ from random import Random
 import numpy as np
 
 from flisak_anon.atomic import write_atomically
-from flisak_anon.bundle.recipe.data import Reading
+from flisak_anon.bundle.recipe.data import ReaderSettings
 from flisak_anon.corpora.labelled import UNSURE, Document, LabelledSpan, LabelledText
 from flisak_anon.corpora.reading import read_documents
 from flisak_anon.masking.kinds import MODEL_KINDS, PERSON
@@ -73,7 +73,7 @@ def label_passages(
                         LabelledText(text, _spans(text, words, scores), language).json_line()
                     )
                 write_atomically(file, "".join(rows))
-            documents += read_documents(file, Reading())
+            documents += read_documents(file, ReaderSettings())
             advance(sum(map(len, texts)))
     return documents
 

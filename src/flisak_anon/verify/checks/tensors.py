@@ -11,7 +11,7 @@ from flisak_anon.bundle.weights.keys import (
     outline,
     outline_differences,
 )
-from flisak_anon.bundle.weights.safe import has_torch_format
+from flisak_anon.bundle.weights.safetensors_file import has_torch_format
 from flisak_anon.errors import CheckFailedError
 from flisak_anon.verify.context import Context
 from flisak_anon.verify.verdicts import (

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.weights import read_weights
-from flisak_anon.bundle.weights.pickled import write_pickled
+from flisak_anon.bundle.weights.pickle_file import write_pickled
 
 DESCRIPTION = "a small BERT with random weights, a HerBERT-style tokenizer and no tokenizer.json"
 _CHARACTERS = string.ascii_letters + string.punctuation + "ąćęłńóśźż"

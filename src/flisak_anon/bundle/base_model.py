@@ -8,7 +8,7 @@ from flisak_anon.bundle.downloads import fetch_model
 from flisak_anon.bundle.hashing import describe_file
 from flisak_anon.bundle.layout import INDEX, entry_files, with_shards
 from flisak_anon.bundle.manifest import BaseRecord
-from flisak_anon.bundle.recipe.model import Base
+from flisak_anon.bundle.recipe.schema import Base
 from flisak_anon.errors import BadInputError
 from flisak_anon.hub.downloads import ModelReference, available_files, download_files
 

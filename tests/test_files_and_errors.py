@@ -1,4 +1,4 @@
-"""Whole-or-nothing writes, strict files and the error handler, on which everything else stands."""
+"""Atomic writes, strict file formats, and how the command line starts and reports an error."""
 
 import stat
 import subprocess
