@@ -4,8 +4,8 @@ from typing import Literal
 
 from flisak_anon.bundle.recipe.compression import CompressionSettings
 from flisak_anon.bundle.recipe.data import Sha256
-from flisak_anon.bundle.run_record import CorpusSummary, Hardware
-from flisak_anon.stored import Strict
+from flisak_anon.bundle.run_record import CorpusSummary, DataUsed, Hardware
+from flisak_anon.stored import Strict, added_key
 
 RECORD_FILE = "compression.json"
 
@@ -55,6 +55,8 @@ class CompressionRecord(Strict):
     teacher: Teacher
     # Checked against the teacher's run record, by count and hash.
     corpus: CorpusSummary
+    # The files of `settings.sources`.
+    data: tuple[DataUsed, ...] = added_key(())
     tokens: int
     vocabulary: int
     students: tuple[Student, ...]

@@ -10,6 +10,8 @@ from flisak_anon.bundle.recipe.tagger import TaggerSettings
 from flisak_anon.bundle.run_record import DataUsed, Hardware, Scores
 from flisak_anon.stored import Strict
 
+TEACHER_FILE = "teacher.json"
+
 
 class EpochRecord(Strict):
     """One epoch of training. `seconds` includes drawing and preparing its texts."""
@@ -24,6 +26,14 @@ class RoundRecord(Strict):
 
     epochs: tuple[EpochRecord, ...]
     validation: dict[str, Scores]
+
+
+class ScoringTeacher(Strict):
+    """Stored as `teacher.json` in a folder of scores, once the teacher has read every source."""
+
+    format_version: Literal[1] = 1
+    recipe: str
+    tensor_digest: Sha256
 
 
 class TeacherRecord(Strict):

@@ -21,7 +21,7 @@ def train(
     out: Out = None,
     restart: Restart = False,
     teacher: Annotated[
-        str | None, typer.Option(help="A word tagger's teacher. Default: train its recipe.")
+        str | None, typer.Option(help="A word tagger's teacher or its scores. Default: train it.")
     ] = None,
 ) -> None:
     """Fine-tune a recipe's base, or train its word tagger; an interrupted run resumes.

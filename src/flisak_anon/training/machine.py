@@ -44,7 +44,12 @@ def supports_bf16() -> bool:
     """Tell whether bf16 is native here; where it is emulated it is slower than fp32."""
     if device_type() == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return device_type() == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
+    return device_type() == "cpu" and processor_has_bf16()
+
+
+def processor_has_bf16() -> bool:
+    """Tell whether the processor itself has bf16 instructions, whatever GPU there is."""
+    return bool(torch.cpu._is_avx512_bf16_supported())
 
 
 def processor_name() -> str:
@@ -71,7 +76,11 @@ def describe_processor() -> Hardware:
     """Return what a record says of a run that uses the processor whatever else there is."""
     threads = torch.get_num_threads()
     return Hardware(
-        device="cpu", processor=processor_name(), processes=1, threads=threads, bf16=False
+        device="cpu",
+        processor=processor_name(),
+        processes=1,
+        threads=threads,
+        bf16=processor_has_bf16(),
     )
 
 

@@ -4,8 +4,14 @@ import numpy as np
 import pytest
 
 from flisak_anon.corpora.labelled import Document, LabelledText
+from flisak_anon.errors import BadInputError
 from flisak_anon.masking.models.classifier import Tokens
-from flisak_anon.training.tagger.teaching import choose_passages, label_passages
+from flisak_anon.training.tagger.teaching import (
+    choose_passages,
+    cut_passages,
+    label_passages,
+    score_passages,
+)
 
 
 class Listed:
@@ -38,9 +44,15 @@ def test_words_are_labelled_by_the_mean_and_doubt_is_marked(tmp_path, tagger_sha
     pieces = {"Ola": (0.9, 0), "Wilc": (0, 0.9), "zek": (0, 0.7), "Ewa": (0.9, 0), "Róża": (0.3, 0)}
     teacher, tagger = Listed(pieces, r"\w{1,4}|\S"), Listed({"Róża": (0.9, 0)})
     text = "Ola Wilczek Ewa i Róża"
-    (document,) = label_passages([text], "pl", teacher, tagger, tagger_share, tmp_path)
-    assert [(text[s.start : s.end], s.label) for s in document.sentences[0].spans] == expected
-    assert label_passages([text], "pl", None, None, tagger_share, tmp_path) == [document]
+    score_passages([text, "Ewa."], teacher, tagger, tmp_path / "scores.npz")
+    (labelled,) = label_passages(["Unread.", text], tmp_path / "scores.npz", tagger, tagger_share)
+    assert [(text[span.start : span.end], span.label) for span in labelled.spans] == expected
+
+
+def test_damaged_scores_are_refused(tmp_path):
+    (tmp_path / "scores.npz").write_bytes(b"PK\3\4 cut short")
+    with pytest.raises(BadInputError, match="Cannot read the teacher's scores"):
+        label_passages(["Ewa."], tmp_path / "scores.npz", Listed({}), 0)
 
 
 def test_the_teachers_time_goes_to_new_names():
@@ -48,13 +60,13 @@ def test_the_teachers_time_goes_to_new_names():
     lines += ["Pisze Ewa.", "Pisze Iga."]
     documents = [Document("", (LabelledText(line, ()),)) for line in lines]
     tagger = Listed(dict.fromkeys(("Ola", "Ewa", "Iga"), (0.6, 0)))
-    chosen = choose_passages(documents, tagger, 40)
+    chosen = choose_passages(cut_passages(documents), tagger, 40)
     assert {"Pisze Ewa.", "Pisze Iga."} < set(chosen)
     assert len(chosen) <= 5
 
 
 def test_a_long_document_is_cut_between_sentences_and_loses_nothing():
     text = " ".join(f"To jest zdanie {n}." for n in range(200))
-    chosen = choose_passages([Document("", (LabelledText(text, ()),))], Listed({}), 10**6)
+    chosen = cut_passages([Document("", (LabelledText(text, ()),))])
     assert all(len(each) <= 700 and each.endswith(".") for each in chosen)
     assert " ".join(sorted(chosen, key=text.index)) == text

@@ -1,4 +1,3 @@
-import json
 import shutil
 import subprocess
 import sys
@@ -128,8 +127,13 @@ def test_a_second_round_reads_what_the_teacher_labelled(
     record = TaggerRecord.read(folder / "tagger.json")
     assert [len(each.epochs) for each in record.rounds] == [3, 1]
     assert 300 <= record.teacher.characters["text.txt"] < 400
-    rows = (tmp_path / "run/labels/text.txt/0.jsonl").read_text("utf-8").splitlines()
-    assert any("Jan Nowak" in json.loads(row)["text"] for row in rows)
+
+    # The stored scores stand in for the teacher, and give the very same model.
+    scores = (tmp_path / "run/teacher-scores").rename(tmp_path / "scores")
+    shutil.rmtree(tmp_path / "teacher")
+    again = train_tagger(taught_recipe(), teacher=scores, base=piece_base, out=tmp_path / "again")
+    assert TaggerRecord.read(again / "tagger.json").onnx_sha256 == record.onnx_sha256
+    assert TaggerRecord.read(again / "tagger.json").teacher == record.teacher
 
 
 def test_each_unlabelled_source_needs_a_budget(taught_recipe, piece_base, tmp_path):

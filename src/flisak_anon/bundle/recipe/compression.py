@@ -3,8 +3,8 @@
 from pydantic import Field
 
 from flisak_anon.bundle.recipe.data import CommitId
-from flisak_anon.bundle.recipe.training import Schedule
-from flisak_anon.stored import Strict
+from flisak_anon.bundle.recipe.training import Schedule, TrainingSource
+from flisak_anon.stored import Strict, added_key
 
 
 class WordList(Strict):
@@ -26,6 +26,8 @@ class CompressionSettings(Strict):
     word_lists: tuple[WordList, ...] = ()
     # Of the corpus's windows. All seeds learn from one sample, which is all the teacher must read.
     corpus_share: float = Field(1, gt=0, le=1)
+    # More labelled text, read whole, for languages that the teacher's corpus has too little of.
+    sources: tuple[TrainingSource, ...] = added_key(())
     # The first is the one that ships; the others show how much of a result is luck.
     seeds: tuple[int, ...] = Field((0, 1), min_length=1)
     temperature: float = Field(2, gt=0)

@@ -12,6 +12,7 @@ from typing import Any
 from flisak_anon.atomic import atomic_folder
 from flisak_anon.bundle.downloads import fetch_model
 from flisak_anon.bundle.recipe.compression import CompressionSettings, WordList
+from flisak_anon.corpora.labelled import LabelledText
 from flisak_anon.hub.downloads import ModelReference
 from flisak_anon.stored import Strict, read_text
 from flisak_anon.training.compression.graph import require_exportable
@@ -44,8 +45,10 @@ class Distillation:
         settings: CompressionSettings,
         teacher: TrainedTeacher,
         corpus: TrainingCorpus,
+        more_texts: Sequence[LabelledText],
         folder: Path,
     ) -> None:
+        """The student reads a share of the teacher's `corpus`, and all of `more_texts`."""
         self._settings, self._folder = settings, folder
         loaded = load_trainable(teacher.folder)
         self.teacher = loaded.model
@@ -53,14 +56,16 @@ class Distillation:
         require_fewer_layers(self.teacher, settings.layers, "compression.layers")
         # Trimmed before training, or the student would meet splits that it was never taught.
         whole, mode = loaded.plain_tokenizer(), teacher.recipe.evaluation.mode
-        texts = [after_pattern_stage(text, mode).text for text in corpus.texts]
+        all_texts = (*corpus.texts, *more_texts)
+        texts = [after_pattern_stage(text, mode).text for text in all_texts]
         counts = count_pieces(whole, texts, map(_words, settings.word_lists))
         self.trimmed = trim(whole, counts, settings.vocabulary)
-        tags, cut = Tags(loaded.labels, corpus.texts), teacher.record.settings
-        windows = cut_windows(
-            corpus.texts, self.trimmed.tokenizer, tags, cut.window, cut.overlap, mode
+        tags, cut = Tags(loaded.labels, all_texts), teacher.record.settings
+        of_corpus, of_more_texts = (
+            list(cut_windows(part, self.trimmed.tokenizer, tags, cut.window, cut.overlap, mode))
+            for part in (corpus.texts, more_texts)
         )
-        self.windows = _sample(list(windows), settings.corpus_share)
+        self.windows = _sample(of_corpus, settings.corpus_share) + of_more_texts
 
     def student(self, seed: int) -> tuple[Any, Lesson]:
         """Return this seed's student, training it unless that is done."""

@@ -14,6 +14,7 @@ from flisak_anon.bundle.versions import library_versions
 from flisak_anon.errors import BadInputError
 from flisak_anon.progress import say
 from flisak_anon.training.compression.teacher import TrainedTeacher, find_teacher
+from flisak_anon.training.mixture import Mixture
 from flisak_anon.training.run_folder import RunFolder
 
 _LIBRARIES = ("numpy", "onnx", "onnxruntime", "tokenizers", "torch", "transformers")
@@ -81,8 +82,11 @@ def _compress(
     from flisak_anon.training.compression.speed import measure_speed
     from flisak_anon.training.machine import describe_hardware
 
+    more = Mixture(recipe, settings.sources, mail=None, validation=(), seed=0)
+    inputs["data"] = {used.source: used.sha256 for used in more.data}
+    run.refuse_changes(inputs)
     corpus = teacher.corpus()
-    distillation = Distillation(settings, teacher, corpus, run.path)
+    distillation = Distillation(settings, teacher, corpus, more.epoch().texts, run.path)
     tokenizer, windows = distillation.trimmed.tokenizer, distillation.windows
     tokens = sum(len(window.input_ids) for window in windows)
     say(f"Keeping {tokenizer.get_vocab_size():,} pieces; an epoch has {tokens:,} tokens")
@@ -117,6 +121,7 @@ def _compress(
             vocabulary=config.vocab_size,
         ),
         corpus=corpus.summary,
+        data=more.data,
         tokens=tokens,
         vocabulary=tokenizer.get_vocab_size(),
         students=tuple(students),

@@ -12,9 +12,14 @@ from tokenizers import Tokenizer
 from flisak_anon.errors import BadInputError
 from flisak_anon.masking.models.classifier import Integers
 
-# Latin, Greek and Cyrillic; Vietnamese letters; punctuation and currency signs; SentencePiece's
-# space. Any other script is still read, as unknown pieces that keep their offsets.
-_ALPHABET = (range(0x530), range(0x1E00, 0x1F00), range(0x2000, 0x20D0), (ord("▁"),))
+# Any other script is still read, as unknown pieces that keep their offsets.
+_ALPHABET = (
+    range(0x530),  # Latin, Greek and Cyrillic
+    range(0x600, 0x700),  # Arabic
+    range(0x1E00, 0x1F00),  # Vietnamese
+    range(0x2000, 0x20D0),  # punctuation and currency signs
+    (ord("▁"),),  # SentencePiece's space
+)
 # By Zipf's law; the last word of a list counts as if the corpus had it twice.
 _COUNT_OF_LAST_WORD = 2
 
@@ -57,8 +62,13 @@ def trim(tokenizer: Any, counts: Mapping[int, int], size: int) -> Trimmed:
             f"A vocabulary of {size} cannot hold the {len(kept)} letters and special tokens.",
             "Raise `compression.vocabulary`.",
         )
-    # These tokenizers number their pieces commonest first, which settles ties.
-    for index in sorted(ids.values(), key=lambda index: (-counts.get(index, 0), index)):
+    # Among pieces used equally often, those in the alphabet come first. After that the tokenizer's
+    # own order decides, which is commonest first.
+    ranks = {
+        index: (-counts.get(index, 0), not _is_in_alphabet(piece), index)
+        for piece, index in ids.items()
+    }
+    for index in sorted(ranks, key=ranks.__getitem__):
         needed = set(_with_parts(index, parts)) - kept
         if len(kept) + len(needed) <= size:
             kept |= needed
@@ -72,7 +82,11 @@ def trim(tokenizer: Any, counts: Mapping[int, int], size: int) -> Trimmed:
 def _is_letter(piece: str, model: Mapping[str, Any]) -> bool:
     bare = piece.removeprefix(model.get("continuing_subword_prefix") or "")
     bare = bare.removesuffix(model.get("end_of_word_suffix") or "") or piece
-    return len(bare) == 1 and any(ord(bare) in block for block in _ALPHABET)
+    return len(bare) == 1 and _is_in_alphabet(bare)
+
+
+def _is_in_alphabet(piece: str) -> bool:
+    return all(any(ord(letter) in block for block in _ALPHABET) for letter in piece)
 
 
 def _merged(model: Mapping[str, Any], left: str, right: str) -> str:

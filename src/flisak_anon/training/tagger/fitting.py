@@ -54,7 +54,8 @@ def fit(
                 done = (epoch + (step + 0.5) / len(batches)) / settings.epochs
                 for group in optimiser.param_groups:
                     group["lr"] = settings.learning_rate * min(done / _WARMUP_SHARE, 1 - done)
-                logits = network(batch.ids, batch.values)
+                with torch.autocast("cpu", torch.bfloat16, enabled=machine.processor_has_bf16()):
+                    logits = network(batch.ids, batch.values)
                 loss = cross_entropy(logits, batch.labels, batch.outside_labels, weights)
                 optimiser.zero_grad()
                 loss.backward()

@@ -3,6 +3,8 @@
 Each stage leaves its result in the run's folder, so an interrupted run loses at most one epoch.
 """
 
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 import torch
@@ -12,8 +14,15 @@ from flisak_anon.bundle import layout
 from flisak_anon.bundle.hashing import file_sha256
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.recipe.tagger import Round, TaggerSettings, Teaching
-from flisak_anon.bundle.tagger_record import RoundRecord, TaggerRecord, TeacherRecord
+from flisak_anon.bundle.tagger_record import (
+    TEACHER_FILE,
+    RoundRecord,
+    ScoringTeacher,
+    TaggerRecord,
+    TeacherRecord,
+)
 from flisak_anon.bundle.versions import library_versions
+from flisak_anon.corpora.labelled import Document
 from flisak_anon.masking.anonymiser import Anonymiser
 from flisak_anon.masking.models.tagger.classifier import WordTagger
 from flisak_anon.masking.models.tagger.features import Featuriser
@@ -85,23 +94,44 @@ class TaggerRun:
         say("\n".join(f"  {name}: {describe(each)}" for name, each in scores.items()))
         self._rounds.append(RoundRecord(epochs=tuple(epochs), validation=scores))
 
-    def label_with(self, teacher: TrainedTeacher, settings: Teaching) -> None:
-        """Have the teacher label the unlabelled sources, which every later epoch then reads."""
-        model = TorchClassifier.load(teacher.folder, device=_device(), threads=None)
+    def ask_teacher(self, teacher: TrainedTeacher, settings: Teaching) -> Path:
+        """Have the teacher read the unlabelled sources, and return the folder of its scores."""
+        folder = self._folder / "teacher-scores"
+        if (folder / TEACHER_FILE).is_file():
+            return folder
+        device = "cuda" if machine.device_type() == "cuda" else "cpu"
+        model = TorchClassifier.load(teacher.folder, device=device, threads=None)
         tagger = WordTagger(self._folder / "round-1")
-        characters = {}
-        for name, documents in self._mixture.unlabelled.items():
-            language = documents[0].sentences[0].language
-            passages = teaching.choose_passages(documents, tagger, settings.characters[name])
-            share = 0.5 if language in settings.averaged_languages else 0
-            folder = self._folder / "labels" / Path(name).name
-            labelled = teaching.label_passages(passages, language, model, tagger, share, folder)
-            self._mixture.add_labels(name, labelled)
-            characters[Path(name).name] = sum(map(len, passages))
+        for name, passages in self._passages.items():
+            if not (file := _scores_file(folder, name)).is_file():
+                chosen = teaching.choose_passages(passages, tagger, settings.characters[name])
+                with torch.autocast(device, torch.bfloat16, enabled=machine.supports_bf16()):
+                    teaching.score_passages(chosen, model, tagger, file)
         digest = teacher.record.tensor_digest
-        self._teacher = TeacherRecord(
-            recipe=teacher.recipe.name, tensor_digest=digest, characters=characters
+        ScoringTeacher(recipe=teacher.recipe.name, tensor_digest=digest).write(
+            folder / TEACHER_FILE
         )
+        return folder
+
+    def add_labels(self, scores: Path, settings: Teaching) -> None:
+        """Label the unlabelled sources by a teacher's scores, for every later epoch to read."""
+        tagger, characters = WordTagger(self._folder / "round-1"), {}
+        for name, passages in self._passages.items():
+            language = self._mixture.unlabelled[name][0].sentences[0].language
+            share = 0.5 if language in settings.averaged_languages else 0
+            texts = teaching.label_passages(passages, _scores_file(scores, name), tagger, share)
+            documents = [Document("", (replace(text, language=language),)) for text in texts]
+            self._mixture.add_labels(name, documents)
+            characters[Path(name).name] = sum(len(text.text) for text in texts)
+        teacher = ScoringTeacher.read(scores / TEACHER_FILE)
+        self._teacher = TeacherRecord(
+            recipe=teacher.recipe, tensor_digest=teacher.tensor_digest, characters=characters
+        )
+
+    @cached_property
+    def _passages(self) -> dict[str, list[str]]:
+        unlabelled = self._mixture.unlabelled
+        return {name: teaching.cut_passages(documents) for name, documents in unlabelled.items()}
 
     def write_checkpoint(self, checkpoint: Path, *, base_was_local: bool) -> None:
         """Write the finished model with its record."""
@@ -121,5 +151,5 @@ class TaggerRun:
             ).write(folder / layout.TAGGER_RECORD)
 
 
-def _device() -> str:
-    return "cuda" if machine.device_type() == "cuda" else "cpu"
+def _scores_file(folder: Path, source: str) -> Path:
+    return folder / f"{Path(source).name}.npz"

@@ -8,7 +8,7 @@ from flisak_anon.bundle.base_model import pinned_base, require_base_folder
 from flisak_anon.bundle.downloads import fetch_model
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.recipe.tagger import TaggerSettings
-from flisak_anon.bundle.tagger_record import TaggerRecord
+from flisak_anon.bundle.tagger_record import TEACHER_FILE, ScoringTeacher, TaggerRecord
 from flisak_anon.errors import BadInputError
 from flisak_anon.training.compression.teacher import find_teacher
 from flisak_anon.training.mixture import Mixture
@@ -28,7 +28,8 @@ def train_tagger(
 ) -> Path:
     """Return the folder of the recipe's word tagger, training what is still to be trained.
 
-    Without `teacher`, a checkpoint, the teacher's own recipe is trained once it is needed.
+    `teacher` is the teacher's checkpoint, or the folder of its scores that an earlier run left.
+    Without it, the teacher's own recipe is trained once it is needed.
     """
     settings = recipe.tagger
     if settings is None:
@@ -58,14 +59,24 @@ def train_tagger(
     rounds = TaggerRun(recipe, settings, mixture, folder, run.path)
     rounds.train_round(settings.first_round)
     if teaching := settings.teaching:
-        trained = find_teacher(teaching.teacher, teacher, base)
-        inputs["teacher"] = trained.record.tensor_digest
-        run.refuse_changes(inputs)
-        run.start(inputs)
-        rounds.label_with(trained, teaching)
+        if teacher and (Path(teacher) / TEACHER_FILE).is_file():
+            scores = Path(teacher)
+            _keep_to_teacher(run, inputs, ScoringTeacher.read(scores / TEACHER_FILE).tensor_digest)
+        else:
+            trained = find_teacher(teaching.teacher, teacher, base)
+            _keep_to_teacher(run, inputs, trained.record.tensor_digest)
+            scores = rounds.ask_teacher(trained, teaching)
+        rounds.add_labels(scores, teaching)
         rounds.train_round(teaching.round)
     rounds.write_checkpoint(run.checkpoint, base_was_local=base is not None)
     return run.checkpoint
+
+
+def _keep_to_teacher(run: RunFolder, inputs: dict[str, Any], digest: str) -> None:
+    """Refuse to resume a run with another teacher than it began with."""
+    inputs["teacher"] = digest
+    run.refuse_changes(inputs)
+    run.start(inputs)
 
 
 def _require_budgets(settings: TaggerSettings, mixture: Mixture) -> None:
