@@ -80,6 +80,19 @@ def test_a_share_of_the_corpus_is_all_that_is_taught(recipe, compressed, tmp_pat
     assert part.corpus == whole.corpus
 
 
+def test_more_sources_are_read_whole_and_recorded(recipe, compressed, tmp_path):
+    row = {"text": "Dzwoni Ola.", "spans": [{"start": 7, "end": 10, "label": "PERSON"}]}
+    (tmp_path / "more.jsonl").write_text(f"{json.dumps(row)}\n" * 40)
+    changes = {"sources": [{"path": "more.jsonl"}], "corpus_share": 1e-6, "seeds": [0]}
+    more = changed(recipe, {f"compression.{key}": value for key, value in changes.items()})
+    folder = compress(
+        more.in_folder(tmp_path), teacher=compressed.parent / "teacher", out=tmp_path / "run"
+    )
+    record = CompressionRecord.read(folder / "compression.json")
+    assert [used.sha256 for used in record.data] == [file_sha256(tmp_path / "more.jsonl")]
+    assert record.students[0].steps == 3  # 0.4 of an epoch of 41 windows, eight at a time
+
+
 def test_changed_teaching_is_refused(recipe, compressed, tiny_base):
     with pytest.raises(BadInputError, match="vocabulary: 240 then, 250 now"):
         compress(changed(recipe, {"compression.vocabulary": 250}), out=compressed.parent)

@@ -75,3 +75,9 @@ def test_a_word_list_speaks_for_words_that_the_corpus_lacks():
 def test_a_size_below_the_alphabet_is_refused():
     with pytest.raises(BadInputError, match="cannot hold the 30 letters"):
         trim(unigram(), {}, 10)
+
+
+def test_spare_room_goes_to_pieces_of_the_alphabet_before_other_scripts():
+    pieces = [(piece, -1.0) for piece in ("中文", "▁كتاب", "▁", *SPECIAL)]
+    whole = framed(models.Unigram(pieces, 3), pre_tokenizers.Metaspace())
+    assert trim(whole, {}, 5).tokenizer.get_vocab().keys() == {"▁كتاب", "▁", *SPECIAL}
