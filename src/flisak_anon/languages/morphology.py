@@ -63,6 +63,23 @@ def is_everyday_name(word: str, language: str | None = None) -> bool:
     return word.lower() in _listed("everyday_names", language)
 
 
+def is_unaccented_everyday_name(word: str) -> bool:
+    """Say whether a word is a form of such a name, typed without its accents: "piatku"."""
+    return not _accented_everyday_names().isdisjoint(lemmas(word))
+
+
+@cache
+def _accented_everyday_names() -> frozenset[str]:
+    return frozenset(unaccented(name) for name in _listed("everyday_names") if not name.isascii())
+
+
+def is_first_name(word: str) -> bool:
+    """Say whether a dictionary or a pack's list of names has a word as a form of a first name."""
+    return len(word) <= LONGEST_WORD and any(
+        reading.first_name for reading in listed_readings(word.lower())
+    )
+
+
 def look_up(word: str) -> Entry:
     """Return the dictionary's entry, whatever the word's letter case."""
     return _look_up(word.lower()) if len(word) <= LONGEST_WORD and word.isalpha() else Entry()
@@ -140,6 +157,12 @@ def is_english(text: str) -> bool:
     """Say whether a text is English, where Annie is herself and not a form of Anna."""
     text = text.lower()
     return not _signs_of(english=False).search(text) and bool(_signs_of(english=True).search(text))
+
+
+def has_signs_of(language: str, text: str) -> bool:
+    """Say whether a text has a word or a letter that the pack lists as a sign of its language."""
+    signs = tables().get(language, {}).get("signs")
+    return bool(signs and re.search(signs, text.lower()))
 
 
 def forget_words() -> None:

@@ -51,6 +51,12 @@ def phrases_by_word(*keys: str) -> dict[str, list[Occurrence]]:
 
 
 @cache
+def patterns(key: str) -> dict[str, str]:
+    """Return the regular expression that each pack's `words.toml` has under a key, by language."""
+    return {code: table[key] for code, table in _tables("words").items() if key in table}
+
+
+@cache
 def _surname_endings() -> tuple[str, ...]:
     return tuple(phrases("surname_endings"))
 

@@ -1,5 +1,6 @@
 """The default mode: runs every recogniser over the fields of a document, and collects evidence."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from flisak_anon.masking.field_labels import context_for, is_key, is_role_name, kind_under
@@ -10,13 +11,15 @@ from flisak_anon.masking.kinds import MODEL_KINDS, PATTERN_KINDS, PERSON, STRICT
 from flisak_anon.masking.model_input import ModelInput
 from flisak_anon.masking.models.classifier import Classifier
 from flisak_anon.masking.names import cues, edges, grouping, vetoes
-from flisak_anon.masking.names.mentions import NameIndex, add_mentions
+from flisak_anon.masking.names.mentions import NameIndex, add_mentions, found_names
 from flisak_anon.masking.names.scoring import ScoredText, score_tokens
 from flisak_anon.masking.names.words import Words
 from flisak_anon.masking.options import Options, Tuning
 from flisak_anon.masking.placeholders.syntax import PLACEHOLDER
 from flisak_anon.masking.text_labels import find_labelled_names, read_tables
 from flisak_anon.masking.view import normalise
+
+_WIDE_GAP = re.compile(r"    ++(?=\w)")  # Four spaces or more part two columns of plain text.
 
 
 class _Reading:
@@ -90,14 +93,15 @@ class Detector:
             if not reading.is_name_hidden
         ]
         if self._takes("mentions"):
-            names = NameIndex()
+            names, unsure = NameIndex(), NameIndex()
             for name in {name for reading in readings for name in reading.labelled_names()}:
                 names.add(name, is_certain=True)
-            for name in {name for _, words in tagged for name in grouping.names(words)}:
-                names.add(name)
+            found = {one for _, words in tagged for one in found_names(words, tuning.threshold)}
+            for name, is_sure in found:
+                (names if is_sure else unsure).add(name)
             indexes = [index for index in (names, known) if index]
-            for _, words in tagged if indexes else ():
-                add_mentions(words, indexes, tuning.mention_threshold)
+            for _, words in tagged if indexes or unsure else ():
+                add_mentions(words, indexes, unsure, tuning.mention_threshold)
         for reading, words in tagged:
             if reading.needs_model:
                 words.tag(self._counted_kinds, tuning.threshold)
@@ -106,6 +110,10 @@ class Detector:
     def _tag(self, reading: _Reading, scored: ScoredText | None) -> Words:
         tuning, label = self._tuning, reading.field.label
         words = Words(reading.shown.text, len(reading.shown.context), scored, tuning.pooling)
+        words.column_starts = {
+            reading.shown.from_original(gap.end(), gap.end() + 1)[0]
+            for gap in _WIDE_GAP.finditer(reading.field.text)
+        }
         if scored is None:
             return words
         words.tag(self._model_kinds, tuning.threshold)

@@ -59,6 +59,30 @@ EDGES = [
     (["Nowicki", "Joanna"], "⟦Nowicki⟧, ⟦Joanna⟧"),
     (["Ewa Nowicka", "Joanna"], "⟦Ewa Nowicka⟧, ⟦Joanna⟧"),
     (["Nowicka", "Joanna Lis"], "⟦Nowicka⟧, ⟦Joanna Lis⟧"),
+    (["Abbott", "Claire"], "⟦Abbott, Claire⟧ | Legal"),
+    (["Väisänen, Tuomas"], "⟦Väisänen, Tuomas⟧ | Research"),
+    (["Väisänen", "Korhonen"], "⟦Väisänen⟧, ⟦Korhonen⟧"),
+    (["Kowalski, Nowak"], "⟦Kowalski⟧, ⟦Nowak⟧"),
+    (["Claire, Miguel"], "⟦Claire⟧, ⟦Miguel⟧"),
+    (["Xavi Qorz Yul Wexx"], "⟦Xavi Qorz⟧          ⟦Yul Wexx⟧"),
+    (["Jan Qorz"], "⟦Jan          Qorz⟧"),
+    (["Cz. Wieczorek"], "nieobecny: ⟦Cz. Wieczorek⟧."),
+    (["Wieczorek"], "nieobecny: ⟦Wł. Wieczorek⟧."),
+    (["Doktorze", "Księże Proboszczu"], "Panie Doktorze, Księże Proboszczu"),
+    (["SSR Monika Lis"], "Referentem jest SSR ⟦Monika Lis⟧"),
+    (["Sz. P. Jan Nowak"], "Sz. P. ⟦Jan Nowak⟧"),
+    (["Sz. P"], "Sz. P. Mecenas"),
+    (["Vogel"], "i. A. ⟦Vogel⟧, i.V. ⟦Vogel⟧, Lis i ⟦A. Vogel⟧, ⟦I. A. Vogel⟧"),
+    (["A. Annegret Vogel"], "i. A. ⟦Annegret Vogel⟧"),
+    (["M. Da Silva"], "visite avec M. ⟦Da Silva⟧"),
+    (["Dupont", "Jean M"], "avec M. ⟦Dupont⟧, ⟦J.-M. Dupont⟧ et ⟦Jean M.⟧"),
+    (["M. Florczak", "D. Wilson"], "pisze ⟦M. Florczak⟧ oraz ⟦D. Wilson⟧"),
+    (["D. Wilson Quispe"], "firmado por D. ⟦Wilson Quispe⟧"),
+    (["Oliver's grandad"], "especially ⟦Oliver⟧'s grandad"),
+    (["Wojciecha", "Anny"], "w kościele św. Wojciecha, parafia pw. św. Anny"),
+    (["Anny", "Marek Lis"], "w kościele św. Anny ⟦Marek Lis⟧ gra na organach"),
+    (["Wojciecha Lisa"], "zeznania św. ⟦Wojciecha Lisa⟧"),
+    (["Friedrich-Ebert", "Anna Lis-Ring"], "Friedrich-Ebert-Straße 24, ⟦Anna Lis-Ring⟧"),
     (["EWA QORZ"], "|⟦E|W|A| |Q|O|R|Z⟧|"),
     (["PERSON", "EMAIL"], "<PERSON_1> i ⟦a@example.com⟧"),
 ]
@@ -74,6 +98,8 @@ MENTIONS = [
     "⟦Will Brown⟧ wrote. Will you send the brown box to ⟦Brown⟧? I will.",
     "⟦Żaneta Jóźwik⟧: skan_⟦zaneta_jozwik⟧.pdf",
     "⟦Małgorzaty Jabłońskiej⟧: ⟦JablonskaM⟧, ⟦mjablonska⟧, ⟦malgorzatajablonska⟧, jablonka",
+    "⟦Bill Byrne⟧ wrote.\n\nBill to: the tenant. Ask ⟦Bill⟧.",
+    "⟦Genowefa Piatek⟧ czeka do piatku, pisz do ⟦genowefy⟧",
     "⟦Karol Rok⟧ zrobił krok",
     "⟦Olha Xyzenko⟧ i ⟦Xyzenki⟧, ⟦Olhą⟧",
 ]
@@ -93,6 +119,21 @@ def test_a_span_is_the_name_and_nothing_else(tagged, marked):
 @pytest.mark.parametrize("marked", MENTIONS)
 def test_other_mentions_are_hidden_but_not_words_that_look_the_same(marked):
     assert mark(knowing(hidden(marked)[0]), marked) == marked
+
+
+@pytest.mark.parametrize(
+    ("name", "score", "marked"),
+    [
+        ("Night Porter", 0.5, "Ring the ⟦Night Porter⟧ to stay a night"),
+        ("Довідка", 0.5, "⟦Довідка⟧. Прошу підготувати довідку"),
+        ("Qorzik", 0.9, "⟦Qorzik⟧ pisze do ⟦qorzika⟧"),
+        ("Qorzik", 0.5, "⟦Qorzik⟧ pisze, a ⟦Qorzika⟧ nie ma"),
+        ("Wierzyciela", 0.9, "w imieniu ⟦Wierzyciela⟧.\nWierzyciel: Alfa"),
+        ("Wierzyciela", 0.9, "od pana ⟦Wierzyciela⟧, bo ⟦Wierzyciel⟧ wie"),
+    ],
+)
+def test_a_doubtful_name_does_not_spread_to_ordinary_words(name, score, marked):
+    assert mark(knowing(entities={name: ("PER", score)}), marked) == marked
 
 
 def test_mentions_without_the_dictionary(without_dictionary):

@@ -2,7 +2,7 @@
 
 from flisak_anon.languages.morphology import is_particle
 from flisak_anon.languages.vocabulary import phrases
-from flisak_anon.masking.names.words import APOSTROPHES, Words, is_title
+from flisak_anon.masking.names.words import AFTER_INITIAL, APOSTROPHES, Words, is_initial, is_title
 
 
 def add_neighbours(words: Words, threshold: float) -> None:
@@ -20,14 +20,14 @@ def add_neighbours(words: Words, threshold: float) -> None:
 def _belongs(words: Words, index: int, beside: int, threshold: float) -> bool:
     word, gap = words.written[beside], words.gaps[max(index, beside)]
     capitalised = word[0].isupper()
-    if len(gap) > 2 or not word.isalpha() or is_title(word):
+    if len(gap) > 2 or not word.isalpha() or is_title(word) or beside in words.titles:
         return False
     if gap == "-":
         return capitalised and not words.is_something_else(beside)
     if gap in APOSTROPHES:  # O'Dowd and d'Arc, but not the s of Smith's
         return len(word) == 1 if beside < index else capitalised and len(word) > 1
-    if beside < index and capitalised and len(word) == 1 and gap in (".", ". "):
-        return _is_initial(words, beside)
+    if beside < index and capitalised and is_initial(word) and gap in AFTER_INITIAL:
+        return _starts_a_name(words, beside)
     if gap != " ":
         return False
     if beside > index and _leads_to_surname(words, beside):
@@ -36,7 +36,7 @@ def _belongs(words: Words, index: int, beside: int, threshold: float) -> bool:
     return is_written_alike and words.person_score(beside) > threshold
 
 
-def _is_initial(words: Words, index: int) -> bool:
+def _starts_a_name(words: Words, index: int) -> bool:
     """Tell an initial from "P." for Pan, and from the last letter of "S.A." or "2 B."."""
     ends_something = words.gap(index)[-1:] in ("", ".", "/") or words[index - 1].isdigit()
     return not ends_something and words[index].lower() not in phrases("one_letter_titles")

@@ -3,13 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from flisak_anon.languages.grammar import Case
-from flisak_anon.languages.morphology import guesses, is_particle, look_up
-from flisak_anon.languages.vocabulary import phrases
+from flisak_anon.languages.grammar import Case, Sex
+from flisak_anon.languages.morphology import (
+    guesses,
+    is_first_name,
+    is_particle,
+    listed_readings,
+    look_up,
+)
 from flisak_anon.masking.findings import Evidence, Finding, Veto
 from flisak_anon.masking.identifiers import kinds_named_by
 from flisak_anon.masking.kinds import ADDRESS, DATE_TIME, PERSON
-from flisak_anon.masking.names.words import APOSTROPHES, DASHES, Words
+from flisak_anon.masking.names.words import AFTER_INITIAL, APOSTROPHES, DASHES, Words, is_initial
 
 _INSIDE_A_WORD = ("", "-", "_", *APOSTROPHES)
 # What may stand between two words of an address or a firm's name: ", ", " & ", "/".
@@ -36,12 +41,6 @@ def group(words: Words) -> list[range]:
             first = index
         last = index
     return [*runs, range(first, last + 1)] if words.tags else []
-
-
-def names(words: Words) -> set[str]:
-    """Return the people's names as they are written."""
-    people = (run for run in group(words) if words.is_person(run[0]))
-    return {words.text[words.starts[run[0]] : words.ends[run[-1]]] for run in people}
 
 
 def as_evidence(words: Words) -> Evidence:
@@ -81,20 +80,21 @@ def _runs(words: Words, marks: dict[int, str]) -> Iterator[tuple[range, str]]:
 def _same_person(words: Words, run: range, index: int) -> bool:
     """Say whether a word carries on the name in `run`, or starts the next person's."""
     before, word, gap = words[index - 1], words[index], words.gap(index)
-    if gap in (".", ". "):
-        is_abbreviated = len(before) == 1 or before.lower() in phrases("name_abbreviations")
-        return is_abbreviated or (gap == "." and not words.opens(index))
+    if gap in AFTER_INITIAL:
+        return is_initial(before) or (gap == "." and not words.opens(index))
     if gap in DASHES:
         return not words.opens(index) and not look_up(word).first_name
     if gap == ", ":
         return _is_surname_first(words, run, index)
     if gap not in (" ", "\n"):
         return False
+    if words.starts[index] in words.column_starts:
+        gap = "\n"  # The next column carries a name on no more often than the next line does.
     is_plain_pair = len(run) == 1 and gap == " " and not words.opens(index)
     if is_plain_pair or is_particle(before) or (word.islower() and is_particle(word)):
         return True
     # The model's own boundary counts only where the first names do not settle the matter.
-    after_given, is_given = look_up(before).first_name, look_up(word).first_name
+    after_given, is_given = is_first_name(before), is_first_name(word)
     goes_on = words.is_person(index + 1) and words.gap(index + 1) == " "
     if after_given and not is_given:
         return len(run) == 1 or not words.opens(index)
@@ -107,23 +107,29 @@ def _same_person(words: Words, run: range, index: int) -> bool:
 
 def _is_surname_first(words: Words, run: range, index: int) -> bool:
     """Tell "Nowicka, Joanna" from "Ewa Nowicka, Joanna" and from "Nowicki, Joanna i Piotr"."""
-    surname, given = words[index - 1], look_up(words[index])
+    surname, given = words[index - 1], words[index]
     is_one_surname = len(run) <= 3 and all(
         words.gap(at) == "-" or is_particle(words[at - 1]) for at in run[1:]
     )
-    if not is_one_surname or not given.first_name or look_up(surname).first_name:
+    if not is_one_surname or is_first_name(surname):
         return False
     before = run[0] - 1
     if words.gap(run[0]) == ", " and words.is_person(before) and not words.is_person(before - 1):
         return False  # a list of single names: "Daniel, Stewart, Davis"
     if words.is_person(index + 1) and words.gap(index + 1) == " ":
         after = words[index + 1]
-        if len(after) > 1 and not look_up(after).first_name:
+        if len(after) > 1 and not is_first_name(after):
             return False
+    if not is_first_name(given):
+        # No list has every first name, so the model's boundary decides "Väisänen, Tuomas".
+        # The comma is an ordinary one if a list or a sentence goes on after the second word.
+        goes_on = words.gap(index + 1) == (", " if words.is_person(index + 1) else " ")
+        return not (words.opens(index) or goes_on or look_up(given).readings)
     readings = look_up(surname).readings or guesses(surname.lower())
-    sexes = {one.sex for one in readings if Case.nom in one.cases}
+    sexes = {one.sex for one in readings if Case.nom in one.cases} if readings else set(Sex)
     return any(
-        one.first_name and one.sex in sexes and Case.nom in one.cases for one in given.readings
+        one.first_name and one.sex in sexes and Case.nom in one.cases
+        for one in listed_readings(given.lower())
     )
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from flisak_anon.languages import morphology
 from flisak_anon.languages.grammar import ALL_CASES, Case, Cases, Reading, Sex, cases_of
+from flisak_anon.masking.names.words import is_initial
 
 # A word, and what follows an apostrophe in it: the ending of "Mike'a", or the rest of "O'Dowd".
 _WORD = re.compile(r"([^\W_]+)(?:['’]([^\W_]+))?")
@@ -125,7 +126,7 @@ def _split(name: str, matches: Sequence[re.Match[str]]) -> Iterator[Word]:
         # The "Al" of Al Gore is a first name.
         may_lead = match is not matches[-1] and (text.islower() or position > 0)
         leads_on = may_lead and morphology.is_particle(text)
-        is_fixed = leads_on or len(text) == 1 or not text[-1].isalpha()
+        is_fixed = leads_on or is_initial(text) or not text[-1].isalpha()
         yield Word(*match.span(), text.lower(), unit, False, is_fixed, ending_cases)
         position = match.end()
 
@@ -148,7 +149,7 @@ def _first_names_and_surname(
     if units[0][0].start < comma < units[-1][0].start:  # "Nowicka, Joanna"
         cut = sum(unit[0].start < comma for unit in units)
         return units[cut:], units[:cut]
-    may_be_first = [_is_first_name(unit[0]) or len(unit[-1].text) == 1 for unit in units]
+    may_be_first = [_is_first_name(unit[0]) or is_initial(unit[-1].text) for unit in units]
     # "Nowicka Joanna", "Nowicka J.", "Иванов Иван Петрович"
     if not may_be_first[0] and (all(may_be_first[1:]) or _is_first_name(units[1][0])):
         return units[1:], units[:1]
@@ -159,7 +160,7 @@ def _first_names_and_surname(
 
 
 def _is_first_name(word: Word) -> bool:
-    return any(reading.first_name for reading in morphology.listed_readings(word.text))
+    return morphology.is_first_name(word.text)
 
 
 def _is_plainly_declined(word: str) -> bool:

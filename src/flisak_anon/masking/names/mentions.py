@@ -5,10 +5,23 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import permutations, product
 
-from flisak_anon.languages.morphology import is_particle, lemmas, look_up, opening, unaccented
+from flisak_anon.languages.morphology import (
+    is_particle,
+    is_unaccented_everyday_name,
+    lemmas,
+    look_up,
+    opening,
+    unaccented,
+)
 from flisak_anon.languages.vocabulary import has_surname_ending, phrases
+from flisak_anon.masking.names.grouping import group
 from flisak_anon.masking.names.vetoes import JOB_TITLE, patron_at
-from flisak_anon.masking.names.words import Words, is_mostly_a_first_name, is_title
+from flisak_anon.masking.names.words import (
+    Words,
+    is_mostly_a_first_name,
+    is_only_everyday,
+    is_title,
+)
 
 _NAME_WORD = re.compile(r"[^\W\d_]{3,}")
 _SENTENCE_GOES_ON = re.compile(
@@ -110,10 +123,31 @@ def _run_together(name: tuple[str, ...]) -> Iterator[str]:
                 yield from (one + other[0], other[0] + one, other[:2] + one)
 
 
-def add_mentions(words: Words, indexes: Sequence[NameIndex], threshold: float) -> None:
+def found_names(words: Words, threshold: float) -> Iterator[tuple[str, bool]]:
+    """Yield each name as it is written, and whether it is sure enough to be hidden everywhere.
+
+    The model is sure of a name that scores at least halfway from `threshold` to 1.
+    """
+    for run in group(words):
+        if words.is_person(run[0]):
+            name = words.text[words.starts[run[0]] : words.ends[run[-1]]]
+            yield name, any(_is_sure(words, index, (1 + threshold) / 2) for index in run)
+
+
+def _is_sure(words: Words, index: int, least_score: float) -> bool:
+    word, (_, score, reason) = words[index], words.tags[index]
+    if reason != "model" or (score >= least_score and not is_only_everyday(word)):
+        return True
+    return words.follows_title(index) or has_surname_ending(word) or is_mostly_a_first_name(word)
+
+
+def add_mentions(
+    words: Words, indexes: Sequence[NameIndex], unsure: NameIndex, threshold: float
+) -> None:
     """Tag each word that is a form of a known name and is used as one.
 
-    An everyday word that may open a sentence must score over `threshold`, or stand beside a name.
+    A word that may be an ordinary one must score over `threshold`, or stand beside a name. Such
+    are an everyday word that opens a sentence, and most forms of the `unsure` names.
     """
     untagged = words.written.copy()
     for at in words.tags:
@@ -121,12 +155,13 @@ def add_mentions(words: Words, indexes: Sequence[NameIndex], threshold: float) -
     free = set(untagged)
     forms = set().union(*(index.forms_among(free) for index in indexes))
     spellings = set().union(*(index.spellings_among(free - forms) for index in indexes))
-    known = forms | spellings
+    weak = unsure.forms_among(free - forms - spellings) if unsure else set()
+    known = forms | spellings | weak
     doubtful: dict[int, None] = {}
     for at in [at for at, word in enumerate(words.written) if word in known] if known else ():
         word = words[at]
         # Its place under a signature is weak evidence against a word that is a name elsewhere.
-        if at in words.vetoed and words.vetoed[at][2] == JOB_TITLE:
+        if at in words.vetoed and words.vetoed[at][2] == JOB_TITLE and word not in weak:
             words.tags[at] = words.vetoed.pop(at)[0]
         if not words.is_free(at) or _names_a_thing(words, at):
             continue
@@ -134,8 +169,10 @@ def add_mentions(words: Words, indexes: Sequence[NameIndex], threshold: float) -
         is_certain = word in spellings or any(word in index.certain for index in indexes)
         if words.is_something_else(at) and not is_certain:
             continue
-        if word in spellings or _is_used_as_name(words, at) or words.person_score(at) > threshold:
-            words.add_person(at, continues=words.is_person(at - 1))
+        may_be_ordinary = word in weak and (word.islower() or look_up(word).everyday)
+        is_name = word in spellings or (not may_be_ordinary and _is_used_as_name(words, at))
+        if is_name or words.person_score(at) > threshold:
+            words.add_person(at, continues=words.is_person(at - 1) and words.gap(at) != ", ")
         else:
             doubtful[at] = None
     _settle(words, doubtful)
@@ -148,7 +185,7 @@ def _settle(words: Words, doubtful: dict[int, None]) -> None:
             (words.is_person(beside) or beside in doubtful) and _make_one_name(words, at, beside)
             for beside in (at - 1, at + 1)
         ):
-            words.add_person(at, continues=words.is_person(at - 1))
+            words.add_person(at, continues=words.is_person(at - 1) and words.gap(at) != ", ")
         elif words[at][0].isupper():
             words.doubts[at] = "everyday word"
 
@@ -170,7 +207,7 @@ def _is_used_as_name(words: Words, index: int) -> bool:
     entry = look_up(word)
     if is_title(word):
         return False
-    if not entry.everyday:
+    if not entry.everyday and not (word.islower() and is_unaccented_everyday_name(word)):
         # A short unknown word in small letters may be English, and match by its ending alone.
         return not word[0].islower() or len(word) > 4 or bool(entry.readings)
     if words.follows_title(index):

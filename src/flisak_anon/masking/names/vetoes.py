@@ -1,11 +1,13 @@
 """Objections to words that were taken for names: titles, roles, patrons, and things."""
 
 import re
+from bisect import bisect_left
 from functools import cache
+from typing import Literal
 
 from flisak_anon.languages.grammar import Case
-from flisak_anon.languages.morphology import guesses, is_english, look_up
-from flisak_anon.languages.vocabulary import has_surname_ending, phrases, phrases_by_word
+from flisak_anon.languages.morphology import guesses, has_signs_of, is_english, look_up
+from flisak_anon.languages.vocabulary import has_surname_ending, patterns, phrases, phrases_by_word
 from flisak_anon.masking.field_labels import is_bare_label, is_key
 from flisak_anon.masking.kinds import PERSON
 from flisak_anon.masking.names.words import (
@@ -22,10 +24,15 @@ _AFTER_LABEL = (":", " <")  # a colon, or the placeholder of an identifier
 _LONGEST_THING = 12  # words
 _SURE_OF_A_NAME = 0.95
 _SENTENCE_END = re.compile(r"[.!?:]\s|\n\n")
+_SURROUNDINGS = 300  # The characters on each side of a word that show its language.
+
+# What announces a patron: "rue" leaves the name as it is, while "ul." and "św." decline it.
+_PatronCue = Literal["nominative", "genitive", "saint"]
 
 
 def veto_titles(words: Words) -> None:
     """Object to titles, greetings, roles, labels, conjunctions and a signature's job title."""
+    _veto_titles_like_initials(words)
     listed = _listed_words()
     length = 0  # of the name so far, in words
     is_below_name = False
@@ -52,6 +59,37 @@ def veto_titles(words: Words) -> None:
 
 
 @cache
+def _titles_like_initials() -> re.Pattern[str]:
+    """Match "Sz. P." or "M.", in a group named after its language. "J.-M." is two initials."""
+    by_language = patterns("titles_like_initials").items()
+    titles = "|".join(f"(?P<{language}>{pattern})" for language, pattern in by_language)
+    return re.compile(rf"(?<![\w.-])(?:{titles})")
+
+
+def _veto_titles_like_initials(words: Words) -> None:
+    # Such a title stands before a name, which spares searching the rest of the text.
+    for index in words.people():
+        if index in words.vetoed or words.is_person(index - 1):
+            continue
+        start = words.starts[max(index - 2, 0)]
+        for match in _titles_like_initials().finditer(words.text, start, words.ends[index] + 6):
+            first, last = (bisect_left(words.starts, at) for at in match.span())
+            if first <= index and _is_title_here(words, match, first, last):
+                words.titles.update(range(first, last))
+                for at in filter(words.is_person, range(first, last)):
+                    words.veto(at, "title")
+
+
+def _is_title_here(words: Words, match: re.Match[str], first: int, last: int) -> bool:
+    """Tell the French "M. Dupont" from the Polish "M. Florczak", and from "Jean M."."""
+    if last - first > 1:
+        return True
+    nearby = words.text[max(0, match.start() - _SURROUNDINGS) : match.end() + _SURROUNDINGS]
+    follows_name = words.is_person(first - 1) and words.gap(first) in (" ", ". ")
+    return words.is_person(last) and not follows_name and has_signs_of(str(match.lastgroup), nearby)
+
+
+@cache
 def _listed_words() -> frozenset[str]:
     beside = phrases_by_word(*AROUND_A_NAME, "roles", "conjunctions", "possessives", "units")
     return phrases(PERSON, file="labels").union(beside)
@@ -63,6 +101,9 @@ def _why_not_a_name(words: Words, index: int, length: int) -> str:
         return "title"
     if gap in APOSTROPHES and word in phrases("possessives"):
         return "title"
+    is_possessed = words.gap(index - 1) in APOSTROPHES and words.phrase_at(index - 1, "possessives")
+    if is_possessed and word.islower() and words[index - 2].istitle():
+        return "role"  # "Oliver's grandad"
     if not (listed := words.phrase_at(index, *AROUND_A_NAME, "roles")):
         if words.follows_title(index):
             return ""
@@ -130,6 +171,8 @@ def veto_patrons(words: Words) -> None:
     """Object to the people whom streets and schools are named after."""
     for first in words.people():
         gap = words.gaps[first]
+        if words.gaps[first + 1] == "-" and words.is_person(first):
+            _veto_joined_patron(words, first)
         if gap not in _AFTER_PATRON_CUE or (gap == " " and words.is_person(first - 1)):
             continue
         for index in patron_at(words, first):
@@ -137,17 +180,31 @@ def veto_patrons(words: Words) -> None:
                 words.veto(index, "patron")
 
 
+def _veto_joined_patron(words: Words, first: int) -> None:
+    """Object to the name in "Friedrich-Ebert-Straße"."""
+    for last in range(first + 1, first + _LONGEST_PATRON):
+        if words.gap(last) != "-":
+            return
+        # After one word, Ring and Platz may as well be the second half of a surname.
+        if last > first + 1 and words.phrase_at(last, "after_patrons"):
+            for index in filter(words.is_person, range(first, last + 1)):
+                words.veto(index, "patron")
+
+
 def patron_at(words: Words, first: int) -> range:
     """Return the words of a patron's name that starts here. Whoever follows it is a person."""
-    needs_genitive = _patron_cue_before(words, first)
+    cue = _patron_cue_before(words, first)
     last = first - 1
-    while needs_genitive is not None and last + 1 < min(len(words), first + _LONGEST_PATRON):
+    while cue and last + 1 < min(len(words), first + _LONGEST_PATRON):
         word, gap = words[last + 1], words.gap(last + 1)
-        if last < first:
-            goes_on = not needs_genitive or len(word) == 1 or _is_genitive(word)
+        if cue == "saint":
+            is_declined = word.istitle() and _is_genitive(word, given=last < first)
+            goes_on = is_declined and (last < first or gap == " ")
+        elif last < first:
+            goes_on = cue == "nominative" or len(word) == 1 or _is_genitive(word)
         elif len(words[last]) == 1:
             goes_on = gap in (".", ". ")
-        elif needs_genitive:  # The first word that is no first name is the surname, and the end.
+        elif cue == "genitive":  # The first word that is no first name is the surname, and the end.
             goes_on = gap == "-" or (gap in (" ", "\n") and _is_genitive(words[last], given=True))
         else:
             goes_on = gap == "-" or (gap == " " and last == first)
@@ -157,9 +214,10 @@ def patron_at(words: Words, first: int) -> range:
     return range(first, last + 1)
 
 
-def _patron_cue_before(words: Words, first: int) -> bool | None:
-    """Return whether the cue before a name asks for the genitive, or None if there is no cue."""
+def _patron_cue_before(words: Words, first: int) -> _PatronCue | None:
     cue = first - 1
+    if words.phrase_at(cue, "saints") and words.phrase_at(cue - 1, "institutions"):
+        return "saint"
     lists = ("streets", "streets_with_genitive", "named_after")
     if not words.phrase_at(cue, *lists):
         if not (len(words[cue]) <= 4 and words.gap(first) in (".", ". ")):
@@ -172,14 +230,14 @@ def _patron_cue_before(words: Words, first: int) -> bool | None:
         return None  # the end of "firma.pl."
     if words.phrase_at(cue, "streets"):
         is_itself_a_name = words.is_person(cue - 1) and words.gap(cue) == " "
-        return False if gap in (" ", ". ") and not is_itself_a_name else None
+        return "nominative" if gap in (" ", ". ") and not is_itself_a_name else None
     if gap not in (".", ". ", ".\n") and not (gap == " " and len(word) > 4):
         return None
     if words.phrase_at(cue, "named_after"):
-        return True if _follows_institution(words, cue) else None
+        return "genitive" if _follows_institution(words, cue) else None
     # In English, "Al." is somebody's name or the end of "et al.".
     start = words.starts[cue]
-    return None if is_english(words.text[max(0, start - 80) : start + 80]) else True
+    return None if is_english(words.text[max(0, start - 80) : start + 80]) else "genitive"
 
 
 def _follows_institution(words: Words, cue: int) -> bool:

@@ -1,6 +1,7 @@
 """A text as words, each with the model's scores and with what the name rules make of it."""
 
 import re
+from collections.abc import Container
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from flisak_anon.masking.names.scoring import OPENING, ScoredText
 from flisak_anon.masking.placeholders.syntax import PLACEHOLDER
 
 APOSTROPHES = ("'", "’")
+AFTER_INITIAL = (".", ". ", ".-")  # J.Nowak, J. Nowak, J.-M. Dupont
 DASHES = (" – ", " - ", " — ", "–", "- ", " -")
 # The lists of the packs' words.toml whose words stand beside a name and are no part of it.
 TITLES = ("titles", "abbreviated_titles")
@@ -37,6 +39,11 @@ class Tag(NamedTuple):
 def is_title(word: str) -> bool:
     """Say whether a word by itself is a form of address, a degree, a position or a greeting."""
     return word.lower() in phrases(*AROUND_A_NAME)
+
+
+def is_initial(word: str) -> bool:
+    """Say whether a word would be an initial if a full stop followed it: "J" or "Cz"."""
+    return len(word) == 1 or word.lower() in phrases("long_initials")
 
 
 def is_mostly_a_first_name(word: str) -> bool:
@@ -68,6 +75,10 @@ class Words:
         self.tags: dict[int, Tag] = {}
         self.vetoed: dict[int, tuple[Tag, Reason, str]] = {}
         """Tagged words that a rule objects to, with its reason and name. No name grows from one."""
+        self.titles: set[int] = set()
+        """Words that look like initials but are a title, such as "Sz. P."."""
+        self.column_starts: Container[int] = ()
+        """The offsets of the words that followed a wide gap, which `text` shows as one space."""
         self.doubts: dict[int, str] = {}
         """Untagged words that may yet be names, each with the word for why it was left."""
         self.scores: Floats = np.zeros((len(self.written), OPENING + 1), dtype=np.float32)
@@ -98,7 +109,8 @@ class Words:
         """Say whether a word stands right after a title. "Dziękuję panu." ends a sentence."""
         gap = self.gap(index)
         lists = TITLES if gap == " " else ("abbreviated_titles",)
-        return gap in (" ", ". ") and self.phrase_at(index - 1, *lists) is not None
+        is_title = index - 1 in self.titles or self.phrase_at(index - 1, *lists) is not None
+        return gap in (" ", ". ") and is_title
 
     def is_free(self, index: int) -> bool:
         """Say whether there is such a word, and nothing has been said of it yet."""
