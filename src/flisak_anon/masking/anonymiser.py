@@ -1,7 +1,9 @@
 """The way in to masking: collect the evidence, resolve it, and write placeholders."""
 
+import copy
 import dataclasses
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,17 +15,25 @@ from flisak_anon.masking.findings import Evidence
 from flisak_anon.masking.kinds import MODEL_KINDS, STRICT_ONLY_KINDS
 from flisak_anon.masking.labels import kind_of
 from flisak_anon.masking.models.classifier import Classifier
-from flisak_anon.masking.models.loading import load_classifier, locate
-from flisak_anon.masking.options import Mode, Options, Tuning
+from flisak_anon.masking.models.loading import is_word_tagger, load_classifier, locate
+from flisak_anon.masking.options import Mode, Options, Tuning, check_count
 from flisak_anon.masking.placeholders.mapping import Mapping
 from flisak_anon.masking.replacing import replace_document
 from flisak_anon.masking.resolver import Resolution, resolve
 from flisak_anon.masking.result import MaskResult
 from flisak_anon.masking.terms import UserLists
 from flisak_anon.masking.user_patterns import Patterns
+from flisak_anon.masking.workers import (
+    Job,
+    Result,
+    map_in_workers,
+    usable_cores,
+    workers_worth_starting,
+)
 
 LONGEST_TEXT = 5_000_000  # characters
 _CHARACTERS_AT_ONCE = 200_000  # enough to fill batches, and little enough to keep memory flat
+_CHARACTERS_IN_A_JOB = 20_000  # little, so that no core idles for long while another finishes
 
 
 class Anonymiser:
@@ -50,6 +60,7 @@ class Anonymiser:
             )
         self._detector = Detector(classifier, options, self.tuning)
         self._lists = UserLists(options)
+        self._most_processes = 1  # Only `load` knows that a worker could load the same model.
 
     @classmethod
     def load(
@@ -74,11 +85,16 @@ class Anonymiser:
         options = Options(
             mode, kinds, threshold, always_hide, never_hide, batch_size, tuning, patterns, grammar
         )
-        if model is None and not set(options.kinds).intersection(MODEL_KINDS):
-            return cls(None, options)
-        folder = locate(model)
-        classifier = load_classifier(folder, device=device, threads=threads)
-        return cls(classifier, options, model_folder=folder)
+        if threads is not None:
+            check_count("number of threads", threads, least=1)
+        needs_model = model is not None or not set(options.kinds).isdisjoint(MODEL_KINDS)
+        folder = locate(model).absolute() if needs_model else None
+        classifier = load_classifier(folder, device=device, threads=threads) if folder else None
+        anonymiser = cls(classifier, options, model_folder=folder)
+        # A worker would lack whatever a subclass changes.
+        if cls is Anonymiser and device == "cpu" and (folder is None or is_word_tagger(folder)):
+            anonymiser._most_processes = threads or usable_cores()
+        return anonymiser
 
     def mask(
         self, text: str, *, mapping: Mapping | None = None, grammar: bool | None = None
@@ -87,7 +103,7 @@ class Anonymiser:
         return self.mask_together([Field(text)], mapping=mapping, grammar=grammar)[0]
 
     def mask_many(self, texts: Iterable[str]) -> list[MaskResult]:
-        """Mask unrelated texts, each with its own numbering, in shared batches."""
+        """Mask unrelated texts, each with its own numbering. Many are shared between the cores."""
         if isinstance(texts, str):
             raise BadInputError("mask_many was given one text.", "Pass a list, or call mask.")
         return [results[0] for results in self.mask_documents([Field(text)] for text in texts)]
@@ -103,8 +119,31 @@ class Anonymiser:
         return self._mask([fields], mapping, grammar)[0]
 
     def mask_documents(self, documents: Iterable[Sequence[Field]]) -> list[list[MaskResult]]:
-        """Do `mask_together` for unrelated documents, in shared batches."""
-        return [results for group in _groups(documents) for results in self._mask(group)]
+        """Do `mask_together` for unrelated documents. Many are shared between the cores."""
+        documents = list(documents)
+        workers = self.workers_for(sum(map(_size, documents)))
+        groups = _groups(documents, _CHARACTERS_IN_A_JOB if workers else _CHARACTERS_AT_ONCE)
+        if workers:
+            masked = self.map_in_workers(Anonymiser._mask, list(groups), workers)
+            return [results for group in masked for results in group]
+        return [results for group in groups for results in self._mask(group)]
+
+    def workers_for(self, characters: int) -> int:
+        """Return how many worker processes so much text is worth. Internal."""
+        return workers_worth_starting(characters, self._most_processes)
+
+    def map_in_workers(
+        self, function: Callable[["Anonymiser", Job], Result], jobs: Sequence[Job], workers: int
+    ) -> Generator[Result, None, None]:
+        """Yield `function(anonymiser, job)` for each job, in order. Internal."""
+        load = partial(_load_in_worker, self.model_folder, self.options)
+        return map_in_workers(function, jobs, self.in_one_process(), load, workers)
+
+    def in_one_process(self) -> "Anonymiser":
+        """Return a copy that shares the model, and starts no workers. Internal."""
+        alone = copy.copy(self)
+        alone._most_processes = 1
+        return alone
 
     def _mask(
         self,
@@ -149,6 +188,10 @@ class Anonymiser:
         return [[Evidence(next(found)) for _ in own] for own in documents]
 
 
+def _load_in_worker(folder: Path | None, options: Options) -> Anonymiser:
+    return Anonymiser(load_classifier(folder) if folder else None, options, model_folder=folder)
+
+
 def _with_what_was_left(result: MaskResult, resolution: Resolution) -> MaskResult:
     _, near_misses, left_readable = resolution
     if not near_misses and not left_readable:
@@ -175,13 +218,19 @@ def _check_lengths(fields: Sequence[Field]) -> None:
             )
 
 
-def _groups(documents: Iterable[Sequence[Field]]) -> Iterator[list[Sequence[Field]]]:
+def _size(fields: Sequence[Field]) -> int:
+    return sum(len(field.text) + 1 for field in fields)
+
+
+def _groups(
+    documents: Iterable[Sequence[Field]], characters: int
+) -> Iterator[list[Sequence[Field]]]:
     group: list[Sequence[Field]] = []
     size = 0
     for fields in documents:
         group.append(fields)
-        size += sum(len(field.text) + 1 for field in fields)
-        if size >= _CHARACTERS_AT_ONCE:
+        size += _size(fields)
+        if size >= characters:
             yield group
             group, size = [], 0
     if group:

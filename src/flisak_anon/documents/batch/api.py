@@ -4,7 +4,7 @@ import secrets
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import cache, partial
 from os import PathLike
 from pathlib import Path
@@ -21,16 +21,18 @@ from flisak_anon.documents.batch.staging import (
     spooled,
     stage,
 )
-from flisak_anon.documents.batch.writing import OutputWriter, PlannedFile, PlannedOutputs
+from flisak_anon.documents.batch.writing import OutputWriter, PlannedFile, PlannedOutputs, Stager
 from flisak_anon.documents.editors import Editor, Masker, Restorer
 from flisak_anon.documents.rewriting import Advance
 from flisak_anon.documents.settings import Settings
 from flisak_anon.documents.summary import Summary
 from flisak_anon.errors import BadInputError
 from flisak_anon.masking.placeholders.mapping import Mapping
+from flisak_anon.masking.workers import CHARACTERS_FOR_A_PROCESS
 
 if TYPE_CHECKING:
     from flisak_anon.documents.batch.cluster import Cluster
+    from flisak_anon.documents.batch.parallel import Review
     from flisak_anon.masking.anonymiser import Anonymiser
 
 AnyPath = str | PathLike[str]
@@ -116,6 +118,8 @@ def mask_to(
 
             client = stack.enter_context(connected(cluster))
             writer.stager = partial(stage_on_cluster, client, cluster, review=review)
+        elif mapping is None and not piped:
+            writer.stager = partial(_stage_on_cores_if_large, load, stager, stack, review=review)
         if to.is_folder_for(sources):
             names = Masker(load, mapping)
             choices = (*_choices(load(), settings), to.mapping and to.mapping.resolve())
@@ -229,6 +233,24 @@ def _stage_here(
     editor: Editor, files: Sequence[FileToRewrite], advance: Advance
 ) -> Iterator[StagedOutput]:
     return (stage(file, editor, advance) for file in files)
+
+
+def _stage_on_cores_if_large(
+    load: Callable[[], "Anonymiser"],
+    stage_here: Stager,
+    stack: ExitStack,
+    files: Sequence[FileToRewrite],
+    advance: Advance,
+    *,
+    review: "Review | None",
+) -> Iterator[StagedOutput]:
+    size = sum(file.size for file in files)
+    # The first test spares a small input the wait for a model, in case it is a bad one.
+    if size < CHARACTERS_FOR_A_PROCESS or not load().workers_for(size):
+        return stage_here(files, advance)
+    from flisak_anon.documents.batch.parallel import stage_on_cores
+
+    return stack.enter_context(closing(stage_on_cores(load(), files, advance, review=review)))
 
 
 def _choices(anonymiser: "Anonymiser", settings: Settings) -> tuple[object, ...]:

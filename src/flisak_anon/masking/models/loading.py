@@ -10,7 +10,6 @@ from flisak_anon.errors import BadInputError, CheckFailedError
 from flisak_anon.masking.models.classifier import Classifier
 from flisak_anon.masking.models.onnx_model import OnnxClassifier, find_onnx_file
 from flisak_anon.masking.models.torch_model import TorchClassifier
-from flisak_anon.masking.options import check_count
 
 EMBEDDED = Path(__file__).parents[1] / "embedded"
 _REINSTALL = "Reinstall flisak-anon, or name another model."
@@ -34,13 +33,16 @@ def locate(model: str | Path | None) -> Path:
     return fetch_model(ModelReference.parse(model))
 
 
+def is_word_tagger(folder: Path) -> bool:
+    """Tell a word tagger, which runs on one thread, from a transformer, which has its own."""
+    return (folder / layout.TAGGER_LEXICON).is_file()
+
+
 def load_classifier(folder: Path, *, device: str = "cpu", threads: int | None = None) -> Classifier:
     """Load a folder's word tagger, or its ONNX file and tokenizer, or else its torch weights."""
     if not re.fullmatch(r"cpu|cuda(:[0-9]{1,3})?", device):
         raise BadInputError(f"{device!r} is not a device.", "Choose cpu, cuda or cuda:N.")
-    if threads is not None:
-        check_count("number of threads", threads, least=1)
-    if (folder / layout.TAGGER_LEXICON).is_file():
+    if is_word_tagger(folder):
         from flisak_anon.masking.models.tagger.classifier import WordTagger
 
         return WordTagger(folder, device=device)

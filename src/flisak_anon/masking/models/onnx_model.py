@@ -1,7 +1,6 @@
 """An ONNX model as a classifier, with neither torch nor transformers."""
 
 import json
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -12,8 +11,8 @@ from flisak_anon.bundle.layout import ONNX_FILES
 from flisak_anon.errors import BadInputError
 from flisak_anon.masking.models.classifier import Floats, Integers
 from flisak_anon.masking.models.subwords import SubwordClassifier
+from flisak_anon.masking.workers import usable_cores
 
-_MOST_USEFUL_THREADS = 8
 _GPU = "CUDAExecutionProvider"
 
 
@@ -76,7 +75,8 @@ def open_session(onnx_file: Path, device: str, threads: int | None) -> Any:
     providers = _providers(device)
     onnxruntime.disable_telemetry_events()
     settings = onnxruntime.SessionOptions()
-    settings.intra_op_num_threads = threads or _usable_cores()
+    # onnxruntime would count the host's cores, also in a container that may use two of them.
+    settings.intra_op_num_threads = threads or usable_cores()
     settings.log_severity_level = 4  # failures are raised; its log lines may hold token ids
     try:
         session = onnxruntime.InferenceSession(str(onnx_file), settings, providers=providers)
@@ -91,12 +91,6 @@ def open_session(onnx_file: Path, device: str, threads: int | None) -> Any:
 def _cannot_load(path: Path, error: Exception, needed: str) -> BadInputError:
     first_line = str(error).partition("\n")[0]
     return BadInputError(f"Cannot load the model in {path}: {first_line}", f"It needs {needed}.")
-
-
-def _usable_cores() -> int:
-    # onnxruntime would count the host's cores, also in a container that may use two of them.
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_USEFUL_THREADS)
 
 
 def _no_gpu(device: str) -> BadInputError:

@@ -124,7 +124,8 @@ def _is_surname_first(words: Words, run: range, index: int) -> bool:
         # No list has every first name, so the model's boundary decides "Väisänen, Tuomas".
         # The comma is an ordinary one if a list or a sentence goes on after the second word.
         goes_on = words.gap(index + 1) == (", " if words.is_person(index + 1) else " ")
-        return not (words.opens(index) or goes_on or look_up(given).readings)
+        is_continued = words.tags[index].reason == "model" and not words.opens(index)
+        return is_continued and not goes_on and not look_up(given).readings
     readings = look_up(surname).readings or guesses(surname.lower())
     sexes = {one.sex for one in readings if Case.nom in one.cases} if readings else set(Sex)
     return any(
