@@ -53,7 +53,7 @@ def edit_weights(folder, change, files=(SAFE, BIN)):
             save_file(state, folder / name, metadata={"format": "pt"})
 
 
-def cover_tracks(bundle, *, digest=False):
+def redo_hashes(bundle, *, digest=False):
     """Redo the manifest's hashes, and if asked its tensor digest, to match a damaged bundle."""
     manifest = read_manifest(bundle)
     rehash(
@@ -102,7 +102,7 @@ def write_compressed(standin, folder):
 
     from flisak_anon.training.compression.export import export_quantised
     from flisak_anon.training.windows import Window
-    from flisak_anon.verify.consumer import plain_tokenizer
+    from flisak_anon.verify.safe_loading import plain_tokenizer
     from tests.model_card.examples import compression_record, run_record
 
     tokenizer = plain_tokenizer(standin.base / "tokenizer.json")

@@ -16,7 +16,7 @@ def _beside(path: Path, role: str) -> Path:
 
 @contextmanager
 def atomic_file(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
-    """Yield a stream that replaces `path` on success. A private file is its owner's alone."""
+    """Yield a stream that replaces `path` on success. Only its owner can read a private file."""
     if path.exists() and not path.is_file():
         # Renaming over /dev/stdout or a pipe would replace it rather than write to it.
         with path.open("wb") as stream:
@@ -41,7 +41,7 @@ def write_atomically(path: Path, content: bytes | str, *, private: bool = False)
 
 @contextmanager
 def atomic_folder(path: Path) -> Iterator[Path]:
-    """Yield an empty folder that replaces `path` on success. The caller decides if it may."""
+    """Yield an empty folder that replaces `path` on success, deleting whatever was there."""
     path = path.resolve()
     partial, replaced = _beside(path, "partial"), _beside(path, "replaced")
     partial.mkdir(parents=True)

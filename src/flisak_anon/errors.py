@@ -2,7 +2,10 @@
 
 
 class FlisakError(Exception):
-    """A cause and its remedy. Neither may quote the text being masked, or a token."""
+    """The base of this package's errors. `cause` says what is wrong, and `remedy` what to do.
+
+    Neither may quote the text being masked, or a token.
+    """
 
     exit_status = 1
 

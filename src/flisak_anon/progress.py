@@ -1,4 +1,7 @@
-"""Progress, on standard error so that standard output holds results alone; and safe text."""
+"""Writing to the terminal: messages, progress bars, and the escaping of untrusted text.
+
+Messages and bars go to standard error, so that standard output holds results alone.
+"""
 
 import sys
 import time
@@ -15,7 +18,7 @@ def say(message: str) -> None:
 
 
 def printable(line: str) -> str:
-    """Escape whatever in a stranger's text could drive the terminal, or start a line of its own."""
+    """Escape control characters, so that untrusted text cannot clear the screen or forge a line."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
 
 
@@ -23,7 +26,7 @@ def printable(line: str) -> str:
 def progress(
     description: str, total: float, done: float = 0, *, shown: bool = True
 ) -> Iterator[Callable[[float], None]]:
-    """Yield a function that advances a bar with the time left, or a line now and then in a log."""
+    """Yield a function that advances a progress bar. A log gets an occasional line instead."""
     if not shown:
         yield lambda amount: None
         return

@@ -8,7 +8,7 @@ _PACKAGE = Path(__file__).parent
 
 
 def shipped(folder: Literal["release", "model_card", "verify", "artifacts"]) -> Path:
-    """Return a top-level data folder, from inside a wheel or from the checkout."""
+    """Return one of the repository's top-level data folders, of which a wheel carries a copy."""
     in_wheel = _PACKAGE / "_shipped"
     return (in_wheel if in_wheel.is_dir() else _PACKAGE.parents[1]) / folder
 

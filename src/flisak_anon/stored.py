@@ -1,4 +1,4 @@
-"""The base of every file format that users store: strict about keys, and clear when it refuses."""
+"""The base class of every stored file format. It refuses unknown keys, and says which they are."""
 
 from pathlib import Path
 from typing import Any, Self
@@ -38,7 +38,7 @@ class Strict(BaseModel):
         try:
             return cls.model_validate(content)
         except ValidationError as error:
-            raise cls._refusal(source, error) from None
+            raise cls._explain(source, error) from None
 
     @classmethod
     def read(cls, path: Path, *, largest_bytes: int = LARGEST_FILE_BYTES) -> Self:
@@ -46,14 +46,14 @@ class Strict(BaseModel):
         try:
             return cls.model_validate_json(read_text(path, largest_bytes))
         except ValidationError as error:
-            raise cls._refusal(str(path), error) from None
+            raise cls._explain(str(path), error) from None
 
     def write(self, path: Path, *, private: bool = False) -> None:
         """Write a JSON file; equal models give equal bytes."""
         write_atomically(path, self.model_dump_json(indent=2) + "\n", private=private)
 
     @classmethod
-    def _refusal(cls, source: str, error: ValidationError) -> BadInputError:
+    def _explain(cls, source: str, error: ValidationError) -> BadInputError:
         problems = error.errors(include_input=False)
         lines = [
             f"  {'.'.join(map(str, problem['loc'])) or 'the file'}: "

@@ -1,4 +1,4 @@
-"""What the seam does to the client, and what it makes of the client's failures."""
+"""What Hub calls do to the client's settings, and how they report its failures."""
 
 import os
 import re

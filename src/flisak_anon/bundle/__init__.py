@@ -1,1 +1,1 @@
-"""Recipes, manifests, weight files and pinned downloads."""
+"""The file formats of a bundle: its recipe, manifest, records and weights, and the model kinds."""

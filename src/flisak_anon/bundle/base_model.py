@@ -1,4 +1,4 @@
-"""A recipe's base: which of its files count, and whether a folder really held the pinned one."""
+"""The base model that a recipe starts from: fetching it, and checking a local copy of it."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -20,7 +20,7 @@ def pinned_base(base: Base | BaseRecord) -> ModelReference:
 
 
 def base_weight_files(names: Collection[str]) -> list[str]:
-    """Choose the weights whose keys a drop-in keeps: the pickle, if the base has one.
+    """Choose the weight file that a drop-in takes its tensor names from: the pickle, if any.
 
     The Hub's converter adds a safetensors file to old repositories, and may drop their buffers.
     """
@@ -50,8 +50,8 @@ def require_base_folder(folder: Path) -> Path:
     return folder
 
 
-def unproven_base_files(base: BaseRecord) -> list[str]:
-    """Return the files, read from a stand-in folder, that the pinned base does not have as such.
+def mismatched_base_files(base: BaseRecord) -> list[str]:
+    """Return the files read from a `--base` folder that differ from the pinned base on the Hub.
 
     A bundle may go to the real Hub only if there are none. No weights are downloaded.
     """
@@ -60,7 +60,7 @@ def unproven_base_files(base: BaseRecord) -> list[str]:
     pinned = pinned_base(base)
     tree = available_files(pinned)
 
-    def is_proven(name: str) -> bool:
+    def is_in_pinned_base(name: str) -> bool:
         listed, read = tree.get(name), base.files[name]
         if listed is None or listed.size != read.size:
             return False
@@ -69,5 +69,9 @@ def unproven_base_files(base: BaseRecord) -> list[str]:
         folder = download_files(pinned, {name: listed})
         return describe_file(folder / name) == read
 
-    # A record of no files proves nothing.
-    return [name for name in base.files if not is_proven(name)] if base.files else [layout.CONFIG]
+    # A manifest that lists no files of the base gives no evidence, so it must not pass.
+    return (
+        [name for name in base.files if not is_in_pinned_base(name)]
+        if base.files
+        else [layout.CONFIG]
+    )

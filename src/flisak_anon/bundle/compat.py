@@ -6,8 +6,8 @@ from flisak_anon.resources import shipped
 from flisak_anon.stored import Strict
 
 RESULT_FILE = "compat.json"
-# `stopped` is the window assert refusing to go on, which is right for a tokenizer that loses text.
-Outcome = Literal["works", "stopped", "failed"]
+# `stopped` means that the snippet's assert failed, as it should under a tokenizer that loses text.
+SnippetOutcome = Literal["works", "stopped", "failed"]
 
 
 class Trial(Strict):
@@ -15,9 +15,9 @@ class Trial(Strict):
 
     name: str
     versions: dict[str, str]
-    expected: Outcome
-    snippet: Outcome
-    # Whether each weight file loaded alone and whole, and gave the reference's logits.
+    expected: SnippetOutcome
+    snippet: SnippetOutcome
+    # Whether each weight file loaded alone and whole, and gave the expected logits.
     weight_files: dict[str, bool]
     detail: str = ""
 

@@ -7,8 +7,6 @@ from flisak_anon.bundle.recipe.data import Sha256
 from flisak_anon.bundle.run_record import CorpusSummary, DataUsed, Hardware
 from flisak_anon.stored import Strict, added_key
 
-RECORD_FILE = "compression.json"
-
 
 class Teacher(Strict):
     """The model that was compressed."""
@@ -20,7 +18,7 @@ class Teacher(Strict):
 
 
 class Student(Strict):
-    """One seed's run. `loss` is the mean of its last tenth."""
+    """The student trained from one seed. `loss` is the mean over the last tenth of its steps."""
 
     seed: int
     steps: int
@@ -30,7 +28,7 @@ class Student(Strict):
 
 
 class Speed(Strict):
-    """Whole pipelines on the same texts, one text at a time, interleaved."""
+    """The times of the reference pipeline and of the student, which took turns on each text."""
 
     data: str
     characters: int

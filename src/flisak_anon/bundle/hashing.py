@@ -21,7 +21,7 @@ class FileEntry(Strict):
 
 
 def file_sha256(path: Path) -> str:
-    """Return the sha256 of a file, which is read in pieces."""
+    """Return the sha256 of a file, which is read in chunks."""
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 

@@ -1,6 +1,6 @@
-"""The kinds of model that can be released, each with everything that sets it apart.
+"""The kinds of model that can be released, each with its files, its runtime and its checks.
 
-No other module compares a recipe's `kind` with a name: it asks the kind's definition.
+Other modules read these definitions, and never compare a recipe's `kind` with a name.
 """
 
 from collections.abc import Collection, Mapping
@@ -45,6 +45,7 @@ class ModelKind:
     runtime: Runtime
     # None for a transformers model, whose weights are torch tensors known by their digest.
     graph: Graph | None
+    # How the model relates to its base.
     # replaced: the model keeps the base's configuration, labels and tensor names.
     # extended: it has the base's encoder under a classifier of its own.
     # credited: no file of the base is read, and the recipe may name no base.

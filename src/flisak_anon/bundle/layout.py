@@ -9,7 +9,8 @@ from pathlib import Path
 MANIFEST = "release.json"
 SIGNATURE = "model.sig"
 WITHDRAWN = "withdrawn.json"
-# The manifest cannot hold its own hash, nor that of its signature. The others are the repository's.
+# The manifest cannot hold its own hash, nor that of its signature. The other two files belong to
+# the repository, and not to any one release.
 OUTSIDE_MANIFEST = frozenset({MANIFEST, SIGNATURE, WITHDRAWN, ".gitattributes"})
 
 CARD = "README.md"
@@ -45,12 +46,12 @@ TOKENIZER_FILES = (
 )  # fmt: skip
 
 _LONGEST_PATH = 1000
-# A backslash or a colon, which Windows reads as a path, and control characters.
+# A backslash or a colon, which Windows reads as a path (..\x, C:x), and control characters.
 _UNSAFE_CHARACTER = re.compile(r"[\\:\x00-\x1f\x7f]")
 
 
 def entry_files(names: Collection[str]) -> list[str]:
-    """Return those of `names` that are a weight file or an index of shards, preferred first."""
+    """Return the weight files and shard indexes among `names`, in the order that loaders try."""
     return [name for name in WEIGHT_FILES if name in names]
 
 

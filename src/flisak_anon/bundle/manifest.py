@@ -9,7 +9,7 @@ from flisak_anon.bundle.compat import Compatibility
 from flisak_anon.bundle.hashing import FileEntry, WeightsIdentity, describe_files
 from flisak_anon.bundle.layout import MANIFEST, OUTSIDE_MANIFEST, PICKLED, list_files
 from flisak_anon.bundle.recipe.data import CommitId, Sha256
-from flisak_anon.bundle.recipe.schema import Recipe, Repository, SafePath
+from flisak_anon.bundle.recipe.schema import Recipe, RepositoryName, SafePath
 from flisak_anon.bundle.withdrawals import Withdrawal
 from flisak_anon.errors import BadInputError
 from flisak_anon.stored import Strict, added_key
@@ -23,9 +23,9 @@ class BaseRecord(Strict):
     """The base, where its files came from, and the ones that were read."""
 
     # Both are absent if the recipe names no base.
-    repository: Repository | None = None
+    repository: RepositoryName | None = None
     revision: CommitId | None = None
-    # A `folder` stood in for the pinned base; `unused` means that no file of it was needed.
+    # `folder` means a local folder given with --base, and `unused` that no file was needed.
     source: Literal["hub", "folder", "unused"]
     files: dict[SafePath, FileEntry] = Field(default_factory=dict)
     inherited: tuple[SafePath, ...] = ()
@@ -34,13 +34,14 @@ class BaseRecord(Strict):
 
 
 class Manifest(Strict):
-    """All that is needed to check a bundle. It holds no clock and no local path."""
+    """All that is needed to check a bundle. It holds no timestamp and no local path."""
 
     format_version: Literal[1] = 1
     files: dict[SafePath, FileEntry]
     # Absent for an ONNX model, which is known by its file's hash.
     tensor_digest: Sha256 | None = None
     base: BaseRecord
+    # The gates that were missed, and that the maintainer accepted by name.
     accepted_misses: tuple[str, ...] = ()
     # Published safetensors files that were kept byte for byte, though their header has no `format`.
     kept_without_format: tuple[SafePath, ...] = added_key(())

@@ -61,6 +61,7 @@ def read_vocabulary(folder: Path) -> dict[str, int] | None:
     pieces: Any
     if (path := folder / layout.TOKENIZER).is_file():
         match read_json_object(path).get("model"):
+            # A Unigram model lists [piece, score] pairs. Other models map each piece to its id.
             case {"vocab": list(scored)} if all(isinstance(row, list) and row for row in scored):
                 pieces = {str(row[0]): number for number, row in enumerate(scored)}
             case {"vocab": pieces}:

@@ -9,7 +9,6 @@ from pydantic import Field
 
 from flisak_anon.stored import Strict
 
-PARITY_FILE = "parity.json"
 # Rounding to int8 moves a few undecided tokens far, so the bound is on the mean over tokens.
 INT8_TOLERANCE = 0.03
 
@@ -30,7 +29,7 @@ class Parity(Strict):
 
 
 @dataclass(frozen=True)
-class Agreement:
+class OnnxAgreement:
     """How far an ONNX file is from torch, on the worst probe."""
 
     largest_logit_difference: float
@@ -38,7 +37,7 @@ class Agreement:
     moved_probability: float
 
 
-def measure_agreement(onnx_file: Path, parity: Parity) -> Agreement:
+def measure_agreement(onnx_file: Path, parity: Parity) -> OnnxAgreement:
     """Run every probe through onnxruntime, and compare."""
     from onnxruntime import InferenceSession
 
@@ -51,7 +50,7 @@ def measure_agreement(onnx_file: Path, parity: Parity) -> Agreement:
         differences.append(np.abs(served - expected).max())
         moved.append(moved_probability(served, expected))
     # numpy's max keeps a NaN, where Python's would drop it.
-    return Agreement(float(np.max(differences)), float(np.max(moved)))
+    return OnnxAgreement(float(np.max(differences)), float(np.max(moved)))
 
 
 def moved_probability(served: np.ndarray, expected: np.ndarray) -> float:

@@ -20,7 +20,7 @@ class DataUsed(Strict):
 
 
 class CorpusSummary(Strict):
-    """One epoch's texts. `sha256` is over all of them, as JSON Lines, before the pattern stage."""
+    """One epoch's texts. `sha256` is over all of them, as unmasked JSON Lines."""
 
     sha256: Sha256
     texts: int

@@ -20,7 +20,7 @@ from flisak_anon.cli import (
     training,
 )
 from flisak_anon.errors import BadInputError, FlisakError
-from flisak_anon.hub.calls import as_our_command
+from flisak_anon.hub.calls import command_line_mode
 from flisak_anon.progress import printable
 from flisak_anon.resources import shipped
 
@@ -74,7 +74,7 @@ def _options(
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. This is the one place where an error becomes a message and an exit status."""
     try:
-        with as_our_command():
+        with command_line_mode():
             app(arguments, prog_name="flisak-anon")
     except FlisakError as error:
         _stop(error)
@@ -87,7 +87,7 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _stop(error: FlisakError) -> None:
-    # A message may quote a stranger's file, whose control characters would drive the terminal.
+    # A message may quote a stranger's file, whose control characters the terminal would obey.
     text = "\n".join(map(printable, str(error).split("\n")))
     print(f"Error: {text}", file=sys.stderr)
     sys.exit(error.exit_status)

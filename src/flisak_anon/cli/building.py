@@ -21,7 +21,7 @@ def assemble(
         Path, typer.Option(metavar="BUNDLE", help="A new folder, or a bundle to replace.")
     ],
     base: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="A folder that stands in for the base.")
+        Path | None, typer.Option(metavar="DIR", help="A local folder to use as the base.")
     ] = None,
     version: Annotated[
         str | None, typer.Option(help="The version to give the bundle, if not the recipe's.")
@@ -62,7 +62,7 @@ def card(
 def verify(
     bundle: Annotated[Path, typer.Argument(help="The folder that `assemble` wrote.")],
     base: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="A folder that stands in for the base.")
+        Path | None, typer.Option(metavar="DIR", help="A local folder to use as the base.")
     ] = None,
     quick: Annotated[
         bool, typer.Option("--quick", help="Run only the checks that need no torch.")

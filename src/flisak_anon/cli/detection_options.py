@@ -11,10 +11,10 @@ def option(metavar: str, text: str, *names: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=text, show_default=False)
 
 
-Threshold = Annotated[float | None, option("0..1", "The least score of a name. Lower hides more.")]
+Threshold = Annotated[float | None, option("0..1", "The score a name needs. Lower hides more.")]
 AlwaysHide = Annotated[list[str] | None, option("TERM", "Hide this too. Repeatable.")]
 NeverHide = Annotated[list[str] | None, option("TERM", "Leave this. Repeatable.")]
-TermsFile = Annotated[Path | None, option("FILE", "Such terms, one a line.")]
+TermsFile = Annotated[Path | None, option("FILE", "Read such terms from a file, one a line.")]
 Pattern = Annotated[
     list[str] | None, option("KIND=REGEX", "Hide what this matches, as KIND. Repeatable.")
 ]

@@ -54,7 +54,10 @@ Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Print no summary.")]
 
 
 def encoding_setting(flag: str | None) -> str:
-    """Return `Settings.encoding` for an --encoding. One that is named is never second-guessed."""
+    """Return `Settings.encoding` for an --encoding, which turns detection off.
+
+    In `Settings`, utf-8-sig means "detect it", so that name becomes plain utf-8 here.
+    """
     return ANY_ENCODING if flag is None else "utf-8" if flag == ANY_ENCODING else flag
 
 
@@ -82,5 +85,5 @@ def finish(summary: "Summary", verb: str, *, quiet: bool, is_batch: bool) -> Non
     if summary.failures:
         raise BadInputError(
             f"{len(summary.failures):,} of the files gave no output.",
-            "They are listed above, under their masked names. Put them right and run this again.",
+            "They are listed above, under their masked names. Correct them and run this again.",
         )

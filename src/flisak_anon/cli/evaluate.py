@@ -37,15 +37,15 @@ def evaluate(
         str | None, _option("NAME", "Use a recipe's settings and gates; without --data, its sets.")
     ] = None,
     baseline: Annotated[str | None, _option("M", "The base, to measure beside the model.")] = None,
-    previous: Annotated[str | None, _option("M", "The previous release, likewise.")] = None,
-    variant: Annotated[list[str] | None, _option("NAME=M", "Any other model, likewise.")] = None,
+    previous: Annotated[str | None, _option("M", "The previous release, to measure too.")] = None,
+    variant: Annotated[list[str] | None, _option("NAME=M", "Any other model to measure.")] = None,
     mode: Annotated[
         _Mode | None, typer.Option(help="The pipeline. [default: the recipe's or bundle's]")
     ] = None,
     threshold: Annotated[float | None, _option("SCORE", "The score that a name needs.")] = None,
     batch_size: Annotated[int | None, _option("N", "Windows read at a time.")] = None,
     documents: Annotated[
-        list[str] | None, _option("[NAME=]PREFIX", "Keep the documents whose id starts so.")
+        list[str] | None, _option("[NAME=]PREFIX", "Keep the documents with this id prefix.")
     ] = None,
     language: Annotated[
         list[str] | None, _option("[NAME=]CODE", "The language of texts that do not say.")

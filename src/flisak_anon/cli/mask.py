@@ -29,7 +29,7 @@ def mask(
     encoding: shared.Encoding = None,
     mapping: Annotated[
         Path | None,
-        option("FILE", "Keep the originals here, for `restore`. An existing one is carried on."),
+        option("FILE", "Keep the originals here, for `restore`. An existing one is extended."),
     ] = None,
     review: Annotated[
         Path | None, option("FILE", "Write an HTML page for checking. It holds the originals.")
@@ -125,5 +125,5 @@ def _loader(model: str | None, **choices: Any) -> Callable[[], "Anonymiser"]:
     from flisak_anon.masking.anonymiser import Anonymiser
 
     if model and Path(model).is_dir():
-        model = str(Path(model).resolve())  # A cluster's workers stand in other folders.
+        model = str(Path(model).resolve())  # Workers have other working folders.
     return partial(Anonymiser.load, model, **choices)

@@ -38,7 +38,7 @@ def release(
     ] = None,
     repo: Repo = None,
     base: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="A folder that stands in for the base.")
+        Path | None, typer.Option(metavar="DIR", help="A local folder to use as the base.")
     ] = None,
     hub: HubOption = HubChoice.REAL,
     private: Private = False,
@@ -53,7 +53,7 @@ def release(
         ),
     ] = None,
 ) -> None:
-    """Do every step that is still due, from weights to a verified, tagged revision."""
+    """Assemble, evaluate, verify and publish a model. Finished steps are skipped."""
     from flisak_anon.bundle.recipe import load_recipe, with_changes
     from flisak_anon.release import pipeline
     from flisak_anon.release.steps.options import ReleaseOptions
@@ -63,7 +63,7 @@ def release(
     options = ReleaseOptions(
         recipe=chosen.model_copy(update={"private": private or chosen.private}),
         recipe_argument=recipe,
-        home=as_written.repository,
+        recipe_repository=as_written.repository,
         checkpoint=checkpoint,
         same_weights=same_weights,
         base=base,
@@ -81,7 +81,7 @@ def publish(
     bundle: Annotated[Path, typer.Argument(help="A bundle that has its card.")],
     hub: HubOption = HubChoice.REAL,
     base: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="The folder that stood in for the base.")
+        Path | None, typer.Option(metavar="DIR", help="The --base that it was assembled with.")
     ] = None,
     private: Private = False,
     pull_request: PullRequest = False,

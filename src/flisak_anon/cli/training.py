@@ -10,7 +10,7 @@ import typer
 if TYPE_CHECKING:
     from flisak_anon.bundle.recipe import Recipe
 
-Base = Annotated[Path | None, typer.Option(help="A folder that stands in for the pinned base.")]
+Base = Annotated[Path | None, typer.Option(help="A local folder to use as the base.")]
 Out = Annotated[Path | None, typer.Option(help="The run's folder. Default: one in your cache.")]
 Restart = Annotated[bool, typer.Option("--restart", help="Delete the run there, and start again.")]
 

@@ -1,1 +1,1 @@
-"""The one seam to the Hub, and a Hub that runs on this machine."""
+"""The only code that talks to the Hugging Face Hub, and an imitation of it that runs locally."""

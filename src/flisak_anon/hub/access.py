@@ -32,7 +32,7 @@ def require_token(repository: Repository) -> None:
 def require_write_access(repository: Repository, *, exists: bool, proposing: bool = False) -> None:
     """Stop unless the token may commit to the repository, create it, or open a pull request."""
     if not exists:
-        # `create_repo(exist_ok=True)` is no test: it passes for anyone who can read.
+        # `create_repo(exist_ok=True)` would prove nothing, since it succeeds for any reader.
         account, owner = _account(repository), repository.name.partition("/")[0]
         obstacle = _obstacle_to_writing(account, owner) or _obstacle_to_creating(account, owner)
         if obstacle and not repository.hub.is_local:

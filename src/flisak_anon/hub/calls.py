@@ -1,6 +1,6 @@
 """Making a call through the Hub client, whose settings are shared by the whole process.
 
-Only our own commands change those settings. A program that uses this package as a library keeps
+Only the command line changes those settings. A program that uses this package as a library keeps
 its HTTP client, its timeouts and its offline mode as it set them.
 """
 
@@ -16,25 +16,25 @@ LOOPBACK = "127.0.0.1"
 _DEFAULT_TIMEOUT_SECONDS = 120.0
 _LONGEST_PAUSE_SECONDS = 8.0
 
-_in_our_command = False
+_is_command_line = False
 
 
 @contextmanager
-def as_our_command() -> Iterator[None]:
-    """Let Hub calls set up the client as a command needs it. Nothing is imported until then."""
-    global _in_our_command
-    before, _in_our_command = _in_our_command, True
+def command_line_mode() -> Iterator[None]:
+    """Allow Hub calls in this block to change the client's timeouts, proxy and offline mode."""
+    global _is_command_line
+    before, _is_command_line = _is_command_line, True
     try:
         yield
     finally:
-        _in_our_command = before
+        _is_command_line = before
 
 
 @contextmanager
 def hub_call(action: str, *, local: bool = False) -> Iterator[None]:
     """Run calls of the client, to the local hub if `local`. Failures read "Could not `action`"."""
     with ExitStack() as settings:
-        if _in_our_command:
+        if _is_command_line:
             settings.enter_context(_environment(_xet_timeouts()))
             _install_timeouts()
             if local:
@@ -56,7 +56,7 @@ def loopback_without_proxy() -> Iterator[None]:
 
     exempt = os.environ.get("no_proxy") or os.environ.get("NO_PROXY", "")
     has_proxy = any(name.lower() in ("http_proxy", "all_proxy") for name in os.environ)
-    if not (_in_our_command and has_proxy) or exempt == "*":
+    if not (_is_command_line and has_proxy) or exempt == "*":
         yield
         return
     with _environment({"no_proxy": f"{exempt},{LOOPBACK}".lstrip(",")}):
@@ -76,7 +76,7 @@ def _chosen_timeout() -> float | None:
     raise BadInputError(f"{TIMEOUT_VARIABLE} is not a number of seconds.", "Correct or unset it.")
 
 
-def _limit_waiting(request: Any) -> None:
+def _set_timeouts(request: Any) -> None:
     # Set on each request, since many of the client's calls pass `timeout=None` explicitly.
     limit, asked = _chosen_timeout(), request.extensions.get("timeout", {})
     request.extensions["timeout"] = {
@@ -90,8 +90,8 @@ def _install_timeouts() -> None:
 
     session = get_session()
     hooks = session.event_hooks
-    if _limit_waiting not in hooks["request"]:
-        ours = {**hooks, "request": [_limit_waiting, *hooks["request"]]}
+    if _set_timeouts not in hooks["request"]:
+        ours = {**hooks, "request": [_set_timeouts, *hooks["request"]]}
         # A factory, because the client throws its session away after a failure to connect.
         set_client_factory(
             lambda: type(session)(event_hooks=ours, follow_redirects=True, timeout=None)

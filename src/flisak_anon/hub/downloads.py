@@ -79,7 +79,8 @@ def download_files(
     """
     repository = pinned.on(hub)
     # A rehearsal's files must not turn up under a real repository's name in the user's own cache.
-    cache = cache_folder() / "other-hubs" if repository.hub.is_local else None
+    is_usual_hub = not repository.hub.is_local and repository.hub.endpoint == real_hub().endpoint
+    cache = None if is_usual_hub else cache_folder() / "other-hubs"
 
     def download(name: str, *, afresh: bool) -> Path:
         with repository.hub.call(f"download {name} from {pinned}"):
@@ -95,7 +96,7 @@ def download_files(
         if not listed.matches(path):
             can_fetch = repository.hub.is_local or not is_offline_mode()
             if not (can_fetch and listed.matches(download(name, afresh=True))):
-                raise ChangedDownloadError(f"{name} from {pinned}")
+                raise ChangedDownloadError.of(f"{name} from {pinned}")
         folders.append(path.parents[name.count("/")])
     return folders[0]
 

@@ -69,7 +69,7 @@ def translate(action: str, error: Exception) -> FlisakError | None:
         reason, remedy = "the Hub's reply could not be read", _TRY_LATER
     elif "ConnectError" in types:
         reason, remedy = "the Hub cannot be reached", _CONNECT
-    elif type(error) in (ConnectionError, TimeoutError) and _has_no_number(error):
+    elif type(error) in (ConnectionError, TimeoutError) and _lacks_errno(error):
         reason = "the transfer failed or did not answer in time (Xet storage)"
         remedy = f"{_WAIT_LONGER} Where Xet is blocked, HF_HUB_DISABLE_XET=1 does without it."
     elif _is_transfer_failure(chain):
@@ -104,12 +104,12 @@ def _is_transfer_failure(chain: list[BaseException]) -> bool:
     return (
         any(type(link).__module__.startswith(_CLIENT_PACKAGES) for link in chain)
         or type(chain[0]) is RuntimeError
-        or _has_no_number(chain[0])
+        or _lacks_errno(chain[0])
     )
 
 
-def _has_no_number(error: BaseException) -> bool:
-    # An OSError that has one, such as a full disk, is this machine's trouble.
+def _lacks_errno(error: BaseException) -> bool:
+    # An OSError with an errno, such as a full disk, is a local failure and not the Hub's.
     return isinstance(error, OSError) and error.errno is None
 
 

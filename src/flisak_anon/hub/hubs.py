@@ -13,8 +13,8 @@ from flisak_anon.hub.errors import HubError
 from flisak_anon.resources import build_folder
 
 LOCAL_OWNER = "local/"
-# Told to send no token, the client still sends the saved one with its LFS requests. Only an
-# explicit token keeps that one at home.
+# Told to send no token, the client still sends the user's saved one with its LFS requests. Giving
+# it this dummy token is the only way to prevent that.
 LOCAL_TOKEN = "local-hub-needs-no-token"
 # Trusted publishing: the client trades a CI job's identity for a token to this one repository.
 OIDC_VARIABLE = "HF_OIDC_RESOURCE"
@@ -27,6 +27,8 @@ class Hub:
     endpoint: str = field(repr=False)
     is_local: bool = False
     sends_token: bool = True
+    # Sent instead of the user's saved token.
+    given_token: str | None = field(default=None, repr=False)
 
     @property
     def name(self) -> str:
@@ -50,6 +52,8 @@ class Hub:
 
         if self.is_local:
             return LOCAL_TOKEN
+        if self.given_token:
+            return self.given_token
         trusted_for = os.environ.get(OIDC_VARIABLE, "")
         is_for_another = "/" in trusted_for and trusted_for.lower() != repository.lower()
         if is_for_another or not self.sends_token:
@@ -76,7 +80,7 @@ class Hub:
 def real_hub(*, only_downloading: bool = False) -> Hub:
     """Return the Hub, or what `HF_ENDPOINT` names.
 
-    A mere download follows the user's HF_HUB_DISABLE_IMPLICIT_TOKEN, as the client's own would.
+    A download follows the user's HF_HUB_DISABLE_IMPLICIT_TOKEN, as the client's own would.
     """
     from huggingface_hub import constants
 
@@ -102,7 +106,7 @@ def open_hub(*, local: bool) -> Iterator[Hub]:
         yield Hub(address, is_local=True)
 
 
-def require_fitting_hub(repository: str, *, local: bool) -> None:
-    """Keep a repository under `local/` off the real Hub, where that name is a stranger's."""
+def require_allowed_hub(repository: str, *, local: bool) -> None:
+    """Keep a repository under `local/` off the real Hub, where someone else owns that name."""
     if not local and repository.lower().startswith(LOCAL_OWNER):
         raise BadInputError(f"{repository} belongs on the local hub only.", "Add --hub local.")

@@ -1,12 +1,12 @@
 """Reading a repository on a hub. Nothing here uses a cache, so each answer is the hub's own."""
 
 import hashlib
-import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from huggingface_hub import HfApi, RepoFile, hf_hub_url
 from huggingface_hub.errors import RepositoryNotFoundError, RevisionNotFoundError
@@ -28,8 +28,10 @@ COMMIT_ID = re.compile(r"[0-9a-f]{40}")
 class ChangedDownloadError(CheckFailedError):
     """A hub served other bytes than its tree lists."""
 
-    def __init__(self, file: str) -> None:
-        super().__init__(
+    @classmethod
+    def of(cls, file: str) -> Self:
+        """Return the error for a file, which is described by its name and its revision."""
+        return cls(
             f"{file} does not have the hash that the Hub lists for it.",
             "Try again; if it stays so, the stored file is damaged: tell its owner.",
         )
@@ -43,17 +45,24 @@ class RemoteFile:
     blob_id: str
     sha256: str | None
 
-    def matches(self, content: Path | bytes) -> bool:
-        """Tell whether a local file, or some bytes, are this file."""
-        size = len(content) if isinstance(content, bytes) else content.stat().st_size
-        if size != self.size:
+    def matches(self, path: Path) -> bool:
+        """Tell whether a local file has this file's bytes."""
+        if path.stat().st_size != self.size:
             return False
+        with path.open("rb") as stream:
+            return self._has_hash_of(iter(partial(stream.read, 2**20), b""))
+
+    def matches_bytes(self, content: bytes) -> bool:
+        """Tell whether these are this file's bytes."""
+        return len(content) == self.size and self._has_hash_of([content])
+
+    def _has_hash_of(self, chunks: Iterable[bytes]) -> bool:
         digest = hashlib.sha256()
         if self.sha256 is None:
-            digest = hashlib.sha1(b"blob %d\0" % size, usedforsecurity=False)
-        with io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as stream:
-            found = hashlib.file_digest(stream, lambda: digest).hexdigest()
-        return found == (self.sha256 or self.blob_id)
+            digest = hashlib.sha1(b"blob %d\0" % self.size, usedforsecurity=False)
+        for chunk in chunks:
+            digest.update(chunk)
+        return digest.hexdigest() == (self.sha256 or self.blob_id)
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,8 +172,8 @@ class Repository:
                 "No release has such a file: check that it is the right repository.",
             )
         content = b"".join(self.stream(revision, name))
-        if not listed.matches(content):
-            raise ChangedDownloadError(file)
+        if not listed.matches_bytes(content):
+            raise ChangedDownloadError.of(file)
         return content
 
     def served_sha256(
@@ -172,9 +181,9 @@ class Repository:
     ) -> str:
         """Hash the bytes that the hub serves for a file, without keeping them."""
         digest = hashlib.sha256()
-        for piece in self.stream(revision, name):
-            digest.update(piece)
-            advance(len(piece))
+        for chunk in self.stream(revision, name):
+            digest.update(chunk)
+            advance(len(chunk))
         return digest.hexdigest()
 
     def stream(self, revision: Revision, name: str) -> Iterator[bytes]:
@@ -186,8 +195,8 @@ class Repository:
             http_stream_backoff("GET", url, headers=build_hf_headers(token=self.token)) as reply,
         ):
             hf_raise_for_status(reply)
-            for piece in reply.iter_bytes(2**20):
-                yield piece
-                left -= len(piece)
+            for chunk in reply.iter_bytes(2**20):
+                yield chunk
+                left -= len(chunk)
                 if left < 0:
                     return

@@ -49,7 +49,7 @@ class CommitDraft:
 
 def validate_card(repository: Repository, card: str) -> None:
     """Ask the hub whether it would accept a card's metadata. This changes nothing."""
-    # The client's public way to ask ignores HF_ENDPOINT, and otherwise it asks only in a commit.
+    # The client's `RepoCard.validate` ignores HF_ENDPOINT, so the request is made directly.
     with repository.hub.call("check the card's metadata"):
         reply = get_session().post(
             f"{repository.hub.endpoint}/api/validate-yaml",
@@ -150,7 +150,7 @@ def _writing(repository: Repository, action: str) -> Iterator[None]:
         try:
             yield
         except ValueError as error:
-            # The client has no types for these two refusals, whose text is the hub's reason.
+            # The client raises a plain ValueError for these two refusals, with the hub's reason.
             opening, _, reason = str(error).partition("\n")
             if opening.startswith("Invalid metadata"):
                 raise _invalid_card(reason) from None

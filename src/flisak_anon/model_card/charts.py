@@ -60,7 +60,7 @@ def learning_curve(record: RunRecord) -> str | None:
 
 
 def _recall_text(recall: float) -> str:
-    # A third decimal would be invented for a rate that was reported with two.
+    # A rate that was reported with two decimals must not be shown with three.
     return f"{recall:.2f}" if recall == round(recall, 2) else score(recall)
 
 
@@ -85,7 +85,7 @@ def round_ticks(low: float, high: float) -> list[float]:
     """Return two to six round numbers that enclose a range."""
     if high - low < 1e-6:
         low, high = min(0, low), high or 1
-    # Read from the printed number, since log10 may differ in its last bit between platforms.
+    # The exponent is read from text, since log10 may differ in its last bit between platforms.
     exponent = f"{(high - low) / 4:e}".partition("e")[2]
     steps = (float(f"{digit}e{exponent}") for digit in (1, 2, 5, 10))
     step = next((step for step in steps if (high - low) / step <= 4.001), 1.0)

@@ -1,4 +1,4 @@
-"""What a release must not keep quiet about: a missed gate, and a regression."""
+"""Finding the missed gates and the regressions, of which the card and the preview must warn."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ SPEED_UP = "speed-up"
 
 _LARGE_F1_DROP = 0.02
 _LARGE_LEAK_RISE = 0.01
-# A good model's leak can double within a point. Under this rise, that is a name or two.
+# A doubled leak rate also counts, but only if it rose by this much. Less is only a name or two.
 _NOTICEABLE_LEAK_RISE = 0.0025
 
 

@@ -1,4 +1,4 @@
-"""Keeping a recipe's or a corpus's words as text wherever they land in Markdown."""
+"""Escaping, so that text from a recipe or a corpus is never read as Markdown."""
 
 import re
 from urllib.parse import quote

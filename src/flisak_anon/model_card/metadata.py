@@ -40,7 +40,7 @@ def render_metadata(recipe: Recipe, evaluation: Evaluation | None = None) -> str
         metadata["model-index"] = [
             {"name": recipe.repository.partition("/")[2], "results": results}
         ]
-    # Escaping every line break keeps a value from ever holding a line of dashes.
+    # Every value stays on one line, so that none can hold the `---` that ends the metadata.
     return yaml.dump(
         {key: value for key, value in metadata.items() if value},
         Dumper=_OneLineDumper,
@@ -75,4 +75,5 @@ def _result(recipe: Recipe, evaluation: Evaluation, name: str) -> dict[str, Any]
 
 
 def _slug(name: str) -> str:
+    # "My own terms" becomes "My-own-terms".
     return "-".join(re.findall(r"[A-Za-z0-9.]+", name)) or "unnamed"

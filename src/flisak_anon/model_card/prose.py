@@ -39,7 +39,7 @@ _BLOCK_OF_HEADING = {
 }
 # A first- or second-level heading: "## Limits".
 _HEADING = re.compile(r"(#{1,2}) +(.*)")
-# Keeps a file of the recipe's, which may well be called card.md.j2, apart from the shipped ones.
+# The recipe's own template may also be called card.md.j2. This prefix keeps the two apart.
 _OWN = "own:"
 
 
@@ -52,7 +52,7 @@ def require_usable_card(recipe: Recipe) -> None:
     for name, source in recipe.card_files.items():
         if not name.endswith(".j2"):
             continue
-        with _blaming(name):
+        with _reporting_errors_in(name):
             tree = own.parse(source)
             own.compile(source)
             for other in filter(None, meta.find_referenced_templates(tree)):
@@ -95,12 +95,12 @@ def write_own_prose(recipe: Recipe, values: Mapping[str, Any]) -> dict[str, str]
     name = _entry(recipe)
     if not name.endswith(".j2"):
         return _split_by_headings(recipe.card_files[name])
-    with _blaming(name):
+    with _reporting_errors_in(name):
         template = _own_environment(recipe).get_template(_OWN + name)
         context = template.new_context(dict(values))
         whole = "".join(template.root_render_func(context))
         if "summary" not in context.blocks or len(context.blocks) == len(template.blocks):
-            return _split_by_headings(whole)  # It extends no card, so it is prose with variables.
+            return _split_by_headings(whole)  # It extends nothing, so it is plain Markdown.
         # Each block has a list of its definitions, which ends with the general card's.
         filled = {block: found[0] for block, found in context.blocks.items() if len(found) > 1}
         return {block: "".join(define(context)) for block, define in sorted(filled.items())}
@@ -134,7 +134,7 @@ def _own_environment(recipe: Recipe) -> Environment:
 
 
 @contextmanager
-def _blaming(name: str) -> Iterator[None]:
+def _reporting_errors_in(name: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # A template can raise anything that an expression can.

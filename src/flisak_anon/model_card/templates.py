@@ -39,7 +39,8 @@ def make_environment(language: str, environment_class: type[Environment]) -> Env
     made = environment_class(
         loader=FileSystemLoader(shipped("model_card")),
         undefined=StrictUndefined,
-        # In Markdown, `finalize` escapes; autoescape only marks what macros return as done.
+        # In Markdown, `finalize` does the escaping. Autoescape is on only so that what a macro
+        # returns is not escaped twice.
         autoescape=language in ("md", "svg"),
         finalize=markdown.text if language == "md" else None,
         trim_blocks=True,

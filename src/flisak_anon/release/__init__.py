@@ -1,1 +1,1 @@
-"""Assembling, publishing, withdrawing and auditing. `pipeline` is the order of a whole release."""
+"""Assembling, publishing, withdrawing and auditing. `pipeline` runs a whole release."""

@@ -22,10 +22,10 @@ from flisak_anon.hub.downloads import ModelReference
 from flisak_anon.hub.errors import HubError
 from flisak_anon.model_card.licences import render_licence_files
 from flisak_anon.progress import say
+from flisak_anon.release.assembling.copying import AssemblyInputs, AssemblyResult
 from flisak_anon.release.assembling.drop_in import assemble_drop_in
 from flisak_anon.release.assembling.graph import assemble_graph
 from flisak_anon.release.assembling.new_head import assemble_new_head
-from flisak_anon.release.assembling.parts import Assembled, Assembly
 
 
 def assemble(
@@ -39,9 +39,9 @@ def assemble(
 ) -> Manifest:
     """Write a bundle to `out`, which may be absent, empty or an earlier bundle.
 
-    `base` is a folder that stands in for the pinned base. If the recipe's version is pinned to
-    other weights, that is an error, unless the bundle may take the next version instead.
-    If the checkpoint's weight files are `published`, those that will do keep their bytes.
+    `base` is a local folder to use instead of the pinned base. If the recipe pins its version to
+    other weights, that is an error, unless `next_version_if_pinned` is set. `published` says that
+    the checkpoint is on a hub already, so its weight files are copied wherever that is possible.
     """
     reference = ModelReference.parse(checkpoint)
     out, kind = out.resolve(), recipe.model_kind
@@ -53,7 +53,7 @@ def assemble(
     say(f"Assembling {recipe.name} from {reference}")
     with atomic_folder(out) as folder:
         made = _assembler(kind)(
-            Assembly(recipe, weights.absolute(), base_folder, folder, published)
+            AssemblyInputs(recipe, weights.absolute(), base_folder, folder, published)
         )
         unhashed = set(layout.list_files(folder)) - made.hashed.keys()
         files = made.hashed | describe_files(folder, unhashed)
@@ -79,7 +79,7 @@ def assemble(
     return manifest
 
 
-def _assembler(kind: ModelKind) -> Callable[[Assembly], Assembled]:
+def _assembler(kind: ModelKind) -> Callable[[AssemblyInputs], AssemblyResult]:
     if kind.graph is not None:
         return assemble_graph
     return assemble_drop_in if kind.base == "replaced" else assemble_new_head
@@ -109,12 +109,12 @@ def _refuse_to_lose_files(out: Path, base: Path | None) -> None:
 
 
 def _find_base(
-    recipe: Recipe, stand_in: Path | None
+    recipe: Recipe, local_base: Path | None
 ) -> tuple[Path | None, Literal["hub", "folder", "unused"]]:
-    if recipe.model_kind.base == "credited" or (stand_in is None and not recipe.inherited):
+    if recipe.model_kind.base == "credited" or (local_base is None and not recipe.inherited):
         return None, "unused"
-    if stand_in is not None:
-        return require_base_folder(stand_in).absolute(), "folder"
+    if local_base is not None:
+        return require_base_folder(local_base).absolute(), "folder"
     pinned = pinned_base(recipe.required_base)
     say(f"Fetching the base, {pinned}")
     try:

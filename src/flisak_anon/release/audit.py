@@ -1,4 +1,4 @@
-"""An audit: fetch what is claimed about, then put it through the checks of `verify`."""
+"""Auditing a published model: download it, and put it through the checks of `verify`."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ from flisak_anon.release.auditing.metadata import check_metadata
 from flisak_anon.release.auditing.rebuilding import check_bytes
 from flisak_anon.release.auditing.served import ServedRevision, open_revision
 from flisak_anon.release.history import version_of_tag
-from flisak_anon.release.verifying import load_set_at_hand
+from flisak_anon.release.verifying import load_set_offline
 from flisak_anon.resources import shipped
 from flisak_anon.verify.context import Context
 from flisak_anon.verify.report import Check, Report
@@ -110,6 +110,7 @@ def _audit_served(options: AuditOptions, served: ServedRevision) -> Iterator[Che
     yield from check_lifecycle(served, manifest)
     yield from provenance.check_receipts(served, manifest, options.receipt)
 
+    # The owner's older files may stay in the repository, though no manifest lists them.
     excused = provenance.files_from_before(served, manifest) if manifest else set()
     if excused:
         detail = f"In the repository since before this release: {some_of(sorted(excused), 10)}."
@@ -145,7 +146,7 @@ def _claimed_files(
 def _claiming_recipe(
     options: AuditOptions, manifest: Manifest | None, tag: str | None
 ) -> Recipe | None:
-    """Return the auditor's recipe, for the version at hand, or else the manifest's."""
+    """Return the auditor's recipe, set to the audited version, or else the manifest's."""
     if options.recipe is None:
         return manifest.recipe if manifest else None
     return with_changes(options.recipe, version=manifest.recipe.version if manifest else tag)
@@ -157,9 +158,9 @@ def _claimed_base(
     if options.base is not None:
         return ModelReference.parse(options.base)
     source = manifest.base.source if manifest else "hub"
-    # Off the local hub, a folder that stood in for the base claims to have been the pinned one.
     if recipe is None or recipe.model_kind.base == "credited" or source == "unused":
         return None
+    # A rehearsal may use any folder as its base. A real release must have used the pinned one.
     return None if source == "folder" and is_rehearsal else pinned_base(recipe.required_base)
 
 
@@ -191,7 +192,7 @@ def _check_files(
         base=base,
         public_key=options.public_key,
         unfetched=unfetched,
-        load_set=load_set_at_hand,
+        load_set=load_set_offline,
     )
     report = run_checks(context)
     yield from report.checks

@@ -47,7 +47,8 @@ class ReleaseHistory:
     head: Revision | None = None
     tagged: tuple[str, ...] = ()
     withdrawn: tuple[Withdrawal, ...] = ()
-    # Of the release that `main` serves. One with no manifest is known only by a recipe's pins.
+    # These describe the release that `main` serves. One that was uploaded by hand has no manifest,
+    # and is recognised by the hashes that a recipe pins.
     manifest: Manifest | None = None
     recipe_name: str | None = None
     version: str | None = None
@@ -89,12 +90,9 @@ class ReleaseHistory:
         if self.recipe_name not in (None, recipe.name):
             return
         for older in sorted({*self.versions, *recipe.pins}, key=version_order, reverse=True):
-            is_candidate = version_order(older) < version_order(version)
-            if (
-                is_candidate
-                and not self.withdrawal_of(older)
-                and (found := self.find(older, recipe))
-            ):
+            if version_order(older) >= version_order(version) or self.withdrawal_of(older):
+                continue
+            if found := self.find(older, recipe):
                 yield found
 
 

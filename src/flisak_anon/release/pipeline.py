@@ -1,4 +1,4 @@
-"""The order of a release. What can refuse quickly is asked before what takes long."""
+"""The steps of a release, in order. The quick checks come first, so that a mistake costs little."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 from flisak_anon.bundle.base_model import require_base_folder
 from flisak_anon.bundle.recipe import with_changes
 from flisak_anon.errors import BadInputError
-from flisak_anon.hub.hubs import open_hub, require_fitting_hub
+from flisak_anon.hub.hubs import open_hub, require_allowed_hub
 from flisak_anon.hub.repository import Repository
 from flisak_anon.progress import say
 from flisak_anon.release.history import (
@@ -25,10 +25,10 @@ from flisak_anon.release.steps.options import ReleaseOptions
 
 
 def release(options: ReleaseOptions) -> Iterator[str]:
-    """Do every step that is due, yielding each result as soon as there is one."""
+    """Do every unfinished step, yielding each result as soon as there is one."""
     if options.same_weights and options.checkpoint:
         raise BadInputError("--same-weights and --checkpoint both name the weights.", "Give one.")
-    require_fitting_hub(options.recipe.repository, local=options.local)
+    require_allowed_hub(options.recipe.repository, local=options.local)
     with open_hub(local=options.local) as hub:
         repository = Repository(hub, options.recipe.repository)
         check_access(repository, dry_run=options.dry_run, proposing=options.pull_request)
@@ -88,7 +88,7 @@ def _check_early(options: ReleaseOptions, history: ReleaseHistory) -> None:
 def _as_first_published(
     options: ReleaseOptions, history: ReleaseHistory
 ) -> tuple[ReleaseOptions, ReleaseHistory]:
-    """For a version that is published, go back to what held then, so that the same bytes result."""
+    """Give a published version its original visibility and withdrawals, and so the same bytes."""
     recipe = options.recipe
     published = history.find(recipe.version, recipe) if recipe.version in history.versions else None
     manifest = published.manifest() if published else None
@@ -101,11 +101,13 @@ def _as_first_published(
 def _previous_release(
     options: ReleaseOptions, history: ReleaseHistory, same_weights_as: Release | None
 ) -> Release | None:
-    """Return the release to compare with. Weights that are released again keep their comparison."""
+    """Return the release to compare with: the newest earlier one, unless its weights are reused."""
     recipe, histories = options.recipe, [history]
-    # A new repository does not make a first release of a recipe that has had others.
-    if options.home != recipe.repository:
-        histories.append(read_history(Repository(history.repository.hub, options.home), recipe))
+    # With --repo, the earlier releases may be in the recipe's own repository.
+    if options.recipe_repository != recipe.repository:
+        histories.append(
+            read_history(Repository(history.repository.hub, options.recipe_repository), recipe)
+        )
     for earlier in (
         one for each in histories for one in each.releases_before(recipe.version, recipe)
     ):

@@ -7,7 +7,7 @@ from flisak_anon.bundle.layout import CARD
 from flisak_anon.bundle.manifest import read_manifest
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.hub.errors import HubError
-from flisak_anon.hub.hubs import open_hub, require_fitting_hub
+from flisak_anon.hub.hubs import open_hub, require_allowed_hub
 from flisak_anon.hub.repository import Repository
 from flisak_anon.hub.writing import validate_card
 from flisak_anon.progress import say
@@ -16,14 +16,15 @@ from flisak_anon.release.publishing.preview import confirm, describe_plan
 from flisak_anon.release.publishing.rules import check_access
 from flisak_anon.release.publishing.upload import commit_and_tag, open_pull_request
 from flisak_anon.release.records import keep_records
-from flisak_anon.release.verifying import require_proven_base, require_verified
+from flisak_anon.release.verifying import require_pinned_base, require_verified
 
-# What a read-only mirror answers, and the Hub may answer to somebody without a token.
+# A read-only mirror answers a request to check a card with one of these statuses. So may the Hub,
+# if there is no token.
 _NOT_OFFERED = (401, 403, 404, 405)
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class PublishResult:
     """The text to print, and the tagged commit if it came to that."""
 
     text: str
@@ -42,11 +43,11 @@ def publish(
 ) -> str:
     """Verify a bundle and publish it. Return the line that loads it, or what is still to come."""
     manifest = read_manifest(bundle)
-    require_fitting_hub(manifest.recipe.repository, local=local)
+    require_allowed_hub(manifest.recipe.repository, local=local)
     with open_hub(local=local) as hub:
         repository = Repository(hub, manifest.recipe.repository)
         check_access(repository, dry_run=dry_run, proposing=pull_request)
-        require_proven_base(manifest, hub)
+        require_pinned_base(manifest, hub)
         require_verified(bundle, manifest, hub, base)
         plan = plan_publishing(
             bundle, manifest, repository, private=private, proposing=pull_request
@@ -54,7 +55,9 @@ def publish(
         return carry_out(plan, dry_run=dry_run, yes=yes).text
 
 
-def carry_out(plan: PublishPlan, *, dry_run: bool, yes: bool, records: bool = False) -> Outcome:
+def carry_out(
+    plan: PublishPlan, *, dry_run: bool, yes: bool, records: bool = False
+) -> PublishResult:
     """Show a plan, ask, and do it. With `records`, the evaluation is kept for committing."""
     repository = plan.repository
     if CARD in plan.uploads:
@@ -62,7 +65,9 @@ def carry_out(plan: PublishPlan, *, dry_run: bool, yes: bool, records: bool = Fa
         require_valid_card(repository, card, dry_run=dry_run)
     preview = describe_plan(plan)
     if dry_run:
-        return Outcome(f"{preview}\nDry run: nothing was published. The bundle is {plan.bundle}")
+        return PublishResult(
+            f"{preview}\nDry run: nothing was published. The bundle is {plan.bundle}"
+        )
     say(preview)
     if not (yes or plan.is_tagged or plan.pull_request):
         confirm("Publish?", "Nothing was published")
@@ -73,12 +78,12 @@ def carry_out(plan: PublishPlan, *, dry_run: bool, yes: bool, records: bool = Fa
         place = (
             repository.name if repository.hub.is_local else f"{repository.hub}/{repository.name}"
         )
-        return Outcome(
+        return PublishResult(
             f"Pull request {number} is open: {place}/discussions/{number}\n"
             f"Once it is merged, run this command again to verify it and tag it {plan.tag}."
         )
     commit = commit_and_tag(plan).commit
-    return Outcome(loading_line(plan.manifest.recipe, commit), commit)
+    return PublishResult(loading_line(plan.manifest.recipe, commit), commit)
 
 
 def require_valid_card(repository: Repository, card: str, *, dry_run: bool) -> None:

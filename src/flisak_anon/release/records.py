@@ -8,7 +8,7 @@ from flisak_anon.bundle import layout
 from flisak_anon.bundle.manifest import Manifest
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.recipe.data import CommitId, Sha256
-from flisak_anon.bundle.recipe.schema import Name, Repository, Version
+from flisak_anon.bundle.recipe.schema import Name, RepositoryName, Version
 from flisak_anon.hub.hubs import Hub
 from flisak_anon.progress import say
 from flisak_anon.resources import build_folder, shipped
@@ -18,14 +18,14 @@ RECEIPT = "receipt.json"
 
 
 class Receipt(Strict):
-    """A published revision. It holds no clock, so a rerun writes the same bytes."""
+    """A published revision. It holds no timestamp, so a rerun writes the same bytes."""
 
     format_version: Literal[1] = 1
     recipe: Name
     version: Version
     # An endpoint, or `local`, whose port changes from run to run.
     hub: str
-    repository: Repository
+    repository: RepositoryName
     tag: str
     commit: CommitId
     manifest_sha256: Sha256
@@ -36,7 +36,7 @@ class Receipt(Strict):
 
 
 def work_folder(recipe: Recipe) -> Path:
-    """Return the ignored folder for a version's bundle, and for all that a rehearsal writes."""
+    """Return the git-ignored folder for a version's bundle, and for all that a rehearsal writes."""
     return build_folder() / recipe.name / recipe.version
 
 

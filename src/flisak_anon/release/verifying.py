@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from flisak_anon.bundle.base_model import fetch_base, pinned_base, unproven_base_files
+from flisak_anon.bundle.base_model import fetch_base, mismatched_base_files, pinned_base
 from flisak_anon.bundle.layout import CARD, EVALUATION
 from flisak_anon.bundle.manifest import Manifest
 from flisak_anon.bundle.recipe import Recipe
@@ -24,31 +24,31 @@ def verify_bundle(
 ) -> Report:
     """Check a bundle's folder against its manifest, as `flisak-anon verify` does.
 
-    `base` is a folder that stands in for the pinned base, which is otherwise downloaded. `quick`
-    skips the checks that need torch. A failed check is in the report, and raises nothing; a folder
-    that is no bundle raises `BadInputError`.
+    `base` is a local folder to use as the base, which is otherwise downloaded. `quick` skips the
+    checks that need torch. A failed check is in the report, and raises nothing; a folder that is
+    not a bundle raises `BadInputError`.
     """
     return verify(
         Path(bundle),
         base=Path(base) if base else None,
         quick=quick,
         public_key=Path(public_key) if public_key else None,
-        load_set=load_set_at_hand,
+        load_set=load_set_offline,
     )
 
 
-def load_set_at_hand(recipe: Recipe, data_set: DataSet) -> Corpus:
+def load_set_offline(recipe: Recipe, data_set: DataSet) -> Corpus:
     """Read or generate an evaluation set for `verify`, which downloads no data."""
     from flisak_anon.training.datasets import load_set
 
     return load_set(recipe, data_set, download=False)
 
 
-def require_proven_base(manifest: Manifest, hub: Hub) -> None:
+def require_pinned_base(manifest: Manifest, hub: Hub) -> None:
     """Keep a bundle that was made from some other base than the pinned one off the real Hub."""
-    if not hub.is_local and (unproven := unproven_base_files(manifest.base)):
+    if not hub.is_local and (mismatched := mismatched_base_files(manifest.base)):
         raise CheckFailedError(
-            f"The bundle was assembled with --base, whose {', '.join(unproven)} is not that of "
+            f"The bundle was assembled with --base, whose {', '.join(mismatched)} is not that of "
             f"{pinned_base(manifest.base)}. It can go to the local hub only.",
             "Assemble it without --base, or add --hub local.",
         )

@@ -15,7 +15,7 @@ from flisak_anon.bundle.withdrawals import LONGEST_REASON, Withdrawal, Withdrawa
 from flisak_anon.errors import BadInputError, CheckFailedError
 from flisak_anon.hub import writing
 from flisak_anon.hub.errors import HubError
-from flisak_anon.hub.hubs import open_hub, require_fitting_hub
+from flisak_anon.hub.hubs import open_hub, require_allowed_hub
 from flisak_anon.hub.repository import Repository, Revision
 from flisak_anon.hub.writing import CommitDraft, Upload
 from flisak_anon.progress import printable, progress, say
@@ -29,7 +29,7 @@ from flisak_anon.stored import LARGEST_FILE_BYTES
 
 @dataclass(frozen=True, slots=True)
 class WithdrawalPlan:
-    """What the commit changes. Without `restored`, `main` serves another version and keeps it."""
+    """What the commit changes. `restored` is None if `main` already serves another version."""
 
     history: ReleaseHistory
     head: Revision
@@ -61,7 +61,7 @@ def withdraw(
             f"The reason must have 1 to {LONGEST_REASON:,} characters.",
             "Say what is wrong with the version: auditors and later cards will show it.",
         )
-    require_fitting_hub(recipe.repository, local=local)
+    require_allowed_hub(recipe.repository, local=local)
     with open_hub(local=local) as hub:
         repository = Repository(hub, recipe.repository)
         check_access(repository, dry_run=dry_run)
@@ -192,7 +192,7 @@ def _differences(plan: WithdrawalPlan, source: Revision, made: Revision) -> list
     return [
         *(name for name in plan.replacements if made.files.get(name) != source.files[name]),
         *(name for name in plan.deletions if name in made.files),
-        *([] if record and record.matches(plan.record) else [layout.WITHDRAWN]),
+        *([] if record and record.matches_bytes(plan.record) else [layout.WITHDRAWN]),
     ]
 
 

@@ -11,11 +11,11 @@ from flisak_anon.bundle.weights import Tensors, read_weight_file
 from flisak_anon.errors import RemoteError
 from flisak_anon.hub.downloads import available_files, download_files
 from flisak_anon.hub.repository import RemoteFile
-from flisak_anon.verify.verdicts import NoBaseError
+from flisak_anon.verify.outcomes import NoBaseError
 
 
 class BaseAccess:
-    """Each method raises `NoBaseError`, with the reason, when the base is not at hand."""
+    """Each method raises `NoBaseError`, with the reason, when the base is not available."""
 
     def __init__(
         self, folder: Path | None, recipe: Recipe | None, manifest: Manifest | None
@@ -24,16 +24,18 @@ class BaseAccess:
         self._pinned = pinned_base(recipe.base) if recipe and recipe.base else None
         self._tree: dict[str, RemoteFile] = {}
         self._fetched: dict[str, Path] = {}
-        self._absence: str | None = None
+        self._why_unavailable: str | None = None
         if folder is None and self._pinned is None:
-            self._absence = "No base was given; --base names one."
+            self._why_unavailable = "No base was given; --base names one."
         elif folder is None and manifest is not None and manifest.base.source == "folder":
-            self._absence = "The bundle was made from a local base: give that with --base DIR."
+            self._why_unavailable = (
+                "The bundle was made from a local base: give that with --base DIR."
+            )
 
     def names(self) -> Collection[str]:
         """Return the names of the base's files."""
-        if self._absence is not None:
-            raise NoBaseError(self._absence)
+        if self._why_unavailable is not None:
+            raise NoBaseError(self._why_unavailable)
         if self.given is not None:
             return layout.list_files(self.given)
         assert self._pinned is not None
@@ -41,7 +43,7 @@ class BaseAccess:
             try:
                 self._tree = available_files(self._pinned)
             except RemoteError as error:
-                raise self._out_of_reach(error) from error
+                raise self._unreachable(error) from error
         return self._tree
 
     def path(self, name: str) -> Path:
@@ -54,7 +56,7 @@ class BaseAccess:
             try:
                 folder = download_files(self._pinned, {name: self._tree[name]})
             except RemoteError as error:
-                raise self._out_of_reach(error) from error
+                raise self._unreachable(error) from error
             self._fetched[name] = folder / name
         return self._fetched[name]
 
@@ -73,7 +75,7 @@ class BaseAccess:
         entry, *_shards = [self.path(name) for name in self.weight_files()]
         return read_weight_file(entry)
 
-    def _out_of_reach(self, error: RemoteError) -> NoBaseError:
+    def _unreachable(self, error: RemoteError) -> NoBaseError:
         # Remembered, so that an outage is waited for once rather than by every check.
-        self._absence = f"{error.cause} A copy of the base can be given with --base DIR."
-        return NoBaseError(self._absence)
+        self._why_unavailable = f"{error.cause} A copy of the base can be given with --base DIR."
+        return NoBaseError(self._why_unavailable)

@@ -1,4 +1,4 @@
-"""Comparing a card's figures with ours, when other templates may have worded it."""
+"""Checking the figures on a card that another version of this tool rendered, in other words."""
 
 import re
 from collections import defaultdict
@@ -10,7 +10,7 @@ from flisak_anon.evaluation.report import Evaluation
 
 # 0.932, 1.34% or 10,443. Digits inside a hash, a name or a version number (0.1.0) are no figure.
 _NUMBER = re.compile(r"(?<![\w.,])(\d{1,3}(?:,\d{3}){1,4}|\d{1,12})(?:\.(\d{1,9}))?(?!\w|\.\d)(%?)")
-_SLACK = 1e-12
+_FLOAT_ERROR = 1e-12
 
 
 class _Figure(NamedTuple):
@@ -19,7 +19,7 @@ class _Figure(NamedTuple):
     rounding: float
 
     def agrees_with(self, other: "_Figure") -> bool:
-        return abs(self.value - other.value) <= max(self.rounding, other.rounding) + _SLACK
+        return abs(self.value - other.value) <= max(self.rounding, other.rounding) + _FLOAT_ERROR
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,8 @@ from flisak_anon.bundle.weights import Tensors, read_weight_file
 from flisak_anon.bundle.weights.reading import shard_of_each_tensor
 from flisak_anon.errors import CheckFailedError
 from flisak_anon.verify.base_access import BaseAccess
+from flisak_anon.verify.outcomes import REASSEMBLE, CannotCheckError
 from flisak_anon.verify.probes import SetLoader
-from flisak_anon.verify.verdicts import REASSEMBLE, CannotCheckError
 
 _Result = TypeVar("_Result")
 
@@ -49,12 +49,12 @@ class Context:
         self.quick = quick
         self.public_key = public_key
         self.load_set = load_set
-        self.names = frozenset(layout.list_files(self.folder))
-        self.served = self.names | frozenset(unfetched)
+        self.local_files = frozenset(layout.list_files(self.folder))
+        self.all_files = self.local_files | frozenset(unfetched)
         self.base = BaseAccess(base, self.recipe, manifest)
         # What one check loads, and a later one needs again.
         self.loaded_tokenizer: Any = None
-        self.unloadable = False
+        self.loading_failed = False
         self.logits: dict[str, Any] = {}
         self._pool = ThreadPoolExecutor(4)
         self._started: dict[Hashable, Future[Any]] = {}
@@ -62,17 +62,17 @@ class Context:
     @property
     def kind(self) -> ModelKind:
         """The recipe's kind; without one, what the files suggest."""
-        return self.recipe.model_kind if self.recipe else guess_kind(self.names)
+        return self.recipe.model_kind if self.recipe else guess_kind(self.local_files)
 
     @property
     def weight_files(self) -> list[str]:
-        """The weight files and shard indexes at hand, with the one that gets loaded first."""
-        return layout.entry_files(self.names)
+        """The weight files and shard indexes on disk, with the one that gets loaded first."""
+        return layout.entry_files(self.local_files)
 
     @property
     def onnx_files(self) -> list[str]:
-        """The ONNX files at hand, with the one that gets loaded first."""
-        return [name for name in layout.ONNX_FILES if name in self.names]
+        """The ONNX files on disk, with the one that gets loaded first."""
+        return [name for name in layout.ONNX_FILES if name in self.local_files]
 
     @property
     def other_tool_version(self) -> str | None:
@@ -81,15 +81,17 @@ class Context:
         return None if made_by == __version__ else made_by
 
     @cached_property
-    def unsafe_names(self) -> list[str]:
+    def unsafe_files(self) -> list[str]:
         """Links that lead out of the folder, and whatever else is not a regular file."""
-        return sorted(name for name in self.names if not layout.stays_inside(self.folder, name))
+        return sorted(
+            name for name in self.local_files if not layout.stays_inside(self.folder, name)
+        )
 
     def path(self, name: str) -> Path:
         """Return the path of a file that is there and is safe to open."""
-        if name in self.served - self.names:
+        if name in self.all_files - self.local_files:
             raise CannotCheckError(f"{name} was not downloaded.")
-        if name not in self.names:
+        if name not in self.local_files:
             raise CheckFailedError(f"{name} is missing.", REASSEMBLE)
         if not layout.stays_inside(self.folder, name):
             raise CheckFailedError(f"{name} is not a plain file inside the folder.", REASSEMBLE)
@@ -102,7 +104,7 @@ class Context:
 
     def json(self, name: str) -> dict[str, Any]:
         """Return the object in a JSON file, or an empty one if there is no such file."""
-        return read_json_object(self.path(name)) if name in self.names else {}
+        return read_json_object(self.path(name)) if name in self.local_files else {}
 
     def tensors(self, name: str) -> Tensors:
         """Read a weight file anew. A pickle's pages are released when the result is dropped."""
@@ -129,16 +131,16 @@ class Context:
             raise CannotCheckError(f"There is no {layout.MANIFEST} to make this claim.")
         return self.manifest
 
-    def start(self, work: Callable[..., _Result], *arguments: Hashable) -> Future[_Result]:
+    def in_background(self, work: Callable[..., _Result], *arguments: Hashable) -> Future[_Result]:
         """Run `work` in the background, once however often it is asked for."""
         key = (work, *arguments)
         if key not in self._started:
             self._started[key] = self._pool.submit(work, *arguments)
         return cast(Future[_Result], self._started[key])
 
-    def entry(self, name: str) -> FileEntry:
+    def file_entry(self, name: str) -> FileEntry:
         """Return a file's hash and size."""
-        return self.start(describe_file, self.path(name)).result()
+        return self.in_background(describe_file, self.path(name)).result()
 
     def close(self) -> None:
         """Stop the background work, and drop what it made."""

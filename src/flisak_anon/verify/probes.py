@@ -1,4 +1,4 @@
-"""The texts that tokenizers are tried on: the shipped probes, and the evaluation sets at hand."""
+"""The texts that tokenizers are tried on: the shipped probes, and the evaluation sets on disk."""
 
 from collections.abc import Callable
 from functools import cache
@@ -12,17 +12,18 @@ from flisak_anon.resources import shipped
 from flisak_anon.stored import Strict
 
 _LONG_TEXT_REPEATS = 12
-# A generated set is not at hand as a file, and making it whole takes as long as all the checks.
-# So a sample stands for it, written with Faker's names, which need no lists to be read.
+# Generating a whole set would take as long as all the checks, so a sample is used. It is written
+# with Faker's names, so that no name list has to be read.
 _SAMPLED_MAILS = 100
 _MOST_SETS = 8
 
-# Reads or generates a set without downloading anything. Generating is `training`'s business.
+# Reads or generates a set without downloading anything. It is passed in, because the generator is
+# in `training`, which this package may not import.
 SetLoader = Callable[[Recipe, DataSet], Corpus]
 
 
 class Probes(Strict):
-    """`verify/probes.json`. Each text goes by what it tries."""
+    """`verify/probes.json`. Each text is named after what it tests."""
 
     format_version: Literal[1]
     texts: dict[str, str]
@@ -47,17 +48,17 @@ def read_probes() -> Probes:
 
 
 def evaluation_texts(recipe: Recipe, load_set: SetLoader) -> dict[str, list[str] | None]:
-    """Return the texts of each evaluation set; None for one that is not at hand."""
+    """Return the texts of each evaluation set; None for one that is not available."""
     texts = {}
     for data_set in recipe.evaluation.sets[:_MOST_SETS]:
         name = f"the kind of {data_set.name}" if data_set.generated else data_set.name
-        texts[name] = _texts_at_hand(recipe, data_set, load_set)
+        texts[name] = _available_texts(recipe, data_set, load_set)
     return texts
 
 
-def _texts_at_hand(recipe: Recipe, data_set: DataSet, load_set: SetLoader) -> list[str] | None:
+def _available_texts(recipe: Recipe, data_set: DataSet, load_set: SetLoader) -> list[str] | None:
     if data_set.path:
-        return None  # The recipe may be a stranger's, who does not choose which files are opened.
+        return None  # The recipe may be a stranger's, so a path in it is never opened.
     if mail := data_set.generated:
         bounded = mail.model_copy(update={"count": min(mail.count, _SAMPLED_MAILS), "names": None})
         data_set = data_set.model_copy(update={"generated": bounded})

@@ -23,7 +23,7 @@ class Check:
     name: str
     status: Status
     detail: str
-    # Whether it was skipped only because the base was not at hand.
+    # Whether it was skipped only because the base was not available.
     lacked_base: bool = False
     # Whether it passed with a warning, which `detail` then gives.
     warns: bool = False
@@ -94,7 +94,7 @@ class Report:
 
 
 def _as_text(text: str) -> str:
-    # Details quote a stranger's files, which must neither drive the terminal nor forge a row.
+    # Details quote a stranger's files, which must neither control the terminal nor forge a row.
     line = " ".join(text.split())
     line = line if len(line) <= _LONGEST_DETAIL else line[:_LONGEST_DETAIL] + "…"
     return printable(line)

@@ -1,6 +1,6 @@
 """Running every check of a model's kind, and reporting all of their outcomes together."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from pathlib import Path
 
@@ -22,21 +22,21 @@ from flisak_anon.verify.checks import (
     windows,
 )
 from flisak_anon.verify.context import Context
+from flisak_anon.verify.outcomes import CannotCheckError, NoBaseError, PassedWithWarning
 from flisak_anon.verify.probes import SetLoader
 from flisak_anon.verify.report import Check, Report
-from flisak_anon.verify.verdicts import CannotCheckError, NoBaseError, PassedWithWarning
 
 _Function = Callable[[Context], str | None]
-_CHECKS: dict[str, dict[str, _Function]] = {
-    "files": {**files.CHECKS},
-    "inherited": {**inherited.CHECKS},
-    "tensors": {**tensors.CHECKS},
-    "tokenizer": {**tokenizer.CHECKS},
-    "windows": {**windows.CHECKS},
-    "loading": {**loading.CHECKS},
-    "onnx": {**onnx_model.CHECKS},
-    "tagger": {**tagger.CHECKS},
-    "card": {**card.CHECKS},
+_CHECKS: dict[str, Mapping[str, _Function]] = {
+    "files": files.CHECKS,
+    "inherited": inherited.CHECKS,
+    "tensors": tensors.CHECKS,
+    "tokenizer": tokenizer.CHECKS,
+    "windows": windows.CHECKS,
+    "loading": loading.CHECKS,
+    "onnx": onnx_model.CHECKS,
+    "tagger": tagger.CHECKS,
+    "card": card.CHECKS,
     "signature": {"key": signing.check_signature},
 }
 # Run first, so that the libraries are imported while other threads hash the files.
@@ -80,17 +80,17 @@ def run_checks(context: Context) -> Report:
     if context.public_key is not None:
         signing.require_key(context.public_key)
     subjects = {**context.kind.checks, "signature": ("key",)}
-    due = [(subject, name) for subject, names in subjects.items() for name in names]
+    pending = [(subject, name) for subject, names in subjects.items() for name in names]
     outcomes = {}
-    with closing(context), progress("Verifying", len(due)) as advance:
+    with closing(context), progress("Verifying", len(pending)) as advance:
         files.start_hashing(context)
         if "tensors" in subjects:
             tensors.start_reading(context)
             inherited.start_hashing(context)
-        for subject, name in sorted(due, key=lambda check: check[0] not in _FIRST):
+        for subject, name in sorted(pending, key=lambda check: check[0] not in _FIRST):
             outcomes[subject, name] = _run(subject, name, context)
             advance(1)
-    return Report([check for key in due if (check := outcomes[key]) is not None])
+    return Report([check for key in pending if (check := outcomes[key]) is not None])
 
 
 def _run(subject: str, name: str, context: Context) -> Check | None:

@@ -12,7 +12,7 @@ from flisak_anon.bundle import layout
 from flisak_anon.errors import BadInputError, CheckFailedError
 from flisak_anon.stored import read_text
 from flisak_anon.verify.context import Context
-from flisak_anon.verify.verdicts import CannotCheckError, fail_on
+from flisak_anon.verify.outcomes import CannotCheckError, fail_on
 
 _CURVES = ("secp256r1", "secp384r1", "secp521r1")
 _LARGEST_BYTES = 2**20
@@ -37,7 +37,7 @@ def sign_bundle(bundle: Path, private_key: Path, password: bytes | None = None) 
 
 def check_signature(context: Context) -> str | None:
     """The files are the ones that the holder of the given key signed."""
-    is_signed = layout.SIGNATURE in context.served
+    is_signed = layout.SIGNATURE in context.all_files
     if context.public_key is None:
         if is_signed:
             raise CannotCheckError("It is signed; --public-key checks the signature.")
@@ -46,9 +46,9 @@ def check_signature(context: Context) -> str | None:
         raise CheckFailedError(
             f"There is no {layout.SIGNATURE}.", "The maintainer adds it with `flisak-anon sign`."
         )
-    if context.served - context.names - layout.OUTSIDE_MANIFEST:
+    if context.all_files - context.local_files - layout.OUTSIDE_MANIFEST:
         raise CannotCheckError("Not every file was downloaded.")
-    fail_on([f"{name} is not a plain file" for name in context.unsafe_names])
+    fail_on([f"{name} is not a plain file" for name in context.unsafe_files])
     signature = context.path(layout.SIGNATURE)
     read_text(signature, _LARGEST_BYTES)
     from model_signing import verifying

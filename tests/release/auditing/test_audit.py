@@ -12,7 +12,7 @@ from flisak_anon.model_card.attach import add_card
 from flisak_anon.release import audit as auditing
 from flisak_anon.release.auditing.sets import find_sets
 from flisak_anon.resources import shipped
-from tests.assembled import BIN, SAFE, cover_tracks, edit_json, edit_weights
+from tests.assembled import BIN, SAFE, edit_json, edit_weights, redo_hashes
 from tests.hub.local.harness import Fault, answer
 from tests.release.bundles import contents
 from tests.release.staged import REPO
@@ -90,7 +90,7 @@ def test_a_moved_tag_fails_against_the_receipt(audit, hub, release):
 def test_an_edited_card_figure_fails_with_the_hashes_redone(audit, hub, release):
     card = release / "bundle" / "README.md"
     card.write_text(card.read_text().replace("0.000", "0.900", 1))
-    cover_tracks(release / "bundle")
+    redo_hashes(release / "bundle")
     hub.put(REPO, contents(release / "bundle"))
     assert audit(REPO, "--reproduce").named("failed") == {"card/rendering", "reproduce/bundle"}
 

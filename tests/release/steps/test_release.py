@@ -17,7 +17,7 @@ from flisak_anon.evaluation.report import Evaluation
 from flisak_anon.hub.hubs import LOCAL_TOKEN
 from flisak_anon.release.records import Receipt
 from flisak_anon.release.steps import weights
-from tests.assembled import BIN, SAFE, cover_tracks, edit_weights, plain_recipe
+from tests.assembled import BIN, SAFE, edit_weights, plain_recipe, redo_hashes
 from tests.release.bundles import contents
 from tests.release.staged import GATES, REPO, SET, stage
 from tests.training.small_runs import changed, write_real_text, write_recipe
@@ -185,7 +185,7 @@ def test_publish_takes_only_a_verified_bundle_from_the_pinned_base(
     assert build("--base", standin.base).status == 0
     assert publish("--dry-run").status == 0
     (bundle / "README.md").write_text("Perfect scores")
-    cover_tracks(bundle)
+    redo_hashes(bundle)
     assert (publish().status, hub.writes) == (1, [])
 
 

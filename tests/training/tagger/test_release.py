@@ -8,7 +8,7 @@ import pytest
 
 from flisak_anon.release.assemble import assemble
 from flisak_anon.verify.runner import verify
-from tests.assembled import add_measured_card, cover_tracks, statuses
+from tests.assembled import add_measured_card, redo_hashes, statuses
 from tests.training.small_runs import write_recipe
 from tests.training.tagger.small_tagger import small_tagger
 
@@ -63,7 +63,7 @@ def add_pieces_without_vectors(tables):
 def test_each_check_fails_on_its_fault(sound_bundle, tmp_path, check, damage):
     bundle = shutil.copytree(sound_bundle, tmp_path / "bundle")
     damage(bundle)
-    cover_tracks(bundle)
+    redo_hashes(bundle)
     assert f"tagger/{check}" in statuses(verify(bundle), "failed")
 
 

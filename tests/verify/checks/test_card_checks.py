@@ -7,7 +7,7 @@ from flisak_anon.bundle.manifest import read_manifest, rehash
 from flisak_anon.bundle.recipe.evaluation import Gate
 from flisak_anon.model_card.attach import add_card
 from flisak_anon.verify.runner import verify
-from tests.assembled import add_measured_card, cover_tracks, edit_json, statuses
+from tests.assembled import add_measured_card, edit_json, redo_hashes, statuses
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +26,7 @@ def edit_card(bundle, old, new):
     card = (bundle / "README.md").read_text("utf-8")
     assert old in card
     (bundle / "README.md").write_text(card.replace(old, new), "utf-8")
-    cover_tracks(bundle)
+    redo_hashes(bundle)
 
 
 def failed(bundle):
@@ -57,7 +57,7 @@ def test_an_evaluation_of_other_weights_fails(carded):
     model = json.loads((carded / "evaluation.json").read_bytes())["model"]
     model["weights"]["sha256"] = "0" * 64
     edit_json(carded / "evaluation.json", model=model)
-    cover_tracks(carded)
+    redo_hashes(carded)
     assert "card/evaluation" in failed(carded)
 
 

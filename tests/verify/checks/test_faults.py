@@ -14,10 +14,10 @@ from tests.assembled import (
     BIN,
     POSITIONS,
     SAFE,
-    cover_tracks,
     edit_json,
     edit_weights,
     load_state,
+    redo_hashes,
     statuses,
 )  # fmt: skip
 
@@ -107,7 +107,7 @@ FAULTS = {
 def test_a_fault_is_caught_though_the_hashes_were_redone(fault, bundle, standin, cli):
     damage, catching = FAULTS[fault]
     damage(bundle, standin.base)
-    cover_tracks(bundle, digest=fault.startswith("!"))
+    redo_hashes(bundle, digest=fault.startswith("!"))
     outcome = cli("verify", bundle, "--base", standin.base, "--json")
     checks = json.loads(outcome.out)["checks"]
     failed = {f"{c['subject']}/{c['name']}" for c in checks if c["status"] == "failed"}
@@ -120,13 +120,13 @@ def test_a_fault_is_caught_though_the_hashes_were_redone(fault, bundle, standin,
 def test_the_manifests_record_of_the_base_catches_faults_without_it(fault, bundle, standin):
     damage, catching = FAULTS[fault]
     damage(bundle, standin.base)
-    cover_tracks(bundle, digest=True)
+    redo_hashes(bundle, digest=True)
     assert catching in statuses(verify(bundle), "failed")
 
 
 def test_safetensors_may_lack_constant_buffers(bundle, standin):
     edit_weights(bundle, lambda state: state.pop(POSITIONS), [SAFE])
-    cover_tracks(bundle)
+    redo_hashes(bundle)
     assert not verify(bundle, base=standin.base).failed
 
 

@@ -9,7 +9,7 @@ from onnx import numpy_helper
 from flisak_anon.release.assemble import assemble
 from flisak_anon.release.audit import audit_model
 from flisak_anon.verify.runner import verify
-from tests.assembled import ONNX, add_measured_card, cover_tracks, edit_json, plain_recipe, statuses
+from tests.assembled import ONNX, add_measured_card, edit_json, plain_recipe, redo_hashes, statuses
 
 
 @pytest.fixture
@@ -59,7 +59,7 @@ def test_a_sound_one_passes_with_its_snippet_and_no_torch(quantised, tmp_path):
 @pytest.mark.parametrize("catching", FAULTS)
 def test_a_fault_is_caught_though_the_hashes_were_redone(catching, quantised):
     FAULTS[catching](quantised)
-    cover_tracks(quantised)
+    redo_hashes(quantised)
     assert statuses(verify(quantised), "failed") >= set(filter(None, catching.split(",")))
 
 

@@ -24,11 +24,12 @@ class CompressionSettings(Strict):
     vocabulary: int = Field(gt=0)
     # For a language that the corpus shows too little of to say which pieces it needs.
     word_lists: tuple[WordList, ...] = ()
-    # Of the corpus's windows. All seeds learn from one sample, which is all the teacher must read.
+    # The share of the corpus's windows to distil on. All seeds use the same sample, so the teacher
+    # has to label only that.
     corpus_share: float = Field(1, gt=0, le=1)
     # More labelled text, read whole, for languages that the teacher's corpus has too little of.
     sources: tuple[TrainingSource, ...] = added_key(())
-    # The first is the one that ships; the others show how much of a result is luck.
+    # The first seed's student ships; the others show how much of a result is luck.
     seeds: tuple[int, ...] = Field((0, 1), min_length=1)
     temperature: float = Field(2, gt=0)
     gold_weight: float = Field(0.5, ge=0, le=1)
@@ -37,6 +38,6 @@ class CompressionSettings(Strict):
     export_tolerance: float = Field(1e-3, gt=0)
     # The model's own masking defaults, such as `threshold`; they go into its config.json.
     masking: dict[str, bool | int | float] = {}
-    # Against the reference pipeline on the teacher, one text at a time.
+    # How many times faster the student must be than the teacher in reference mode.
     lowest_speedup: float = Field(gt=0)
     conflicts_of_interest: tuple[str, ...] = ()

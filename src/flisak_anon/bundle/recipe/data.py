@@ -33,7 +33,7 @@ class ReaderSettings(Strict):
 
 
 class Edition(Strict):
-    """One accepted edition of a file. `path` is its place under `FLISAK_DATA`."""
+    """One accepted version of a data file. `path` is its place under `FLISAK_DATA`."""
 
     name: str
     path: str
@@ -50,7 +50,10 @@ class HubFile(Strict):
 
 
 class Cut(Strict):
-    """The shares that are set aside, of the documents whose id starts with `documents`."""
+    """The shares of a source's documents that are set aside for validation and for testing.
+
+    It applies to the documents whose id starts with `documents`.
+    """
 
     documents: str = ""
     validation: float = Field(0, ge=0, lt=1)
@@ -99,7 +102,7 @@ class NameLists(Strict):
 
 
 class GeneratedMail(Strict):
-    """A run of the generator. The profile `0.1.0` keeps to that release's recipe."""
+    """A run of the generator. The profile `0.1.0` writes the kind of mail that release used."""
 
     split: Literal["train", "validation", "test"]
     count: int = Field(gt=0)
@@ -124,7 +127,7 @@ class DataSet(Strict):
     name: str
     source: str | None = None
     generated: GeneratedMail | None = None
-    # Keeps the documents whose id starts so.
+    # Keeps only the documents whose id has this prefix.
     documents: str | None = None
     path: str | None = added_key(None)
     # Which part of a source with `cuts` is meant.

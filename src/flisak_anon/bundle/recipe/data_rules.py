@@ -33,10 +33,13 @@ def _misused_test_data(recipe: "Recipe") -> Iterator[str]:
     data = recipe.data
     # By path and by hash too, since giving a test file another name does not make it safe.
     not_for_training = {
-        mark for source in data.values() if source.use != "training" for mark in _marks(source)
+        value
+        for source in data.values()
+        if source.use != "training"
+        for value in _paths_and_hashes(source)
     }
     for name in _trained_on(recipe):
-        if name in data and _marks(data[name]) & not_for_training:
+        if name in data and _paths_and_hashes(data[name]) & not_for_training:
             yield f"{name} is test data, and can never be trained or validated on"
     for data_set in _validation_sets(recipe):
         if _is_test_set(data_set, data.get(data_set.source or "")):
@@ -57,8 +60,8 @@ def _is_test_set(data_set: DataSet, source: DataSource | None) -> bool:
     return data_set.part == "test" if source.cuts else source.use == "test"
 
 
-def _marks(source: DataSource) -> set[str]:
-    return {mark for path_and_hash in source.hashes for mark in path_and_hash if mark}
+def _paths_and_hashes(source: DataSource) -> set[str]:
+    return {value for path_and_hash in source.hashes for value in path_and_hash if value}
 
 
 def _validation_sets(recipe: "Recipe") -> tuple[DataSet, ...]:

@@ -1,4 +1,4 @@
-"""How a recipe's model is measured, and the bar that it declares beforehand."""
+"""How a recipe's model is measured, and the gates that it must pass."""
 
 from typing import Literal, Self
 
@@ -15,7 +15,7 @@ class EvaluationSettings(Strict):
     threshold: float | None = Field(None, ge=0, lt=1)
     batch_size: int = Field(8, gt=0)
     sets: tuple[DataSet, ...] = ()
-    # Version, then the bars that it may miss. An acceptance never carries over to the next version.
+    # For each version, the names of the gates that it may miss. None carries over to the next one.
     accepted_misses: dict[str, tuple[str, ...]] = {}
 
     @model_validator(mode="after")
@@ -26,10 +26,10 @@ class EvaluationSettings(Strict):
 
 
 class Gate(Strict):
-    """One bar on one set.
+    """A limit, `bar`, on one metric of one evaluation set.
 
-    Alone, the F1 metrics are floors and the others ceilings. With `against`, the bar is how much
-    worse than that model the figure may be. `slice_drop` is the largest fall on any slice.
+    The bar is a minimum for the F1 metrics, and a maximum for the others. With `against`, it is
+    how much worse than that model the figure may be. `slice_drop` is the largest fall on any slice.
     """
 
     name: str
@@ -37,7 +37,8 @@ class Gate(Strict):
     metric: Literal["f1", "character_f1", "leak_rate", "touch_rate", "slice_drop"]
     bar: float = Field(ge=0, le=1)
     against: Literal["base", "previous", "teacher"] | None = None
-    # In a smaller slice a single name outweighs any sensible bar. The whole set always counts.
+    # `slice_drop` ignores slices with fewer names, in which one mistake would exceed any sensible
+    # bar. The whole set always counts.
     fewest_names: int = Field(20, gt=0)
 
     @model_validator(mode="after")

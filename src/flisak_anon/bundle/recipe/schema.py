@@ -20,7 +20,7 @@ from flisak_anon.stored import Strict, added_key
 # A name as the Hub allows it (flisak-anon), and three numbers without leading zeros (0.10.2).
 _NAME = r"[A-Za-z0-9][A-Za-z0-9._-]{0,95}"
 Name = Annotated[str, StringConstraints(pattern=f"^{_NAME}$")]
-Repository = Annotated[str, StringConstraints(pattern=f"^{_NAME}/{_NAME}$")]
+RepositoryName = Annotated[str, StringConstraints(pattern=f"^{_NAME}/{_NAME}$")]
 Version = Annotated[
     str, StringConstraints(pattern=r"^(0|[1-9][0-9]{0,8})(\.(0|[1-9][0-9]{0,8})){2}$")
 ]
@@ -45,7 +45,7 @@ SafePath = Annotated[str, AfterValidator(_require_safe_path)]
 class Base(Strict):
     """The model that a release starts from, at a full commit id."""
 
-    repository: Repository
+    repository: RepositoryName
     revision: CommitId
 
 
@@ -69,12 +69,12 @@ class Credit(Strict):
 
 
 class Recipe(Strict):
-    """A model's facts. No code knows them but through here."""
+    """Everything about one model that a release needs. docs/formats.md explains each key."""
 
     format_version: Literal[1]
     name: Name
     kind: Annotated[str, AfterValidator(_require_known_kind)]
-    repository: Repository
+    repository: RepositoryName
     version: Version
     author: str
     licence: str
@@ -88,12 +88,12 @@ class Recipe(Strict):
     # Where this package can be had. Without it the card does not name the package, since a reader
     # would then install whatever an index has under that name.
     package_url: WebAddress | None = added_key(None)
-    # Only a kind that reads none of its base's files can do without one.
+    # Optional only for a kind that reads none of its base's files.
     base: Base | None = None
     inherited: tuple[SafePath, ...] = ()
-    # Entity names, without B- and I-, of a new head. A drop-in has its base's.
+    # A new head's entity names, without B- and I-. A drop-in keeps its base's labels.
     labels: tuple[str, ...] = ()
-    # Version, then file name. A pin binds only the version that it is given for.
+    # For each version, the hashes that its files must have. They bind no other version.
     pins: dict[Version, dict[SafePath, Pin]] = Field(default_factory=dict)
     # Subjects of `verify` whose checks may not be skipped at publishing.
     required_checks: tuple[str, ...] = ()
@@ -105,7 +105,7 @@ class Recipe(Strict):
     gates: tuple[Gate, ...] = ()
     credits: tuple[Credit, ...] = ()
 
-    # Not a key, since a recipe is published and the place of its file is nobody's business.
+    # This is not a key, because a recipe is published and must not reveal a local path.
     _folder: Path = PrivateAttr(Path())
 
     @model_validator(mode="after")

@@ -10,7 +10,7 @@ from flisak_anon.stored import Strict, added_key
 
 
 class TrainingSource(ReaderSettings):
-    """One ingredient of the training text: a data source, or a file beside the recipe.
+    """One source of training text: a data source, or a file beside the recipe.
 
     The keys of `ReaderSettings` describe the file that `path` names. A data source has its own.
     """
@@ -19,7 +19,7 @@ class TrainingSource(ReaderSettings):
     path: str | None = None
     # How many times an epoch reads the text. A fraction is a random share of its documents.
     weight: float = Field(1, ge=0)
-    # The share of the documents that is validated on instead.
+    # The share of the documents that is held out for validation.
     held_out: float = Field(0, ge=0, lt=1)
     # The kinds that the text labels wherever they occur; by default, those that it labels at all.
     # The model is not taught that any other kind is absent.
@@ -90,10 +90,12 @@ class Selection(Strict):
 
     every: int = Field(gt=0)
     rank_on: Literal["synthetic", "real"] = "synthetic"
-    # A checkpoint is eligible only within this much person F1, on real text, of the base...
+    # A checkpoint is eligible only if its person F1 on real text is at most this far below the
+    # base's.
     largest_f1_drop: float | None = Field(None, ge=0, le=1)
-    # ...and at or above this F1 there, since hiding everything also leaks nothing.
+    # It must also reach this F1 there, since a model that hides everything leaks nothing either.
     lowest_f1: float | None = Field(None, ge=0, le=1)
+    # Training stops after this many validations without a better checkpoint.
     patience: int | None = Field(None, gt=0)
     # For a model whose threshold is chosen afterwards, F1 says more than the leak at a fixed one.
     rank_first_by: Literal["leak_rate", "f1"] = added_key("leak_rate")

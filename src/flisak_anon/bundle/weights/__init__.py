@@ -1,4 +1,4 @@
-"""Weight files of either format, read one piece at a time. Only a pickle needs torch."""
+"""Weight files of either format, read one chunk at a time. Only a pickle needs torch."""
 
 from flisak_anon.bundle.weights.reading import (
     digest_of,

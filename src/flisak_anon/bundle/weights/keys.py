@@ -8,7 +8,7 @@ from flisak_anon.bundle.weights.tensor import Tensors, is_constant_buffer
 _OLD_ENDINGS = {".gamma": ".weight", ".beta": ".bias"}
 
 
-def modern_name(name: str) -> str:
+def current_name(name: str) -> str:
     """Return the name that transformers gives a tensor which an old file calls gamma or beta."""
     for old, modern in _OLD_ENDINGS.items():
         if name.endswith(old):
@@ -21,22 +21,22 @@ def is_dropped_on_loading(name: str) -> bool:
     return is_constant_buffer(name) or "pooler" in name.split(".")
 
 
-def as_trained(tensors: Tensors) -> Tensors:
+def classifier_tensors(tensors: Tensors) -> Tensors:
     """Return the tensors that a token classifier uses, under the names that it uses."""
     return {
-        modern_name(name): tensor
+        current_name(name): tensor
         for name, tensor in tensors.items()
         if not is_dropped_on_loading(name)
     }
 
 
-def outline(tensors: Tensors) -> dict[str, str]:
+def describe_shapes(tensors: Tensors) -> dict[str, str]:
     """Return each tensor's dtype and shape."""
     return {name: str(tensor) for name, tensor in tensors.items()}
 
 
-def outline_differences(ours: Mapping[str, str], theirs: Mapping[str, str]) -> list[str]:
-    """Say how one outline differs from another, in phrases whose subject is the first."""
+def shape_differences(ours: Mapping[str, str], theirs: Mapping[str, str]) -> list[str]:
+    """Compare two results of `describe_shapes`, in phrases such as "lacks classifier.bias"."""
     missing = [name for name in theirs if name not in ours]
     added = [name for name in ours if name not in theirs]
     reshaped = [
@@ -50,8 +50,8 @@ def outline_differences(ours: Mapping[str, str], theirs: Mapping[str, str]) -> l
 
 def is_untrained(tensors: Tensors, base: Tensors) -> bool:
     """Tell whether the two share tensors, and every one of them still has the base's bits."""
-    ours, theirs = as_trained(tensors), as_trained(base)
-    # A bare encoder's names lack the first part of a classifier's.
+    ours, theirs = classifier_tensors(tensors), classifier_tensors(base)
+    # A classifier's bert.embeddings.x is plain embeddings.x in a base that has no classifier.
     pairs = [
         (tensor, theirs[key])
         for name, tensor in ours.items()

@@ -11,14 +11,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from flisak_anon.bundle.weights.tensor import DTYPES, PIECE_BYTES, Tensor, Tensors
+from flisak_anon.bundle.weights.tensor import CHUNK_BYTES, DTYPES, Tensor, Tensors
 from flisak_anon.errors import BadInputError
 
 _DTYPE_NAMES = {f"torch.{dtype.torch_name}": name for name, dtype in DTYPES.items()}
 
 
 def read_pickled(path: Path) -> Tensors:
-    """Return a file's tensors in order. They are mapped, and released with the last reference."""
+    """Return a file's tensors in order. They are memory-mapped until the last is dropped."""
     import torch
 
     state = _load(path)
@@ -30,7 +30,7 @@ def read_pickled(path: Path) -> Tensors:
     for name, value in state.items():
         if str(value.dtype) not in _DTYPE_NAMES or value.layout != torch.strided or value.is_meta:
             raise _unusable(path, f"{name} is not a dense tensor of a supported type")
-        tensor = Tensor(_DTYPE_NAMES[str(value.dtype)], tuple(value.shape), partial(_pieces, value))
+        tensor = Tensor(_DTYPE_NAMES[str(value.dtype)], tuple(value.shape), partial(_chunks, value))
         # With a stride of zero, a few stored bytes can claim any size.
         if tensor.size > path.stat().st_size:
             raise _unusable(path, f"{name} claims more bytes than the file has")
@@ -44,12 +44,13 @@ def write_pickled(path: Path, tensors: Tensors) -> None:
 
     state = {name: _to_torch(tensor) for name, tensor in tensors.items()}
     try:
-        # torch names its archive after the file, unless any of the path is outside ASCII.
+        # torch names the archive's inner folder after the file only if the whole path is ASCII.
+        # A bare file name therefore gives the same bytes in any folder.
         with chdir(path.parent):
             torch.save(state, path.name)
     except RuntimeError as error:
         # torch reports a failed write without its cause.
-        full = shutil.disk_usage(path.parent).free < PIECE_BYTES
+        full = shutil.disk_usage(path.parent).free < CHUNK_BYTES
         number = errno.ENOSPC if full else errno.EIO
         raise OSError(number, os.strerror(number), str(path)) from error
 
@@ -72,22 +73,22 @@ def _load(path: Path) -> Any:
         raise _unusable(path, reason) from error
 
 
-def _pieces(value: Any) -> Iterator[memoryview]:
+def _chunks(value: Any) -> Iterator[memoryview]:
     import torch
 
     if value.numel():
         flat = value.detach().contiguous().view(-1)
         content = memoryview(flat.as_strided(flat.shape, (1,)).view(torch.uint8).numpy())
-        for start in range(0, len(content), PIECE_BYTES):
-            yield content[start : start + PIECE_BYTES]
+        for start in range(0, len(content), CHUNK_BYTES):
+            yield content[start : start + CHUNK_BYTES]
 
 
 def _to_torch(tensor: Tensor) -> Any:
     import torch
 
     value = torch.empty(tensor.shape, dtype=getattr(torch, DTYPES[tensor.dtype].torch_name))
-    for target, piece in zip(_pieces(value), tensor.pieces(), strict=True):
-        target[:] = piece
+    for target, chunk in zip(_chunks(value), tensor.chunks(), strict=True):
+        target[:] = chunk
     return value
 
 

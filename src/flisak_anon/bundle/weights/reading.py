@@ -52,8 +52,8 @@ def digest_of(tensors: Tensors) -> str:
             continue
         header = json.dumps([name, tensor.dtype, tensor.shape], separators=(",", ":"))
         digest.update(header.encode() + b"\n")
-        for piece in tensor.pieces():
-            digest.update(piece)
+        for chunk in tensor.chunks():
+            digest.update(chunk)
     return digest.hexdigest()
 
 

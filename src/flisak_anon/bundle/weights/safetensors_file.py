@@ -1,7 +1,7 @@
 """safetensors files, streamed.
 
 The library maps a whole file, needs torch for bfloat16 and orders tensors as it likes. The format
-is a length, a JSON header and the raw bytes, so it is read and written here piece by piece.
+is a length, a JSON header and the raw bytes, so it is read and written here chunk by chunk.
 """
 
 import hashlib
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from flisak_anon.bundle.hashing import FileEntry
-from flisak_anon.bundle.weights.tensor import DTYPES, PIECE_BYTES, Tensor, Tensors
+from flisak_anon.bundle.weights.tensor import CHUNK_BYTES, DTYPES, Tensor, Tensors
 from flisak_anon.errors import BadInputError
 
 LARGEST_HEADER_BYTES = 16 * 2**20
@@ -36,7 +36,7 @@ def read_safetensors(path: Path) -> SafetensorsFile:
     for name, entry in header.items():
         dtype, shape, start, end = _read_entry(path, name, entry)
         tensors[name] = Tensor(
-            dtype, shape, partial(_pieces, path, data_start + start, end - start)
+            dtype, shape, partial(_chunks, path, data_start + start, end - start)
         )
         if tensors[name].size != end - start:
             raise _damaged(path, f"the shape of {name} does not fit its bytes")
@@ -78,9 +78,9 @@ def write_safetensors(path: Path, tensors: Tensors) -> FileEntry:
     with path.open("wb") as stream:
         stream.write(opening)
         for name in stored:
-            for piece in tensors[name].pieces():
-                digest.update(piece)
-                stream.write(piece)
+            for chunk in tensors[name].chunks():
+                digest.update(chunk)
+                stream.write(chunk)
     return FileEntry(sha256=digest.hexdigest(), size=len(opening) + position)
 
 
@@ -100,24 +100,24 @@ def _read_header(path: Path) -> tuple[dict[str, Any], int]:
 
 def _read_entry(path: Path, name: str, entry: Any) -> tuple[str, tuple[int, ...], int, int]:
     match entry:
-        case {"dtype": str(dtype), "shape": list(shape), "data_offsets": [start, end]} if len(
-            shape
-        ) <= _MOST_DIMENSIONS and all(type(n) is int and n >= 0 for n in (*shape, start, end)):
-            if dtype not in DTYPES:
-                raise _damaged(path, f"{name} has the unsupported type {dtype}")
-            return dtype, tuple(shape), start, end
+        case {"dtype": str(dtype), "shape": list(shape), "data_offsets": [start, end]}:
+            are_counts = all(type(n) is int and n >= 0 for n in (*shape, start, end))
+            if are_counts and len(shape) <= _MOST_DIMENSIONS:
+                if dtype not in DTYPES:
+                    raise _damaged(path, f"{name} has the unsupported type {dtype}")
+                return dtype, tuple(shape), start, end
     raise _damaged(path, f"its header does not describe {name}")
 
 
-def _pieces(path: Path, start: int, size: int) -> Iterator[bytes]:
+def _chunks(path: Path, start: int, size: int) -> Iterator[bytes]:
     with path.open("rb") as stream:
         stream.seek(start)
-        for done in range(0, size, PIECE_BYTES):
-            wanted = min(PIECE_BYTES, size - done)
-            piece = stream.read(wanted)
-            if len(piece) < wanted:
+        for done in range(0, size, CHUNK_BYTES):
+            wanted = min(CHUNK_BYTES, size - done)
+            chunk = stream.read(wanted)
+            if len(chunk) < wanted:
                 raise _damaged(path, "it shrank while it was being read")
-            yield piece
+            yield chunk
 
 
 def _damaged(path: Path, reason: str) -> BadInputError:

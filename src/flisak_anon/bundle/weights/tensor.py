@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 # Small enough to stay in the processor's cache between being read and being hashed or compared.
-PIECE_BYTES = 2**20
+CHUNK_BYTES = 2**20
 
 
 class Dtype(NamedTuple):
@@ -17,7 +17,7 @@ class Dtype(NamedTuple):
     exponent: int = 0
 
 
-# By the names that safetensors uses.
+# The keys are the names that safetensors uses.
 DTYPES = {
     "F64": Dtype("float64", 8, 0x7FF << 52),
     "F32": Dtype("float32", 4, 0xFF << 23),
@@ -34,11 +34,11 @@ DTYPES = {
 
 @dataclass(frozen=True, slots=True)
 class Tensor:
-    """A tensor whose bytes stay on disk. `pieces` yields them, `PIECE_BYTES` at a time."""
+    """A tensor whose bytes stay on disk. `chunks` yields them, `CHUNK_BYTES` at a time."""
 
     dtype: str
     shape: tuple[int, ...]
-    pieces: Callable[[], Iterator[bytes | memoryview]]
+    chunks: Callable[[], Iterator[bytes | memoryview]]
 
     @property
     def size(self) -> int:
@@ -52,7 +52,7 @@ class Tensor:
         """Tell whether the dtype, the shape and every bit are the same."""
         return (self.dtype, self.shape) == (other.dtype, other.shape) and all(
             bytes(ours) == bytes(theirs)
-            for ours, theirs in zip(self.pieces(), other.pieces(), strict=True)
+            for ours, theirs in zip(self.chunks(), other.chunks(), strict=True)
         )
 
     def is_finite(self) -> bool:
@@ -61,8 +61,8 @@ class Tensor:
 
         _, size, exponent = DTYPES[self.dtype]
         return not exponent or all(
-            (np.frombuffer(piece, f"<u{size}") & exponent).max() < exponent
-            for piece in self.pieces()
+            (np.frombuffer(chunk, f"<u{size}") & exponent).max() < exponent
+            for chunk in self.chunks()
         )
 
 

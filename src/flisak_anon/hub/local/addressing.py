@@ -1,8 +1,8 @@
-"""What a request is about: its store, repository and revision, and whether it may see them."""
+"""Finding the repository and the revision that a request names, and checking its access."""
 
 from starlette.requests import Request
 
-from flisak_anon.hub.local.history import BRANCH, Commit, History, RefusalError
+from flisak_anon.hub.local.history import BRANCH, Commit, History, HttpError
 from flisak_anon.hub.local.store import Store
 
 
@@ -37,7 +37,7 @@ def history_of(request: Request) -> History:
     if history.renamed_to:
         raise RenamedError(repository, history.renamed_to)
     if history.private and "authorization" not in request.headers:
-        raise RefusalError(401, f"There is no public repository {repository}.", "RepoNotFound")
+        raise HttpError(401, f"There is no public repository {repository}.", "RepoNotFound")
     return history
 
 

@@ -17,7 +17,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from flisak_anon.errors import FlisakError
 from flisak_anon.hub.local import reading, uploading, writing
 from flisak_anon.hub.local.addressing import RenamedError, store_of
-from flisak_anon.hub.local.history import PULL_REQUEST_PREFIX, RefusalError
+from flisak_anon.hub.local.history import PULL_REQUEST_PREFIX, HttpError
 from flisak_anon.hub.local.store import Store
 
 _MODEL = "/api/models/{owner}/{name}"
@@ -50,7 +50,7 @@ _ROUTES = (
     ("DELETE", _MODEL + "/tag/{revision}", writing.delete_tag),
 )
 _EXPECTED = (
-    RefusalError, RenamedError, ValidationError, binascii.Error, ClientDisconnect, FlisakError,
+    HttpError, RenamedError, ValidationError, binascii.Error, ClientDisconnect, FlisakError,
     OSError,
 )  # fmt: skip
 
@@ -63,7 +63,7 @@ def make_app(folder: Path, *, page_size: int = 1000) -> Starlette:
         middleware=[
             Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"]),
             Middleware(_refusing_web_pages),
-            Middleware(_respelling_pull_requests),
+            Middleware(_renaming_pull_request_refs),
         ],
         exception_handlers=dict.fromkeys(_EXPECTED, _explain),
     )
@@ -75,24 +75,22 @@ def make_app(folder: Path, *, page_size: int = 1000) -> Starlette:
 def _refusing_web_pages(app: ASGIApp) -> ASGIApp:
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         from_a_page = "origin" in Headers(scope=scope)
-        answer = (
-            _reply(RefusalError(403, "Web pages may not use this hub.")) if from_a_page else app
-        )
+        answer = _reply(HttpError(403, "Web pages may not use this hub.")) if from_a_page else app
         await answer(scope, receive, send)
 
     return guarded
 
 
-def _respelling_pull_requests(app: ASGIApp) -> ASGIApp:
-    async def respelt(scope: Scope, receive: Receive, send: Send) -> None:
+def _renaming_pull_request_refs(app: ASGIApp) -> ASGIApp:
+    async def renamed(scope: Scope, receive: Receive, send: Send) -> None:
         path = scope["path"].replace("/refs/pr/", f"/{PULL_REQUEST_PREFIX}", 1)
         await app({**scope, "path": path}, receive, send)
 
-    return respelt
+    return renamed
 
 
 async def _explain(request: Request, error: Exception) -> Response:
-    if isinstance(error, RefusalError):
+    if isinstance(error, HttpError):
         return _reply(error)
     if isinstance(error, RenamedError):
         # As on the Hub, the address is relative: the client follows no other for a download.
@@ -101,15 +99,15 @@ async def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, OSError):
         is_read_only = error.errno in (errno.EACCES, errno.EPERM, errno.EROFS)
         fault = "is read-only" if is_read_only else f"cannot be used: {error.strerror}"
-        return _reply(RefusalError(507, f"The hub's folder {store_of(request).folder} {fault}."))
+        return _reply(HttpError(507, f"The hub's folder {store_of(request).folder} {fault}."))
     if isinstance(error, FlisakError):
-        return _reply(RefusalError(500, f"The hub's folder is damaged: {error.cause}"))
-    return _reply(RefusalError(400, "The request's body is malformed or incomplete."))
+        return _reply(HttpError(500, f"The hub's folder is damaged: {error.cause}"))
+    return _reply(HttpError(400, "The request's body is malformed or incomplete."))
 
 
-def _reply(refusal: RefusalError) -> Response:
+def _reply(error: HttpError) -> Response:
     # The reason may quote a path, which a header can carry only as escaped ASCII.
-    headers = {"X-Error-Message": ascii(refusal.reason)[1:-1]}
-    if refusal.code:
-        headers["X-Error-Code"] = refusal.code
-    return JSONResponse({"error": refusal.reason}, refusal.status, headers)
+    headers = {"X-Error-Message": ascii(error.reason)[1:-1]}
+    if error.code:
+        headers["X-Error-Code"] = error.code
+    return JSONResponse({"error": error.reason}, error.status, headers)

@@ -10,14 +10,14 @@ from pydantic import Field
 from flisak_anon.stored import Strict, added_key
 
 BRANCH = "main"
-# How `refs/pr/1` is spelt inside the hub, whose routes take a revision as one part of the path.
+# Inside this hub `refs/pr/1` is written `pr~1`, because a revision in a route cannot hold a slash.
 PULL_REQUEST_PREFIX = "pr~"
 _SHORTEST_COMMIT_ID = 7
 
 ErrorCode = Literal["RepoNotFound", "RevisionNotFound", "EntryNotFound"]
 
 
-class RefusalError(Exception):
+class HttpError(Exception):
     """A request that the hub will not carry out. The client picks its exception by `code`."""
 
     def __init__(self, status: int, reason: str, code: ErrorCode | None = None) -> None:
@@ -74,7 +74,7 @@ class History(Strict):
     # Numbered from 1.
     pull_requests: tuple[PullRequest, ...] = added_key(())
     private: bool = added_key(False)
-    # All that is left under a repository's old name is its new one.
+    # After a rename, the file under the old name holds only this key.
     renamed_to: str | None = added_key(None)
 
     @property
@@ -95,7 +95,7 @@ class History(Strict):
         wanted = self.tags.get(revision, revision)
         found = {c.id: c for c in (*proposed.values(), *self.commits) if c.id.startswith(wanted)}
         if len(found) != 1 or len(wanted) < _SHORTEST_COMMIT_ID:
-            raise RefusalError(404, f"There is no revision {revision}.", "RevisionNotFound")
+            raise HttpError(404, f"There is no revision {revision}.", "RevisionNotFound")
         return found.popitem()[1]
 
     def ancestry(self, revision: str) -> tuple[Commit, ...]:
@@ -132,7 +132,7 @@ class History(Strict):
         """Return the history with a pull request's changes as a new commit, as the Hub squashes."""
         requests = dict(enumerate(self.pull_requests, 1))
         if number not in requests or requests[number].status != "open":
-            raise RefusalError(404, f"There is no open pull request {number}.")
+            raise HttpError(404, f"There is no open pull request {number}.")
         proposed = requests[number].commit
         before, files = self.resolve(requests[number].parent).files, dict(self.head.files)
         for path in before.keys() | proposed.files.keys():
@@ -140,7 +140,7 @@ class History(Strict):
             if old == new:
                 continue
             if files.pop(path, None) not in (old, new):
-                raise RefusalError(409, f"{path} has also changed on {BRANCH}.")
+                raise HttpError(409, f"{path} has also changed on {BRANCH}.")
             if new is not None:
                 files[path] = new
         requests[number] = requests[number].model_copy(update={"status": "merged"})
@@ -150,13 +150,13 @@ class History(Strict):
     def with_tag(self, tag: str, revision: str) -> Self:
         """Return the history with one more tag."""
         if tag in self.tags or tag == BRANCH:
-            raise RefusalError(409, f"The reference {tag} already exists.")
+            raise HttpError(409, f"The reference {tag} already exists.")
         return self.model_copy(update={"tags": {**self.tags, tag: self.resolve(revision).id}})
 
     def without_tag(self, tag: str) -> Self:
         """Return the history with a tag removed."""
         if tag not in self.tags:
-            raise RefusalError(404, f"There is no tag {tag}.", "RevisionNotFound")
+            raise HttpError(404, f"There is no tag {tag}.", "RevisionNotFound")
         kept = {name: commit for name, commit in self.tags.items() if name != tag}
         return self.model_copy(update={"tags": kept})
 

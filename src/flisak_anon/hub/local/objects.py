@@ -6,7 +6,7 @@ from collections.abc import AsyncIterable
 from pathlib import Path
 
 from flisak_anon.atomic import atomic_file, write_atomically
-from flisak_anon.hub.local.history import RefusalError
+from flisak_anon.hub.local.history import HttpError
 
 # 64 hexadecimal digits: e3b0c442…7852b855.
 _SHA256 = re.compile(r"[0-9a-f]{64}")
@@ -21,7 +21,7 @@ class Objects:
     def path(self, sha256: str) -> Path:
         """Return where the content with this hash is, or would be."""
         if not _SHA256.fullmatch(sha256):
-            raise RefusalError(400, "An object id is a sha256 in lower-case hex.")
+            raise HttpError(400, "An object id is a sha256 in lower-case hex.")
         return self._folder / sha256
 
     def is_intact(self, sha256: str) -> bool:
@@ -36,7 +36,7 @@ class Objects:
         """Return the size of a content that a client says it has uploaded."""
         path = self.path(sha256)
         if not path.is_file():
-            raise RefusalError(400, f"The object {sha256} was never uploaded.")
+            raise HttpError(400, f"The object {sha256} was never uploaded.")
         return path.stat().st_size
 
     def add(self, content: bytes) -> str:
@@ -53,4 +53,4 @@ class Objects:
                 digest.update(chunk)
                 stream.write(chunk)
             if digest.hexdigest() != sha256:
-                raise RefusalError(400, f"The upload does not have the sha256 {sha256}.")
+                raise HttpError(400, f"The upload does not have the sha256 {sha256}.")

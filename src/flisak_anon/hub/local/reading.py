@@ -14,7 +14,7 @@ from flisak_anon.hub.local.addressing import (
     revision_of,
     store_of,
 )
-from flisak_anon.hub.local.history import BRANCH, RefusalError, StoredFile, lfs_pointer
+from flisak_anon.hub.local.history import BRANCH, HttpError, StoredFile, lfs_pointer
 
 _USER = "local"
 _DATE = "%Y-%m-%dT%H:%M:%S.000Z"
@@ -74,7 +74,7 @@ async def list_tree(request: Request) -> Response:
     else:
         listed = [entry for path, entry in entries.items() if under == path.parent]
     if not listed and under.parts:
-        raise RefusalError(404, f"There is no folder {under}.", "EntryNotFound")
+        raise HttpError(404, f"There is no folder {under}.", "EntryNotFound")
     return _page(request, listed)
 
 
@@ -133,11 +133,11 @@ async def download(request: Request) -> Response:
     """Serve a file's bytes as they lie on the disk, or its headers alone."""
     commit, path = commit_of(request), request.path_params["path"]
     if path not in commit.files:
-        raise RefusalError(404, f"There is no file {path}.", "EntryNotFound")
+        raise HttpError(404, f"There is no file {path}.", "EntryNotFound")
     file = commit.files[path]
     content = store_of(request).objects.path(file.sha256)
     if not content.is_file():
-        raise RefusalError(410, f"The content of {path} is gone from the hub's folder.")
+        raise HttpError(410, f"The content of {path} is gone from the hub's folder.")
     headers = {"X-Repo-Commit": commit.id, "ETag": f'"{file.sha256 if file.lfs else file.blob_id}"'}
     return FileResponse(content, headers=headers, media_type="application/octet-stream")
 
@@ -161,7 +161,7 @@ def _lfs_sizes(file: StoredFile) -> dict[str, int]:
 def _page(request: Request, entries: list[dict[str, Any]]) -> Response:
     cursor = request.query_params.get("cursor", "0")
     if not (cursor.isascii() and cursor.isdigit() and len(cursor) < 10):
-        raise RefusalError(400, "The cursor is not one that this hub gave out.")
+        raise HttpError(400, "The cursor is not one that this hub gave out.")
     start = int(cursor)
     end = start + request.app.state.page_size
     following = request.url.include_query_params(cursor=end)

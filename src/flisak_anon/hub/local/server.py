@@ -15,7 +15,7 @@ from flisak_anon.hub.calls import LOOPBACK
 @contextmanager
 def serving(app: ASGIApp, port: int = 0) -> Iterator[str]:
     """Serve `app` from a thread and yield its address. Port 0 takes a free one."""
-    # Only with the protocol named does asyncio turn off Nagle's delay of each small reply.
+    # Unless IPPROTO_TCP is named, asyncio leaves Nagle's algorithm on, which delays small replies.
     with socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP) as listener:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:

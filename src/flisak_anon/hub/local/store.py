@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from flisak_anon.hub.local.history import History, RefusalError, StoredFile
+from flisak_anon.hub.local.history import History, HttpError, StoredFile
 from flisak_anon.hub.local.objects import Objects
 
 LFS_SUFFIXES = (".bin", ".onnx", ".png", ".pt", ".safetensors")
@@ -44,7 +44,7 @@ class Store:
         """Return a repository's commits and tags."""
         path = self._path(repository)
         if not path.is_file():
-            raise RefusalError(404, f"There is no repository {repository}.", "RepoNotFound")
+            raise HttpError(404, f"There is no repository {repository}.", "RepoNotFound")
         return History.read(path)
 
     def update(self, repository: str, change: Callable[[History], History]) -> History:
@@ -59,7 +59,7 @@ class Store:
         with self._lock():
             history = self.read(old)
             if self._path(new).exists():
-                raise RefusalError(409, f"{new} exists already.")
+                raise HttpError(409, f"{new} exists already.")
             history.write(self._path(new))
             History(renamed_to=new).write(self._path(old))
 
@@ -70,7 +70,7 @@ class Store:
 
     def _path(self, repository: str) -> Path:
         if not _REPOSITORY.fullmatch(repository):
-            raise RefusalError(400, "A repository is named owner/name, in letters, digits and ._-")
+            raise HttpError(400, "A repository is named owner/name, in letters, digits and ._-")
         return self.folder / "repositories" / f"{repository}.json"
 
     @contextmanager

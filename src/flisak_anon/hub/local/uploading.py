@@ -11,12 +11,13 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from flisak_anon.hub.local.addressing import commit_of, history_of, repository_of, store_of
-from flisak_anon.hub.local.history import RefusalError
+from flisak_anon.hub.local.history import HttpError
 from flisak_anon.hub.local.store import LFS_SUFFIXES
 
 _LARGEST_FILE_IN_GIT = 10 * 2**20
 # The lines between the first two lines of dashes: "---\nlicense: mit\n---".
 _CARD_METADATA = re.compile(r"\s*---\r?\n(.*?)\r?\n---", re.DOTALL)
+# For each key, the pattern of a valid value, and that rule in words with an example.
 _METADATA_RULES = {
     "language": (r"[a-z]{2,3}|code|multilingual", "an ISO 639 code in lower case, such as pl"),
     "license": (r"[a-z0-9.-]+", "a licence's id in lower case, such as cc-by-4.0"),
@@ -116,13 +117,13 @@ async def confirm_large_file(request: Request) -> Response:
     """Confirm that a large file arrived."""
     file = _LargeFile.model_validate_json(await request.body())
     if store_of(request).objects.size(file.oid) != file.size:
-        raise RefusalError(400, f"The object {file.oid} does not have {file.size} bytes.")
+        raise HttpError(400, f"The object {file.oid} does not have {file.size} bytes.")
     return JSONResponse({})
 
 
 async def refuse_xet(request: Request) -> Response:
     """Tell a client that tries Xet storage how to do without it."""
-    raise RefusalError(400, "The local hub takes large files by LFS: set HF_HUB_DISABLE_XET=1.")
+    raise HttpError(400, "The local hub takes large files by LFS: set HF_HUB_DISABLE_XET=1.")
 
 
 def _is_ignored(path: str, rules: str) -> bool:

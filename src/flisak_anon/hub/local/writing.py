@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from flisak_anon.hub.local.addressing import history_of, repository_of, revision_of, store_of
-from flisak_anon.hub.local.history import BRANCH, History, RefusalError, StoredFile
+from flisak_anon.hub.local.history import BRANCH, History, HttpError, StoredFile
 from flisak_anon.hub.local.objects import Objects
 
 # A plain name: v0.1.0, 1.0+build.
@@ -74,15 +74,15 @@ async def commit(request: Request) -> Response:
     history_of(request)
     is_proposal = "create_pr" in request.query_params
     if revision_of(request) != BRANCH:
-        raise RefusalError(400, f"The local hub takes commits on {BRANCH} only.")
+        raise HttpError(400, f"The local hub takes commits on {BRANCH} only.")
     lines = [_Line.model_validate_json(line) for line in (await request.body()).splitlines()]
     if not lines or lines[0].key != "header" or not lines[0].value.summary:
-        raise RefusalError(400, "A commit starts with a header that has a summary.")
+        raise HttpError(400, "A commit starts with a header that has a summary.")
     header = lines[0].value
 
     def add_commit(history: History) -> History:
         if header.parent and not history.head.id.startswith(header.parent):
-            raise RefusalError(412, f"{BRANCH} has moved from the parent commit.")
+            raise HttpError(412, f"{BRANCH} has moved from the parent commit.")
         files = dict(history.head.files)
         for line in lines[1:]:
             _apply(line, files, store.objects)
@@ -106,7 +106,7 @@ async def create_tag(request: Request) -> Response:
     """Tag a revision."""
     tag = _NewTag.model_validate_json(await request.body()).tag
     if not _TAG.fullmatch(tag):
-        raise RefusalError(400, "A tag is named in letters, digits and ._+-")
+        raise HttpError(400, "A tag is named in letters, digits and ._+-")
     return _change(request, lambda history: history.with_tag(tag, revision_of(request)))
 
 
@@ -133,19 +133,19 @@ def _apply(line: _Line, files: dict[str, StoredFile], objects: Objects) -> None:
     elif line.key == "lfsFile":
         size = objects.size(value.oid)
         if value.size not in (None, size):
-            raise RefusalError(400, f"The object {value.oid} does not have {value.size} bytes.")
+            raise HttpError(400, f"The object {value.oid} does not have {value.size} bytes.")
         files[path] = StoredFile.large(value.oid, size)
     else:
         whole_folder = line.key == "deletedFolder"
         gone = [n for n in files if (n.startswith(f"{path}/") if whole_folder else n == path)]
         if not gone:
-            raise RefusalError(404, f"There is no {path} to delete.", "EntryNotFound")
+            raise HttpError(404, f"There is no {path} to delete.", "EntryNotFound")
         for name in gone:
             del files[name]
 
 
 def _checked_path(path: str) -> str:
-    # The store never makes a file name of it, but a client that downloads the repository will.
+    # The store never uses the path on disk, but a client that downloads the repository will.
     if "\\" in path or not path.isprintable() or {"", ".", "..", ".git"} & set(path.split("/")):
-        raise RefusalError(400, "A file's path must stay inside its repository.")
+        raise HttpError(400, "A file's path must stay inside its repository.")
     return path

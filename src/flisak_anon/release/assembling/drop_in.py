@@ -1,4 +1,4 @@
-"""A drop-in: the base's own files, with new weights under the base's own keys."""
+"""Assembling a drop-in: the base's own files, with new weights under the base's tensor names."""
 
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -14,31 +14,36 @@ from flisak_anon.bundle.model_files import (
     some_of,
 )
 from flisak_anon.bundle.weights import Tensors, is_constant_buffer, read_weight_file
-from flisak_anon.bundle.weights.keys import as_trained, modern_name, outline, outline_differences
+from flisak_anon.bundle.weights.keys import (
+    classifier_tensors,
+    current_name,
+    describe_shapes,
+    shape_differences,
+)
 from flisak_anon.bundle.weights.safetensors_file import has_torch_format
 from flisak_anon.errors import BadInputError
 from flisak_anon.progress import say
-from flisak_anon.release.assembling.parts import (
-    Assembled,
-    Assembly,
+from flisak_anon.release.assembling.copying import (
+    AssemblyInputs,
+    AssemblyResult,
     copy_inherited,
     copy_run_record,
 )
 from flisak_anon.release.assembling.weights import read_checkpoint, refuse_untrained, write_weights
 
 # These change what a model computes without changing the shape of any tensor.
-_UNSEEN_SETTINGS = (
+_ARCHITECTURE_SETTINGS = (
     "model_type", "num_attention_heads", "n_heads", "hidden_act", "activation", "layer_norm_eps",
     "position_embedding_type",
 )  # fmt: skip
 _GIVE_FINE_TUNED = "Give a checkpoint that was fine-tuned from this base, with its head kept."
 
 
-def assemble_drop_in(assembly: Assembly) -> Assembled:
+def assemble_drop_in(inputs: AssemblyInputs) -> AssemblyResult:
     """Fill the bundle's folder with the inherited files and both weight files."""
-    base = assembly.base
+    base = inputs.base
     assert base is not None
-    copy_inherited(assembly)
+    copy_inherited(inputs)
     base_weights = base_weight_files(layout.list_files(base))
     if not base_weights:
         raise BadInputError(
@@ -47,17 +52,17 @@ def assemble_drop_in(assembly: Assembly) -> Assembled:
         )
     with ThreadPoolExecutor(1) as pool:
         # Hashed while torch is being imported, which leaves a core idle.
-        base_files = pool.submit(describe_files, base, [*assembly.recipe.inherited, *base_weights])
-        stored = read_checkpoint(assembly.checkpoint)
-        _refuse_other_settings(assembly.checkpoint, base)
+        base_files = pool.submit(describe_files, base, [*inputs.recipe.inherited, *base_weights])
+        stored = read_checkpoint(inputs.checkpoint)
+        _refuse_other_settings(inputs.checkpoint, base)
         original = read_weight_file(base / base_weights[0])
         trained = next(iter(stored.values()))
         tensors = _under_base_keys(trained, original)
         refuse_untrained(tensors, original)
-        untouched = _files_to_keep(assembly, stored, tensors)
-        digest, hashed = write_weights(tensors, assembly.folder, assembly.checkpoint, untouched)
-    copy_run_record(assembly, digest, trained)
-    return Assembled(hashed, digest, base_files.result(), outline(original))
+        copied = _files_to_keep(inputs, stored, tensors)
+        digest, hashed = write_weights(tensors, inputs.folder, inputs.checkpoint, copied)
+    copy_run_record(inputs, digest, trained)
+    return AssemblyResult(hashed, digest, base_files.result(), describe_shapes(original))
 
 
 def _refuse_other_settings(checkpoint: Path, base: Path) -> None:
@@ -82,7 +87,7 @@ def _refuse_other_settings(checkpoint: Path, base: Path) -> None:
             f"{_GIVE_FINE_TUNED} For new labels, use a recipe of the kind new-head.",
         )
     ours, theirs = (read_json_object(folder / layout.CONFIG) for folder in (checkpoint, base))
-    for key in _UNSEEN_SETTINGS:
+    for key in _ARCHITECTURE_SETTINGS:
         if key in ours and key in theirs and ours[key] != theirs[key]:
             raise BadInputError(
                 f"The checkpoint has {key} = {ours[key]}, where the base has {theirs[key]}.",
@@ -91,50 +96,55 @@ def _refuse_other_settings(checkpoint: Path, base: Path) -> None:
 
 
 def _under_base_keys(trained: Tensors, original: Tensors) -> Tensors:
-    faults = outline_differences(outline(as_trained(trained)), outline(as_trained(original)))
+    faults = shape_differences(
+        describe_shapes(classifier_tensors(trained)), describe_shapes(classifier_tensors(original))
+    )
     if faults:
         raise BadInputError(
             f"The checkpoint does not fit the base: it {'; it '.join(faults)}.", _GIVE_FINE_TUNED
         )
-    by_name = {modern_name(name): tensor for name, tensor in trained.items()}
+    by_name = {current_name(name): tensor for name, tensor in trained.items()}
     return {
-        name: tensor if is_constant_buffer(name) else by_name.get(modern_name(name), tensor)
+        name: tensor if is_constant_buffer(name) else by_name.get(current_name(name), tensor)
         for name, tensor in original.items()
     }
 
 
-def _files_to_keep(assembly: Assembly, stored: dict[str, Tensors], tensors: Tensors) -> list[str]:
+def _files_to_keep(
+    inputs: AssemblyInputs, stored: dict[str, Tensors], tensors: Tensors
+) -> list[str]:
     """Return the checkpoint's weight files that are copied, since saving would change the bytes."""
-    pickled, safe = stored.get(layout.PICKLED), stored.get(layout.SAFETENSORS)
+    pickled, safetensors = stored.get(layout.PICKLED), stored.get(layout.SAFETENSORS)
     has_base_keys = bool(
         pickled and pickled.keys() == tensors.keys() and _is_part_of(pickled, tensors)
     )
-    safe_will_do = bool(
-        safe
-        and _is_part_of(safe, tensors)
-        and all(name in safe or is_constant_buffer(name) for name in tensors)
+    safetensors_fits = bool(
+        safetensors
+        and _is_part_of(safetensors, tensors)
+        and all(name in safetensors or is_constant_buffer(name) for name in tensors)
     )
     is_in_order = has_base_keys and list(pickled or ()) == list(tensors)
-    has_format = safe_will_do and has_torch_format(assembly.checkpoint / layout.SAFETENSORS)
+    has_format = safetensors_fits and has_torch_format(inputs.checkpoint / layout.SAFETENSORS)
     if is_in_order and has_format:
         return [layout.PICKLED, layout.SAFETENSORS]
-    # Key order and the header's `format` are mended only in files that were never published.
-    if assembly.published or (has_base_keys and _is_pinned(assembly)):
-        will_do = {layout.PICKLED: has_base_keys, layout.SAFETENSORS: safe_will_do}
-        return [name for name, keep in will_do.items() if keep]
+    # Fixing the key order or the header's `format` changes a file's hash, so a published file is
+    # kept as it is.
+    if inputs.published or (has_base_keys and _is_pinned(inputs)):
+        fits = {layout.PICKLED: has_base_keys, layout.SAFETENSORS: safetensors_fits}
+        return [name for name, keep in fits.items() if keep]
     return [layout.PICKLED] if is_in_order else []
 
 
-def _is_pinned(assembly: Assembly) -> bool:
-    pins = [files.get(layout.PICKLED) for files in assembly.recipe.pins.values()]
+def _is_pinned(inputs: AssemblyInputs) -> bool:
+    pins = [files.get(layout.PICKLED) for files in inputs.recipe.pins.values()]
     pinned = {pin.sha256 for pin in pins if pin}
-    return bool(pinned) and file_sha256(assembly.checkpoint / layout.PICKLED) in pinned
+    return bool(pinned) and file_sha256(inputs.checkpoint / layout.PICKLED) in pinned
 
 
 def _is_part_of(stored: Tensors, tensors: Tensors) -> bool:
-    # The trained tensors are known to be equal, which leaves the names and what was restored.
-    trained = as_trained(stored)
+    # The trained tensors came from `stored`, so only those taken from the base need comparing.
+    trained = classifier_tensors(stored)
     return all(
-        name in tensors and (modern_name(name) in trained or tensor.equals(tensors[name]))
+        name in tensors and (current_name(name) in trained or tensor.equals(tensors[name]))
         for name, tensor in stored.items()
     )

@@ -10,7 +10,7 @@ from flisak_anon.bundle.hashing import FileEntry, describe_file
 from flisak_anon.bundle.layout import PICKLED, SAFETENSORS
 from flisak_anon.bundle.model_files import some_of
 from flisak_anon.bundle.weights import Tensors, digest_of, read_weight_file, weight_files
-from flisak_anon.bundle.weights.keys import as_trained, is_untrained
+from flisak_anon.bundle.weights.keys import classifier_tensors, is_untrained
 from flisak_anon.bundle.weights.pickle_file import write_pickled
 from flisak_anon.bundle.weights.safetensors_file import write_safetensors
 from flisak_anon.errors import BadInputError
@@ -25,7 +25,9 @@ def read_checkpoint(checkpoint: Path) -> dict[str, Tensors]:
             f"The checkpoint {checkpoint} holds neither {SAFETENSORS} nor {PICKLED}.",
             "Give the folder that `flisak-anon train` or `save_pretrained` wrote.",
         )
-    (first, ours), *others = ((name, as_trained(tensors)) for name, tensors in found.items())
+    (first, ours), *others = (
+        (name, classifier_tensors(tensors)) for name, tensors in found.items()
+    )
     for name, theirs in others:
         if ours.keys() != theirs.keys() or not all(ours[key].equals(theirs[key]) for key in ours):
             raise BadInputError(
@@ -45,12 +47,12 @@ def refuse_untrained(tensors: Tensors, base: Tensors) -> None:
 
 
 def write_weights(
-    tensors: Tensors, folder: Path, checkpoint: Path, untouched: Collection[str] = ()
+    tensors: Tensors, folder: Path, checkpoint: Path, copied: Collection[str] = ()
 ) -> tuple[str, dict[str, FileEntry]]:
-    """Return the tensor digest and both files' hashes. Those in `untouched` are copied instead."""
+    """Return the tensor digest and both files' hashes. Those in `copied` keep their bytes."""
 
     def write(name: str) -> FileEntry:
-        if name in untouched:
+        if name in copied:
             shutil.copyfile(checkpoint / name, folder / name)
         elif name == SAFETENSORS:
             return write_safetensors(folder / name, tensors)

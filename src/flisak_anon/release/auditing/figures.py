@@ -47,7 +47,7 @@ def check_figures(
         if recorded.baseline and again.baseline:
             yield _compare(f"{name}, base", name, recorded.baseline, again.baseline)
     if left_out := [name for name in recorded.others if name not in again.others]:
-        detail = f"Not at hand, so not run again: {', '.join(left_out)}."
+        detail = f"Not available, so not run again: {', '.join(left_out)}."
         yield Check("reproduce", "other models", "skipped", detail)
 
 

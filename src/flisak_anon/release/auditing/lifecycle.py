@@ -17,7 +17,7 @@ from flisak_anon.verify.report import Check
 
 
 def check_lifecycle(served: ServedRevision, manifest: Manifest | None) -> Iterator[Check]:
-    """The owner has not withdrawn this revision. Only `main` can tell, whatever was asked for."""
+    """Check that this revision is not withdrawn, which only `main` records."""
     repository, commit = served.repository, served.revision.commit
     version = manifest.recipe.version if manifest else version_of_tag(served.asked)
     info = repository.find()
@@ -29,7 +29,9 @@ def check_lifecycle(served: ServedRevision, manifest: Manifest | None) -> Iterat
     try:
         withdrawn = _withdrawals(served, manifest, info.commit)
     except (BadInputError, CheckFailedError) as error:
-        yield Check("hub", "withdrawn", "failed", f"It cannot be told. {error.cause}")
+        yield Check(
+            "hub", "withdrawn", "failed", f"The list of withdrawals cannot be read. {error.cause}"
+        )
         return
     own = next((one for one in withdrawn if one.commit == commit or one.version == version), None)
     version = own.version if own else version
@@ -56,7 +58,8 @@ def _withdrawals(
         head = repository.revision(newest)
         try:
             manifest = read_manifest_at(repository, head)
-        except (BadInputError, CheckFailedError):  # A later tool's, perhaps. It is not on trial.
+        except (BadInputError, CheckFailedError):
+            # A later version of this tool may have written it, and it is not the one being audited.
             manifest = None
     return read_withdrawals(repository, head, manifest)
 

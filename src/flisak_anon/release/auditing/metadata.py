@@ -1,4 +1,4 @@
-"""Comparing claims with the hub's tree, which is the hub's word and not the bytes."""
+"""An audit with --metadata-only, which trusts the hashes that the hub lists for large files."""
 
 from collections.abc import Iterator, Mapping
 

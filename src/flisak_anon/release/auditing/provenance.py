@@ -1,4 +1,4 @@
-"""The claims that only a hub can bear out: the tag, the receipt, and what else is in the tree."""
+"""The checks that need the hub's history: the tag, the receipt, and files from before a release."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -20,7 +20,7 @@ _COMMITS_SEARCHED = 50
 
 
 def check_version(served: ServedRevision, manifest: Manifest) -> Iterator[Check]:
-    """A version's tag names a release of that version, made for this repository."""
+    """Check that a version's tag names a release of that version, made for this repository."""
     recipe = manifest.recipe
     release = f"{recipe.name} {recipe.version}"
     if version_of_tag(served.asked) not in (None, recipe.version):
@@ -36,7 +36,7 @@ def check_version(served: ServedRevision, manifest: Manifest) -> Iterator[Check]
 def check_receipts(
     served: ServedRevision, manifest: Manifest | None, given: Path | None
 ) -> Iterator[Check]:
-    """The tag has not moved since the receipt, and this is the manifest that was published."""
+    """Check that the tag has not moved since the receipt, and that the manifest is the same."""
     receipts = [_given(served, given)] if given else list(_found(served, manifest))
     if not receipts and manifest:
         yield Check(
@@ -60,9 +60,9 @@ def check_receipts(
 
 
 def files_from_before(served: ServedRevision, manifest: Manifest) -> set[str]:
-    """Return the unlisted files that predate the release, which removes none of its owner's.
+    """Return the files that are not in the manifest, but were there before the release.
 
-    Whatever a loader would read or run is never among them.
+    Publishing leaves such files alone. One that a loader would read or run is never returned.
     """
     tree, repository = served.revision.files, served.repository
     unlisted = tree.keys() - manifest.files.keys() - layout.OUTSIDE_MANIFEST

@@ -10,7 +10,7 @@ from flisak_anon.errors import BadInputError, CheckFailedError
 from flisak_anon.model_card.attach import add_card
 from flisak_anon.model_card.inputs import is_card_file
 from flisak_anon.release.assemble import assemble
-from flisak_anon.release.auditing.served import scratch
+from flisak_anon.release.auditing.served import scratch_folder
 from flisak_anon.verify.report import Check
 
 
@@ -47,7 +47,7 @@ def check_bytes(folder: Path, manifest: Manifest, base: Path | None) -> Check:
 def _rebuild(
     folder: Path, manifest: Manifest, base: Path | None
 ) -> tuple[Manifest, dict[str, str]]:
-    with scratch() as parent:
+    with scratch_folder() as parent:
         out = parent / "bundle"
         base = None if manifest.base.source == "unused" else base
         made = assemble(manifest.recipe, folder, out, base=base, published=True)
@@ -71,7 +71,7 @@ def _rebuild(
 
 
 def _may_differ(name: str, *, same_tool: bool) -> bool:
-    # Weight files are held to the tensor digest: a pickle's bytes depend on the platform.
+    # Weight files are compared by their tensor digest, since a pickle's bytes vary by platform.
     if name in (layout.PICKLED, layout.SAFETENSORS):
         return True
     written_by_the_tool = (*layout.LICENCE_FILES, *layout.RECORDS)

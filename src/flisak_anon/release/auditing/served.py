@@ -30,7 +30,7 @@ class ServedRevision:
     revision: Revision
     folder: Path
     fetched: set[str] = field(default_factory=set)
-    # Served with other bytes than the hub's own tree lists.
+    # The files that were served with other bytes than the hub's own tree lists.
     changed: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
@@ -39,20 +39,20 @@ class ServedRevision:
     def fetch(self, names: Iterable[str]) -> None:
         """Download those of the files that exist and have a safe path."""
         tree = self.revision.files
-        due = sorted(filter(layout.is_safe_path, {*names} & tree.keys() - self.fetched))
-        size = sum(tree[name].size for name in due)
+        pending = sorted(filter(layout.is_safe_path, {*names} & tree.keys() - self.fetched))
+        size = sum(tree[name].size for name in pending)
         if size > shutil.disk_usage(self.folder).free:
             raise BadInputError(
                 f"{self} needs {size:,} bytes, more than is free in {self.folder.parent}.",
                 "Make room, point FLISAK_CACHE elsewhere, or use --metadata-only.",
             )
         with progress("Downloading", size) as advance:
-            for name in due:
+            for name in pending:
                 path = self.folder / name
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with path.open("xb") as stream:
-                    for piece in self.repository.stream(self.revision, name):
-                        advance(stream.write(piece))
+                    for chunk in self.repository.stream(self.revision, name):
+                        advance(stream.write(chunk))
                 self.fetched.add(name)
                 if not tree[name].matches(path):
                     self.changed.append(name)
@@ -96,12 +96,12 @@ def open_revision(reference: ModelReference, *, local: bool) -> Iterator[ServedR
         repository = Repository(stack.enter_context(open_hub(local=local)), name)
         revision = repository.revision(reference.revision)
         yield ServedRevision(
-            repository, reference.revision, revision, stack.enter_context(scratch())
+            repository, reference.revision, revision, stack.enter_context(scratch_folder())
         )
 
 
 @contextmanager
-def scratch() -> Iterator[Path]:
+def scratch_folder() -> Iterator[Path]:
     """Yield an empty folder on a disk; the system's temporary folder may be held in memory."""
     cache_folder().mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix="audit-", dir=cache_folder()) as folder:

@@ -1,4 +1,4 @@
-"""Finding the texts of an evaluation again, without following a stranger's addresses."""
+"""Finding an evaluation's texts again. No URL or path in the audited recipe is ever opened."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -54,7 +54,7 @@ def _from_recipe(name: str, recipe: Recipe, *, is_reported: bool) -> Corpus:
     needed = [source for _, source in mail.names or ()] if mail else [str(data_set.source)]
     if unknown := [source for source in needed if source not in ours]:
         raise BadInputError(
-            f"It needs {unknown[0]}, and an audit follows no address that the audited one gives.",
+            f"It needs {unknown[0]}, and an audit opens no URL or path of the audited recipe.",
             "Give the set's file with --data.",
         )
     return load_set(recipe.model_copy(update={"data": ours}), data_set)

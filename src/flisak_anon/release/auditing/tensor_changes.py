@@ -1,4 +1,4 @@
-"""How far each tensor has moved between two models, read a piece at a time."""
+"""How far each tensor has moved between two models, read a chunk at a time."""
 
 import math
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.onnx_graph import read_graph, stored_tensors
 from flisak_anon.bundle.weights import Tensor, Tensors, read_weights, weight_files
-from flisak_anon.bundle.weights.tensor import DTYPES, PIECE_BYTES
+from flisak_anon.bundle.weights.tensor import CHUNK_BYTES, DTYPES
 
 
 def tensor_changes(before: Path, after: Path) -> Iterator[tuple[str, str]]:
@@ -39,13 +39,13 @@ def _distance(old: Tensor, new: Tensor) -> str:
 
 
 def _values(tensor: Tensor) -> Iterator[NDArray[np.float64]]:
-    for piece in tensor.pieces():
+    for chunk in tensor.chunks():
         if tensor.dtype == "BF16":
             # numpy has no bfloat16, which is the upper half of a float32.
-            upper_half = np.frombuffer(piece, "<u2").astype(np.uint32) << np.uint32(16)
+            upper_half = np.frombuffer(chunk, "<u2").astype(np.uint32) << np.uint32(16)
             yield upper_half.view(np.float32).astype(np.float64)
         else:
-            yield np.frombuffer(piece, DTYPES[tensor.dtype].torch_name).astype(np.float64)
+            yield np.frombuffer(chunk, DTYPES[tensor.dtype].torch_name).astype(np.float64)
 
 
 def _tensors(folder: Path) -> Tensors:
@@ -57,11 +57,11 @@ def _tensors(folder: Path) -> Tensors:
     file = next(folder / name for name in layout.ONNX_FILES if (folder / name).is_file())
     arrays = {name: to_array(stored) for name, stored in stored_tensors(read_graph(file))}
     return {
-        name: Tensor(dtypes[array.dtype.name], array.shape, partial(_pieces, array.tobytes()))
+        name: Tensor(dtypes[array.dtype.name], array.shape, partial(_chunks, array.tobytes()))
         for name, array in arrays.items()
         if array.dtype.name in dtypes
     }
 
 
-def _pieces(content: bytes) -> Iterator[bytes]:
-    return (content[start : start + PIECE_BYTES] for start in range(0, len(content), PIECE_BYTES))
+def _chunks(content: bytes) -> Iterator[bytes]:
+    return (content[start : start + CHUNK_BYTES] for start in range(0, len(content), CHUNK_BYTES))

@@ -97,7 +97,7 @@ def plan_publishing(
         _refuse_shadowing_files(plan)
         if proposing and history.head:
             plan = replace(plan, pull_request=find_pull_request(plan))
-    _hold_to_receipt(plan)
+    _require_agreement_with_receipt(plan)
     return plan
 
 
@@ -121,7 +121,7 @@ def find_pull_request(plan: PublishPlan) -> int | None:
 
 
 def _resumable_commit(plan: PublishPlan) -> str | None:
-    """Handle a version that is on `main` with no tag: its bytes are public, and so are fixed."""
+    """Return the commit to tag, for a version on `main` with no tag. Its bytes may not change."""
     head = plan.history.head
     assert head is not None
     changed = plan.differences(head)
@@ -171,8 +171,8 @@ def _refuse_version(plan: PublishPlan, cause: str) -> NoReturn:
     raise VersionTakenError(cause, plan.history, plan.manifest.recipe, same_weights=same_weights)
 
 
-def _hold_to_receipt(plan: PublishPlan) -> None:
-    """A real receipt is the witness of a version, even after its tag was moved or deleted."""
+def _require_agreement_with_receipt(plan: PublishPlan) -> None:
+    """Refuse what contradicts the receipt, which outlasts a tag that was moved or deleted."""
     hub, recipe = plan.repository.hub, plan.manifest.recipe
     path = receipt_path(recipe, hub)
     if hub.is_local or not path.is_file():

@@ -14,7 +14,7 @@ from flisak_anon.stored import LARGEST_FILE_BYTES
 
 
 def describe_plan(plan: PublishPlan) -> str:
-    """Return the card as a diff, each file's fate, and last what must not be overlooked."""
+    """Return the card as a diff, what happens to each file, and last the figures and warnings."""
     recipe, history = plan.manifest.recipe, plan.history
     release = f"{recipe.name} {recipe.version}"
     if plan.is_tagged:

@@ -1,4 +1,4 @@
-"""Carrying out a plan, in the order that leaves the tag absent or right whatever fails."""
+"""Carrying out a plan. The tag is made last, so a failure never leaves it on a bad commit."""
 
 from collections.abc import Iterable
 
@@ -68,7 +68,7 @@ def _commit(plan: PublishPlan) -> str:
 
 
 def _draft(plan: PublishPlan) -> CommitDraft:
-    parent = _unmoved_head(plan)
+    parent = _parent_commit(plan)
     say(f"Uploading {len(plan.uploads)} files")
     description = f"sha256 of {MANIFEST}: {plan.files[MANIFEST].sha256}"
     return CommitDraft(
@@ -80,8 +80,8 @@ def _uploads(plan: PublishPlan, names: Iterable[str]) -> dict[str, Upload]:
     return {name: Upload(plan.bundle / name, plan.files[name].sha256) for name in names}
 
 
-def _unmoved_head(plan: PublishPlan) -> str:
-    """Return the parent commit. The hub itself would check it only after the long uploads."""
+def _parent_commit(plan: PublishPlan) -> str:
+    """Return the newest commit, unless `main` has moved. The hub checks only after the uploads."""
     repository, head = plan.repository, plan.history.head
     if head is not None:
         info = repository.info(BRANCH)
@@ -101,7 +101,7 @@ def _unmoved_head(plan: PublishPlan) -> str:
 
 
 def _read_back(plan: PublishPlan, commit: str) -> None:
-    """Compare the tree, then the bytes: a hub can list a truncated file under the whole's hash."""
+    """Compare the tree, then the bytes, since a hub can serve a damaged file under a good hash."""
     repository = plan.repository
     revision = repository.revision(commit)
 

@@ -1,1 +1,1 @@
-"""The steps of `release`, from weights to a pinned revision, and their order."""
+"""The steps that `release.pipeline` runs to get from weights to a verified bundle."""

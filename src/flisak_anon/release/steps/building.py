@@ -1,4 +1,4 @@
-"""From weights to a verified bundle, doing only the steps that are due."""
+"""From weights to a verified bundle, skipping the steps that are finished."""
 
 from pathlib import Path
 
@@ -16,11 +16,11 @@ from flisak_anon.progress import say
 from flisak_anon.release.assemble import assemble
 from flisak_anon.release.history import Release, ReleaseHistory
 from flisak_anon.release.records import work_folder
-from flisak_anon.release.steps.cache import StepCache, tooling
+from flisak_anon.release.steps.cache import StepCache, describe_code
 from flisak_anon.release.steps.evaluating import measured_evaluation, saved_evaluation
 from flisak_anon.release.steps.options import ReleaseOptions
 from flisak_anon.release.steps.weights import Weights
-from flisak_anon.release.verifying import require_proven_base, require_verified
+from flisak_anon.release.verifying import require_pinned_base, require_verified
 from flisak_anon.resources import shipped
 
 
@@ -31,27 +31,27 @@ def build(
     recipe, hub = options.recipe, history.repository.hub
     work, published = work_folder(recipe), weights.served_as is not None
     bundle, cache = work / "bundle", StepCache(work / "finished")
-    tools = tooling(".", shipped("model_card"), shipped("verify"))
+    code = describe_code(".", shipped("model_card"), shipped("verify"))
     sources = _describe_sources(options, weights)
 
     cache.run(
         "assemble",
-        inputs=[recipe, sources, published, read_compatibility(), tools],
+        inputs=[recipe, sources, published, read_compatibility(), code],
         do=lambda: assemble(recipe, weights.folder, bundle, base=options.base, published=published),
         output=lambda: _describe_all_but_the_card(bundle),
     )
     manifest = read_manifest(bundle)
-    require_proven_base(manifest, hub)
+    require_pinned_base(manifest, hub)
 
     evaluation = saved_evaluation(manifest, weights, previous)
     accepted = set(options.accepted_misses)
-    if evaluation:  # These misses were accepted on those figures, not on whatever is measured next.
+    if evaluation:  # An earlier acceptance holds for the saved figures only, not for new ones.
         accepted |= {*weights.accepted_misses} & {*gate_names(recipe)}
     evaluation = evaluation or measured_evaluation(options, bundle, weights, previous, cache)
     _show_gates(bundle, manifest, evaluation)
     cache.run(
         "card",
-        inputs=[describe_file(evaluation), sorted(accepted), history.withdrawn, tools],
+        inputs=[describe_file(evaluation), sorted(accepted), history.withdrawn, code],
         do=lambda: add_card(
             bundle, evaluation, accepted_misses=accepted, withdrawn=history.withdrawn
         ),
@@ -63,7 +63,7 @@ def build(
     rest = describe_files(bundle, layout.OUTSIDE_MANIFEST & set(_names(bundle)))
     cache.run(
         "verify",
-        inputs=[rest, sources, hub.is_local, tools],
+        inputs=[rest, sources, hub.is_local, code],
         do=lambda: require_verified(bundle, manifest, hub, options.base),
         output=lambda: None,
     )

@@ -14,7 +14,7 @@ from flisak_anon.bundle.layout import list_files
 from flisak_anon.bundle.versions import library_versions
 from flisak_anon.progress import say
 
-_NOT_TOOLS = {"__pycache__", "embedded", "_shipped"}
+_NOT_CODE = {"__pycache__", "embedded", "_shipped"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,15 +36,16 @@ class StepCache:
         write_atomically(marker, _fingerprint(inputs, output()))
 
 
-def tooling(*folders: Path | str) -> object:
-    """Describe the libraries, and the code and templates in some folders, as a step's input.
+def describe_code(*folders: Path | str) -> object:
+    """Return the library versions and the hashes of the files in `folders`, as a step's input.
 
-    A name is a folder of this package. In a checkout, code changes while the version does not.
+    A relative folder is in this package. Files are hashed because, in a checkout, code changes
+    while the version number does not.
     """
     package = Path(flisak_anon.__file__).parent
     contents = []
     for folder in (package / folder for folder in folders):
-        names = [name for name in list_files(folder) if not _NOT_TOOLS & {*name.split("/")}]
+        names = [name for name in list_files(folder) if not _NOT_CODE & {*name.split("/")}]
         contents.append(describe_files(folder, names))
     return [library_versions(), contents]
 

@@ -1,4 +1,4 @@
-"""A release's evaluation: the saved one if it will do, or else a new one."""
+"""A release's evaluation: a saved one that fits, or else a new one."""
 
 from pathlib import Path
 
@@ -16,17 +16,17 @@ from flisak_anon.hub.downloads import ModelReference
 from flisak_anon.progress import say
 from flisak_anon.release.history import Release
 from flisak_anon.release.records import record_folder, saved_evaluations, work_folder
-from flisak_anon.release.steps.cache import StepCache, tooling
+from flisak_anon.release.steps.cache import StepCache, describe_code
 from flisak_anon.release.steps.options import ReleaseOptions
 from flisak_anon.release.steps.weights import Weights
 
 
 def saved_evaluation(manifest: Manifest, weights: Weights, previous: Release | None) -> Path | None:
-    """Return a saved evaluation that is of these weights, and can answer all that is asked."""
+    """Return a saved evaluation that is of these weights, and has every figure that is needed."""
     candidates = [*saved_evaluations(manifest.recipe), *weights.evaluations]
     for path in dict.fromkeys(path for path in candidates if path.is_file()):
-        if shortcoming := _shortcoming(Evaluation.read(path), manifest, previous):
-            say(f"Not using {path}: {shortcoming}")
+        if reason := _why_unusable(Evaluation.read(path), manifest, previous):
+            say(f"Not using {path}: {reason}")
         else:
             say(f"Using the evaluation in {path}")
             return path
@@ -74,7 +74,7 @@ def measured_evaluation(
         previous and previous.revision.commit,
         {corpus.name: [corpus.sha256, rows_sha256(corpus.texts)] for corpus in corpora},
         recipe.evaluation.model_dump(exclude={"accepted_misses"}),
-        tooling("evaluation", "masking"),
+        describe_code("evaluation", "masking"),
     ]
     cache.run(
         "evaluate", inputs=inputs, do=measure, output=lambda: path.exists() and describe_file(path)
@@ -82,7 +82,7 @@ def measured_evaluation(
     return path
 
 
-def _shortcoming(
+def _why_unusable(
     evaluation: Evaluation, manifest: Manifest, previous: Release | None
 ) -> str | None:
     recipe, used = manifest.recipe, evaluation.model.pipeline

@@ -15,8 +15,8 @@ class ReleaseOptions:
     recipe: Recipe
     # The recipe's name or path, as it was typed.
     recipe_argument: str
-    # The repository in the recipe's file, where pinned weights are, wherever this release goes.
-    home: str
+    # The repository named in the recipe's file. Pinned weights are there, even with --repo.
+    recipe_repository: str
     checkpoint: str | None = None
     same_weights: bool = False
     base: Path | None = None
@@ -32,7 +32,7 @@ class ReleaseOptions:
         values = {
             "--version": recipe.version,
             "--checkpoint": self.checkpoint,
-            "--repo": recipe.repository if recipe.repository != self.home else None,
+            "--repo": recipe.repository if recipe.repository != self.recipe_repository else None,
             "--base": self.base,
             "--hub": "local" if self.local else None,
         }

@@ -11,7 +11,7 @@ from flisak_anon.hub.hubs import LOCAL_TOKEN, Hub
 from flisak_anon.model_card.templates import render_snippet
 from flisak_anon.progress import say
 
-# Among these are every way to give the client a token or a cache.
+# Every variable that could give the client a token or a cache starts with one of these.
 _CLIENT_SETTINGS = ("HF_", "HUGGINGFACE_", "HUGGING_FACE_", "TRANSFORMERS_")
 
 

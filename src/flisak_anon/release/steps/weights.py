@@ -1,4 +1,4 @@
-"""Where a release's weights come from. The first rule that applies decides, with no second try."""
+"""Choosing a release's weights. The first rule that applies decides, and there is no fallback."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -44,7 +44,7 @@ def find_weights(options: ReleaseOptions, history: ReleaseHistory) -> Weights:
         source = hub if reference.folder else _repository(str(reference.repository), hub).hub
         folder = fetch_model(reference, files=checkpoint_files, hub=source)
     elif recipe.current_pins:
-        folder = _pinned(recipe, _repository(options.home, hub))
+        folder = _pinned(recipe, _repository(options.recipe_repository, hub))
     elif packaged := _packaged(recipe):
         return packaged
     else:
@@ -73,8 +73,10 @@ def _fetch(repository: Repository, revision: Revision, *more: str) -> Path:
 
 def _served(options: ReleaseOptions, history: ReleaseHistory) -> Weights:
     recipe = options.recipe
-    if history.head is None and options.home != recipe.repository:
-        history = read_history(_repository(options.home, history.repository.hub), recipe)
+    if history.head is None and options.recipe_repository != recipe.repository:
+        history = read_history(
+            _repository(options.recipe_repository, history.repository.hub), recipe
+        )
     if history.head is None or not weights_to_load(history.head.files):
         raise BadInputError(
             f"`main` of {history.repository} serves no weights to release again.",
@@ -92,19 +94,20 @@ def _served(options: ReleaseOptions, history: ReleaseHistory) -> Weights:
     )
 
 
-def _pinned(recipe: Recipe, home: Repository) -> Path:
-    say(f"Looking for the weights of {recipe.version} in {home}")
+def _pinned(recipe: Recipe, repository: Repository) -> Path:
+    say(f"Looking for the weights of {recipe.version} in {repository}")
     remedy = "If you have those files, give their folder with --checkpoint (CHECKPOINT=)."
-    head = home.head()
+    head = repository.head()
     if head is None:
         raise RemoteError(
-            f"The weights of {recipe.version} are in {home}, which is absent or private.", remedy
+            f"The weights of {recipe.version} are in {repository}, which is absent or private.",
+            remedy,
         )
-    revision = find_pinned(home, head, recipe.current_pins)
+    revision = find_pinned(repository, head, recipe.current_pins)
     if revision is None:
         pins = ", ".join(f"{name} {pin.sha256}" for name, pin in recipe.current_pins.items())
-        raise CheckFailedError(f"No commit of {home} holds {recipe.version}: {pins}.", remedy)
-    return _fetch(home, revision)
+        raise CheckFailedError(f"No commit of {repository} holds {recipe.version}: {pins}.", remedy)
+    return _fetch(repository, revision)
 
 
 def _packaged(recipe: Recipe) -> Weights | None:

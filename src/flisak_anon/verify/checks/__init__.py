@@ -1,1 +1,1 @@
-"""One subject a file, one check a function. Each file lists its own in `CHECKS`."""
+"""Each file holds the checks of one subject, one function a check, and lists them in `CHECKS`."""

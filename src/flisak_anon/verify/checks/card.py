@@ -14,9 +14,9 @@ from flisak_anon.model_card.render import render_card_files
 from flisak_anon.model_card.templates import render_snippet
 from flisak_anon.stored import read_text
 from flisak_anon.verify.card_figures import compare_figures
-from flisak_anon.verify.consumer import release_models, require_safe_to_load, with_transformers
 from flisak_anon.verify.context import Context
-from flisak_anon.verify.verdicts import CannotCheckError, as_a_consumer, fail_on
+from flisak_anon.verify.outcomes import CannotCheckError, fail_on, fail_on_library_error
+from flisak_anon.verify.safe_loading import free_models, require_safe_to_load, with_transformers
 
 _RENDER_AGAIN = "Run `flisak-anon card` again. A card is never edited by hand."
 _LARGEST_CARD_BYTES = 2**20
@@ -26,8 +26,8 @@ def check_evaluation(context: Context) -> str:
     """The evaluation and the records are of these weights."""
     evaluation = _inputs(context).evaluation
     if evaluation.weights.by == "bin_sha256":
-        # Their tie to the manifest means little if the manifest is wrong about the file.
-        found = context.entry(layout.PICKLED).sha256
+        # So far the hash was only compared with the manifest, which may be wrong about the file.
+        found = context.file_entry(layout.PICKLED).sha256
         fail_on(
             [] if found == evaluation.weights.sha256 else ["The evaluation is of other weights"]
         )
@@ -60,7 +60,7 @@ def check_rendering(context: Context) -> str:
     rendered = render_card_files(
         manifest, inputs.evaluation, inputs.record, inputs.compression, inputs.tagger
     )
-    strays = sorted({*filter(is_card_file, context.served)} - {*rendered, layout.EVALUATION})
+    strays = sorted({*filter(is_card_file, context.all_files)} - {*rendered, layout.EVALUATION})
     faults = [f"{name} is not rendered from {layout.EVALUATION}" for name in strays]
     for name, content in rendered.items():
         if not context.has_content(name, content):
@@ -75,17 +75,17 @@ def check_snippet(context: Context) -> str:
     expected = _inputs(context).evaluation.masked_example
     recipe = context.need_manifest().recipe
     require_safe_to_load(context)
-    if context.unloadable:
+    if context.loading_failed:
         raise CannotCheckError("The model does not load.")
     action = "Running the card's snippet"
     uses_transformers = context.kind.uses_transformers
     with (
-        with_transformers(context, action) if uses_transformers else as_a_consumer(action),
+        with_transformers(context, action) if uses_transformers else fail_on_library_error(action),
         redirect_stdout(io.StringIO()) as output,
     ):
         # In this process, since importing transformers again would take longer than all the rest.
         exec(render_snippet(recipe, str(context.folder)), {"__name__": "__main__"})
-    release_models()
+    free_models()
     if (printed := output.getvalue().removesuffix("\n")) != expected:
         raise CheckFailedError(
             f"The snippet prints {printed!r}, where the card says {expected!r}.",
@@ -96,13 +96,13 @@ def check_snippet(context: Context) -> str:
 
 def _inputs(context: Context) -> CardInputs:
     manifest = context.need_manifest()
-    if not any(map(is_card_file, context.served | manifest.files.keys())):
+    if not any(map(is_card_file, context.all_files | manifest.files.keys())):
         raise CannotCheckError("The bundle has no card yet; `flisak-anon card` adds it.")
     for name in (layout.CARD, layout.EVALUATION):
         context.path(name)
     for name in manifest.files.keys() & set(layout.RECORDS):
         context.path(name)
-    return context.start(_read_inputs, context).result()
+    return context.in_background(_read_inputs, context).result()
 
 
 def _read_inputs(context: Context) -> CardInputs:

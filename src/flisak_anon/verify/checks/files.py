@@ -8,43 +8,45 @@ from flisak_anon.bundle.weights.reading import is_lfs_pointer
 from flisak_anon.errors import CheckFailedError
 from flisak_anon.model_card.inputs import is_card_file
 from flisak_anon.model_card.licences import render_licence_files
-from flisak_anon.verify.consumer import hazards
 from flisak_anon.verify.context import Context
-from flisak_anon.verify.verdicts import CannotCheckError, fail_on
+from flisak_anon.verify.outcomes import CannotCheckError, fail_on
+from flisak_anon.verify.safe_loading import loading_hazards
 
 
 def start_hashing(context: Context) -> None:
-    """Begin on the hashes that the checks will ask for."""
+    """Start hashing, in the background, the files that the checks will ask about."""
     claimed = {*(context.manifest.files if context.manifest else ())}
     claimed |= {*(context.recipe.current_pins if context.recipe else ())}
-    for name in sorted(claimed & context.names - {*context.unsafe_names}):
-        context.start(describe_file, context.path(name))
+    for name in sorted(claimed & context.local_files - {*context.unsafe_files}):
+        context.in_background(describe_file, context.path(name))
 
 
 def check_paths(context: Context) -> str:
     """No name is a link out of the folder, a pipe or a device."""
     fail_on(
-        [f"{name} is not a plain file inside the folder" for name in context.unsafe_names],
+        [f"{name} is not a plain file inside the folder" for name in context.unsafe_files],
         "Replace each link with the file itself.",
     )
-    return f"{len(context.names)} plain files."
+    return f"{len(context.local_files)} plain files."
 
 
 def check_manifest(context: Context) -> str:
     """The files are exactly the manifest's, by sha256 and size."""
     listed = context.need_manifest().files
-    missing = sorted(listed.keys() - context.served)
-    extra = sorted(context.served - listed.keys() - layout.OUTSIDE_MANIFEST)
-    at_hand = sorted(listed.keys() & context.names - {*context.unsafe_names})
+    missing = sorted(listed.keys() - context.all_files)
+    extra = sorted(context.all_files - listed.keys() - layout.OUTSIDE_MANIFEST)
+    available = sorted(listed.keys() & context.local_files - {*context.unsafe_files})
     faults = [f"missing: {some_of(missing, 10)}"] if missing else []
     faults += [f"not in the manifest: {some_of(extra, 10)}"] if extra else []
     faults += [
-        _changed(name, context.entry(name), listed[name].sha256, listed[name].size, "the manifest")
-        for name in at_hand
-        if context.entry(name) != listed[name]
+        _changed(
+            name, context.file_entry(name), listed[name].sha256, listed[name].size, "the manifest"
+        )
+        for name in available
+        if context.file_entry(name) != listed[name]
     ]
     fail_on(faults, "Restore the files and remove the strays, or assemble the bundle again.")
-    if unhashed := sorted(listed.keys() - {*at_hand}):
+    if unhashed := sorted(listed.keys() - {*available}):
         raise CannotCheckError(f"{some_of(unhashed)} could not be hashed; the rest match.")
     return f"All {len(listed)} files have their sha256 and size, and there is no other."
 
@@ -58,7 +60,7 @@ def check_pins(context: Context) -> str | None:
         [
             _changed(name, entry, pin.sha256, pin.size, f"version {recipe.version}")
             for name, pin in recipe.current_pins.items()
-            if ((entry := context.entry(name)).sha256, entry.size) != (pin.sha256, pin.size)
+            if ((entry := context.file_entry(name)).sha256, entry.size) != (pin.sha256, pin.size)
         ],
         "A version never changes its bytes: give other weights another version.",
     )
@@ -69,17 +71,17 @@ def check_contents(context: Context) -> str:
     """The model has every file that its kind calls for, whatever its manifest says."""
     recipe = context.recipe
     if recipe is None:
-        faults = [] if layout.CONFIG in context.served else [f"{layout.CONFIG} is missing"]
+        faults = [] if layout.CONFIG in context.all_files else [f"{layout.CONFIG} is missing"]
         if not context.weight_files and not context.onnx_files:
             faults.append("there is no weight file")
         fail_on(faults, "Check that this is a model's folder or repository.")
         return f"{layout.CONFIG} and {some_of(context.weight_files or context.onnx_files)}."
 
     required, optional = _files_of_kind(recipe)
-    missing = sorted(required - context.served)
+    missing = sorted(required - context.all_files)
     faults = [f"a {recipe.kind} bundle needs {some_of(missing, 10)}"] if missing else []
     foreign = sorted(
-        name for name in context.served - required - optional if not is_card_file(name)
+        name for name in context.all_files - required - optional if not is_card_file(name)
     )
     if context.other_tool_version:
         foreign = [name for name in foreign if not name.startswith("charts/")]
@@ -93,7 +95,7 @@ def check_contents(context: Context) -> str:
 
 def check_lfs_pointers(context: Context) -> str:
     """No file is the stub that Git LFS leaves in place of its content."""
-    readable = sorted(context.names - {*context.unsafe_names})
+    readable = sorted(context.local_files - {*context.unsafe_files})
     fail_on(
         [f"{name} is a Git LFS pointer" for name in readable if is_lfs_pointer(context.path(name))],
         "Fetch the content with `git lfs pull`, or upload the file itself.",
@@ -115,7 +117,7 @@ def check_licences(context: Context) -> str | None:
 
 def check_safe_to_load(context: Context) -> str:
     """Loading needs no code from the model, and reads nothing outside its folder."""
-    fail_on(hazards(context), "It was not loaded. Remove that setting or file.")
+    fail_on(loading_hazards(context), "It was not loaded. Remove that setting or file.")
     return "The configuration names no code and no other files."
 
 

@@ -8,17 +8,17 @@ from flisak_anon.bundle.hashing import FileEntry, describe_file
 from flisak_anon.bundle.model_files import read_json_object, some_of
 from flisak_anon.errors import BadInputError
 from flisak_anon.verify.context import Context
-from flisak_anon.verify.verdicts import NoBaseError, fail_on
+from flisak_anon.verify.outcomes import NoBaseError, fail_on
 
 _LARGEST_EXPLAINED_BYTES = 2**24
 _REMEDY = "Assemble the bundle again, which copies them; no tool may rewrite them afterwards."
 
 
 def start_hashing(context: Context) -> None:
-    """Begin on the hashes of a base that is already here."""
+    """Start hashing the files of a --base folder in the background."""
     if context.manifest is not None and context.base.given:
         for name in _to_compare(context).keys() & {*context.base.names()}:
-            context.start(describe_file, context.base.path(name))
+            context.in_background(describe_file, context.base.path(name))
 
 
 def check_bytes(context: Context) -> str | None:
@@ -31,17 +31,17 @@ def check_bytes(context: Context) -> str | None:
     except NoBaseError:
         _compare_with_record(context)
         raise
-    names = list(recipe.inherited) if recipe else _read_by_loaders(context.served, base_names)
+    names = list(recipe.inherited) if recipe else _read_by_loaders(context.all_files, base_names)
     faults = [fault for name in names if (fault := _difference(context, name, base_names))]
     if recipe is not None and recipe.model_kind.base == "replaced":
-        added = sorted(context.served & {*layout.TOKENIZER_FILES} - {*names})
+        added = sorted(context.all_files & {*layout.TOKENIZER_FILES} - {*names})
         faults += [f"{name} changes the tokenizer, and the recipe leaves it out" for name in added]
     fail_on(faults, _REMEDY)
     return f"{some_of(names, 8)}: the base's bytes."
 
 
 def check_base(context: Context) -> str | None:
-    """The manifest's account of the base agrees with its recipe, and with the base at hand."""
+    """The manifest's account of the base agrees with its recipe, and with the real base."""
     if context.manifest is None:
         return None
     record, recipe = context.manifest.base, context.manifest.recipe
@@ -68,7 +68,7 @@ def check_base(context: Context) -> str | None:
 
 
 def _to_compare(context: Context) -> dict[str, FileEntry]:
-    # The base's weights would be half as much again to hash, so --quick leaves them.
+    # Hashing the base's weights would take half as long again, so --quick leaves them out.
     record = context.need_manifest().base
     return {n: e for n, e in record.files.items() if not context.quick or n in record.inherited}
 
@@ -77,7 +77,7 @@ def _base_has(context: Context, name: str, entry: FileEntry) -> bool:
     listed = context.base.listed(name)
     if listed is not None and listed.sha256 is not None:
         return (listed.sha256, listed.size) == (entry.sha256, entry.size)
-    return context.start(describe_file, context.base.path(name)).result() == entry
+    return context.in_background(describe_file, context.base.path(name)).result() == entry
 
 
 def _compare_with_record(context: Context) -> None:
@@ -87,14 +87,14 @@ def _compare_with_record(context: Context) -> None:
         [
             f"{name} is not the file that was read from the base"
             for name in inherited
-            if name in recorded and context.entry(name) != recorded[name]
+            if name in recorded and context.file_entry(name) != recorded[name]
         ],
         _REMEDY,
     )
 
 
 def _read_by_loaders(ours: Collection[str], theirs: Collection[str]) -> list[str]:
-    # Either side may lack a tokenizer.json, since parity shows whether that matters.
+    # Either side may lack a tokenizer.json; the check `tokenizer, parity` shows if that matters.
     return [
         name
         for name in (layout.CONFIG, *layout.TOKENIZER_FILES)
@@ -105,10 +105,10 @@ def _read_by_loaders(ours: Collection[str], theirs: Collection[str]) -> list[str
 def _difference(context: Context, name: str, base_names: Collection[str]) -> str | None:
     if name not in base_names:
         return f"the base has no {name}"
-    if name not in context.served:
+    if name not in context.all_files:
         return f"{name} is missing"
     original = context.base.path(name)
-    if context.entry(name) == context.start(describe_file, original).result():
+    if context.file_entry(name) == context.in_background(describe_file, original).result():
         return None
     return f"{name} differs from the base's{_how(context.path(name), original)}"
 
@@ -123,7 +123,7 @@ def _how(ours: Path, theirs: Path) -> str:
     except BadInputError:
         return ""
     keys = [key for key in new | old if key not in new or key not in old or new[key] != old[key]]
-    # The keys that both have say the most.
+    # Keys whose value changed are the most informative, so they go first.
     keys.sort(key=lambda key: key not in new or key not in old)
     return f" in {some_of(keys, 6)}" if keys else " in its formatting alone"
 

@@ -6,10 +6,10 @@ from typing import Any
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.model_files import some_of
 from flisak_anon.errors import CheckFailedError
-from flisak_anon.verify.consumer import auto_tokenizer, release_models, with_transformers
 from flisak_anon.verify.context import Context
+from flisak_anon.verify.outcomes import REASSEMBLE, CannotCheckError
 from flisak_anon.verify.probes import read_probes
-from flisak_anon.verify.verdicts import REASSEMBLE, CannotCheckError
+from flisak_anon.verify.safe_loading import auto_tokenizer, free_models, with_transformers
 
 _PROBE_TOKENS = 48
 # Equal weights that lie differently in memory can be summed in another order.
@@ -22,12 +22,12 @@ def check_safetensors(context: Context) -> str | None:
 
 
 def check_pickle(context: Context) -> str | None:
-    """So does the pickle."""
+    """The pickle loads alone, with nothing missing or made up at random."""
     return _check_alone(context, layout.PICKLED)
 
 
 def check_same_logits(context: Context) -> str:
-    """Both give the same logits."""
+    """Both weight files give the same logits."""
     context.need_torch()
     if len(context.logits) < 2:
         raise CannotCheckError("It takes two weight files that load.")
@@ -45,7 +45,8 @@ def _check_alone(context: Context, file: str) -> str | None:
     if not entries:
         return None
     context.need_torch()
-    was_unloadable, context.unloadable = context.unloadable, True
+    # It stays set if anything below raises, so that the card's snippet is not tried in vain.
+    had_failed, context.loading_failed = context.loading_failed, True
     # Read here first, so that a damaged file or a stray shard never reaches transformers.
     stored = sum(math.prod(tensor.shape) for tensor in context.tensors(entries[0]).values())
     tokenizer = auto_tokenizer(context)
@@ -54,8 +55,8 @@ def _check_alone(context: Context, file: str) -> str | None:
             _refuse_far_larger_model(context, stored)
             unused = _load_and_run(context, file, tokenizer)
     finally:
-        release_models()
-    context.unloadable = was_unloadable
+        free_models()
+    context.loading_failed = had_failed
     return "Every tensor of the model was loaded from it." + (
         f" Not used: {some_of(unused)}." if unused else ""
     )

@@ -10,10 +10,11 @@ from flisak_anon.bundle.onnx_graph import all_nodes, read_graph, stored_tensors
 from flisak_anon.bundle.parity import INT8_TOLERANCE, Parity, measure_agreement
 from flisak_anon.errors import CheckFailedError
 from flisak_anon.verify.context import Context
-from flisak_anon.verify.verdicts import CannotCheckError, as_a_consumer, fail_on
+from flisak_anon.verify.outcomes import CannotCheckError, fail_on, fail_on_library_error
 
 _COMPRESS_AGAIN = "Run `flisak-anon compress` again, and assemble its checkpoint."
-# Without VNNI, two products of a byte and a weight are summed in 16 bits: 2 × 255 × 64 just fits.
+# A processor without the VNNI instructions sums two products of a byte and a weight in 16 bits,
+# and 2 × 255 × 64 just fits.
 _LARGEST_SAFE_WEIGHT = 64
 # These only look rows up or rescale them, so nothing that they read is multiplied as integers.
 _LOOKUPS = ("Gather", "QEmbedLayerNormalization")
@@ -27,7 +28,7 @@ def check_graph(context: Context) -> str:
     inputs, outputs = {node.name for node in graph.input}, {node.name for node in graph.output}
     faults = [f"it takes no {name}" for name in _expected(context).inputs if name not in inputs]
     faults += [] if "logits" in outputs else ["it gives no logits"]
-    # Single values are let be: an attention mask is often filled with minus infinity.
+    # A single infinite value is allowed: an attention mask is often filled with minus infinity.
     broken = [
         name
         for name, tensor in stored_tensors(graph)
@@ -41,7 +42,7 @@ def check_graph(context: Context) -> str:
 
 def check_agreement(context: Context) -> str:
     """onnxruntime gives torch's stored results, on several lengths and batch sizes."""
-    if context.recipe is None and layout.PARITY not in context.names:
+    if context.recipe is None and layout.PARITY not in context.local_files:
         raise CannotCheckError(f"There is no {layout.PARITY} with torch's logits.")
     parity = Parity.read(context.path(layout.PARITY))
     sizes = sorted({len(probe.input_ids) for probe in parity.probes})
@@ -54,7 +55,7 @@ def check_agreement(context: Context) -> str:
     fail_on([f"{layout.PARITY} {fault}" for fault in faults], _COMPRESS_AGAIN)
 
     _graph(context)
-    with as_a_consumer("Running the model", _COMPRESS_AGAIN):
+    with fail_on_library_error("Running the model", _COMPRESS_AGAIN):
         moved = measure_agreement(context.path(context.onnx_files[0]), parity).moved_probability
     finding = (
         f"At worst {moved:.2%} of a token's probability moves from torch's, "
@@ -67,7 +68,7 @@ def check_agreement(context: Context) -> str:
 
 def check_int8_range(context: Context) -> str | None:
     """Multiplied int8 weights keep to seven bits, so processors without VNNI do not overflow."""
-    if layout.QUANTISED_ONNX not in context.served:
+    if layout.QUANTISED_ONNX not in context.all_files:
         return None
     graph = _graph(context)
     multiplied = {name for n in all_nodes(graph) if n.op_type not in _LOOKUPS for name in n.input}
@@ -94,11 +95,11 @@ def check_int8_range(context: Context) -> str | None:
 
 
 def check_record(context: Context) -> str | None:
-    """The compression record is of this very file, which stands in for a tensor digest."""
-    if layout.COMPRESSION_RECORD not in context.names:
+    """The compression record is of this very file, which it names by its sha256."""
+    if layout.COMPRESSION_RECORD not in context.local_files:
         return None
     students = CompressionRecord.read(context.path(layout.COMPRESSION_RECORD)).students
-    sha256 = context.entry(layout.QUANTISED_ONNX).sha256
+    sha256 = context.file_entry(layout.QUANTISED_ONNX).sha256
     if [student.onnx_sha256 for student in students[:1]] != [sha256]:
         raise CheckFailedError(
             f"{layout.QUANTISED_ONNX} is not the file that {layout.COMPRESSION_RECORD} records.",
@@ -114,13 +115,13 @@ def _expected(context: Context) -> Graph:
 
 def _graph(context: Context) -> Any:
     name = context.onnx_files[0] if context.onnx_files else _expected(context).file
-    return context.start(read_graph, context.path(name)).result()
+    return context.in_background(read_graph, context.path(name)).result()
 
 
 def _values(tensor: Any) -> Any:
     from onnx import numpy_helper
 
-    with as_a_consumer(f"Reading the tensor {tensor.name}", _COMPRESS_AGAIN):
+    with fail_on_library_error(f"Reading the tensor {tensor.name}", _COMPRESS_AGAIN):
         return numpy_helper.to_array(tensor)
 
 

@@ -7,8 +7,8 @@ from flisak_anon.bundle.parity import INT8_TOLERANCE, moved_probability
 from flisak_anon.bundle.tagger_record import TaggerParity, TaggerRecord
 from flisak_anon.errors import CheckFailedError
 from flisak_anon.verify.context import Context
+from flisak_anon.verify.outcomes import CannotCheckError, fail_on, fail_on_library_error
 from flisak_anon.verify.probes import read_probes
-from flisak_anon.verify.verdicts import CannotCheckError, as_a_consumer, fail_on
 
 if TYPE_CHECKING:
     from flisak_anon.masking.models.tagger.classifier import WordTagger
@@ -23,7 +23,7 @@ def check_tables(context: Context) -> str:
         [
             f"{name} is not the table that {layout.QUANTISED_ONNX} was trained with"
             for name in layout.TAGGER_TABLES
-            if named.get(name) != context.entry(name).sha256
+            if named.get(name) != context.file_entry(name).sha256
         ],
         _TRAIN_AGAIN,
     )
@@ -34,10 +34,10 @@ def check_agreement(context: Context) -> str:
     """From each probe's text, features and graph together give torch's stored results."""
     import numpy as np
 
-    if context.recipe is None and layout.PARITY not in context.names:
+    if context.recipe is None and layout.PARITY not in context.local_files:
         raise CannotCheckError(f"There is no {layout.PARITY} with torch's logits.")
     probes, tagger = TaggerParity.read(context.path(layout.PARITY)).probes, _tagger(context)
-    with as_a_consumer("Running the model", _TRAIN_AGAIN):
+    with fail_on_library_error("Running the model", _TRAIN_AGAIN):
         served = tagger.logits([tagger.tokenise(probe.text).ids for probe in probes])
         expected = (np.array(probe.logits) for probe in probes)
         # numpy's max keeps a NaN, where Python's would drop it.
@@ -63,9 +63,9 @@ def check_coverage(context: Context) -> str:
 
 def check_record(context: Context) -> str | None:
     """The record of training is of this very graph."""
-    if layout.TAGGER_RECORD not in context.names:
+    if layout.TAGGER_RECORD not in context.local_files:
         return None
-    sha256 = context.entry(layout.QUANTISED_ONNX).sha256
+    sha256 = context.file_entry(layout.QUANTISED_ONNX).sha256
     if TaggerRecord.read(context.path(layout.TAGGER_RECORD)).onnx_sha256 != sha256:
         raise CheckFailedError(
             f"{layout.QUANTISED_ONNX} is not the file that {layout.TAGGER_RECORD} records.",
@@ -77,7 +77,7 @@ def check_record(context: Context) -> str | None:
 def _tagger(context: Context) -> "WordTagger":
     for name in context.kind.files_to_load:
         context.path(name)
-    return context.start(_load, context).result()
+    return context.in_background(_load, context).result()
 
 
 def _load(context: Context) -> "WordTagger":

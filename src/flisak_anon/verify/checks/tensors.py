@@ -6,15 +6,15 @@ from flisak_anon.bundle import layout
 from flisak_anon.bundle.model_files import some_of
 from flisak_anon.bundle.weights import Tensor, Tensors, digest_of, is_constant_buffer
 from flisak_anon.bundle.weights.keys import (
+    current_name,
+    describe_shapes,
     is_untrained,
-    modern_name,
-    outline,
-    outline_differences,
+    shape_differences,
 )
 from flisak_anon.bundle.weights.safetensors_file import has_torch_format
 from flisak_anon.errors import CheckFailedError
 from flisak_anon.verify.context import Context
-from flisak_anon.verify.verdicts import (
+from flisak_anon.verify.outcomes import (
     REASSEMBLE,
     CannotCheckError,
     NoBaseError,
@@ -24,10 +24,10 @@ from flisak_anon.verify.verdicts import (
 
 
 def start_reading(context: Context) -> None:
-    """Begin the passes over a safetensors file, which need no torch and so no waiting."""
-    if layout.SAFETENSORS in context.names:
-        context.start(_digest, context)
-        context.start(_non_finite, context)
+    """Start reading the safetensors file in the background, which needs no torch."""
+    if layout.SAFETENSORS in context.local_files:
+        context.in_background(_digest, context)
+        context.in_background(_non_finite, context)
 
 
 def check_header(context: Context) -> str | None:
@@ -36,7 +36,7 @@ def check_header(context: Context) -> str | None:
     parts = [part for name in entries for part in context.parts_of(name)]
     lacking = [part for part in parts if not has_torch_format(context.path(part))]
     fault = 'the header of {} lacks "format": "pt", which some loaders require'
-    # What was published so cannot be mended without changing its hash, so it is only reported.
+    # Fixing a published file would change its hash, so such a file gets only a warning.
     excused = context.manifest.kept_without_format if context.manifest else lacking
     fail_on([fault.format(part) for part in lacking if part not in excused])
     if lacking:
@@ -46,7 +46,7 @@ def check_header(context: Context) -> str | None:
 
 def check_digest(context: Context) -> str:
     """The weights that get loaded have the manifest's tensor digest."""
-    digest = context.start(_digest, context).result()
+    digest = context.in_background(_digest, context).result()
     if context.manifest is None:
         raise CannotCheckError(f"No manifest claims one; it is {digest}.")
     if digest != context.manifest.tensor_digest:
@@ -60,7 +60,7 @@ def check_digest(context: Context) -> str:
 
 def check_finite(context: Context) -> str:
     """No value is NaN or infinite."""
-    if broken := context.start(_non_finite, context).result():
+    if broken := context.in_background(_non_finite, context).result():
         raise CheckFailedError(
             f"{_loaded(context)} has NaN or infinite values in {some_of(broken)}.",
             "Release a checkpoint whose training did not diverge.",
@@ -72,11 +72,11 @@ def check_both_files(context: Context) -> str:
     """The weight files hold equal tensors, so it does not matter which one a consumer loads."""
     first, others = _loaded(context), context.weight_files[1:]
     if not others:
-        raise CannotCheckError(f"{first} is the only weight file at hand.")
+        raise CannotCheckError(f"{first} is the only weight file.")
     ours, faults = _without_buffers(context.tensors(first)), []
     for name in others:
         theirs = _without_buffers(context.tensors(name))
-        differences = outline_differences(outline(ours), outline(theirs))
+        differences = shape_differences(describe_shapes(ours), describe_shapes(theirs))
         alike = [key for key in ours if key in theirs and str(ours[key]) == str(theirs[key])]
         if unequal := [key for key in alike if not ours[key].equals(theirs[key])]:
             differences.append(f"has other values in {some_of(unequal)}")
@@ -89,7 +89,7 @@ def check_keys(context: Context) -> str:
     """A drop-in has the base's keys, dtypes and shapes. Only safetensors may lack its buffers."""
     context.need_torch()
     try:
-        expected = outline(context.base.tensors())
+        expected = describe_shapes(context.base.tensors())
     except NoBaseError:
         if context.manifest is not None and context.manifest.base.tensors:
             _compare_keys(context, context.manifest.base.tensors)
@@ -103,7 +103,7 @@ def check_keys(context: Context) -> str:
 
 
 def check_buffers(context: Context) -> str | None:
-    """Constant buffers stand outside the digest, and strict loaders still take their values."""
+    """Constant buffers have their usual values. The digest skips them, but a loader may not."""
     found = 0
     for name in context.weight_files:
         buffers = {k: t for k, t in context.tensors(name).items() if is_constant_buffer(k)}
@@ -146,17 +146,17 @@ def _without_buffers(tensors: Tensors) -> Tensors:
 def _compare_keys(context: Context, expected: dict[str, str]) -> None:
     faults = []
     for name in context.weight_files:
-        found = outline(context.tensors(name))
+        found = describe_shapes(context.tensors(name))
         if name.startswith(layout.SAFETENSORS):
             found = {key: text for key, text in expected.items() if is_constant_buffer(key)} | found
-        differences = outline_differences(found, expected)
+        differences = shape_differences(found, expected)
         faults += [f"beside the base, {name} {difference}" for difference in differences]
     fail_on(faults, f"Code that loads the base strictly would fail. {REASSEMBLE}")
 
 
 def _refuse_old_names(context: Context) -> None:
     for name in context.weight_files:
-        if old := [key for key in context.tensors(name) if modern_name(key) != key]:
+        if old := [key for key in context.tensors(name) if current_name(key) != key]:
             raise CheckFailedError(
                 f"{name} has gamma or beta for weight or bias, in {some_of(old)}.",
                 "Rename them; or give --base, if these are the base's own keys.",
@@ -164,11 +164,12 @@ def _refuse_old_names(context: Context) -> None:
 
 
 def _altered(name: str, tensor: Tensor) -> bool:
+    """Tell whether position ids are other than 0, 1, 2…, or token type ids other than zeros."""
     import numpy as np
 
     if tensor.dtype not in ("I64", "I32"):
         return True
-    values = np.frombuffer(b"".join(tensor.pieces()), "<i8" if tensor.dtype == "I64" else "<i4")
+    values = np.frombuffer(b"".join(tensor.chunks()), "<i8" if tensor.dtype == "I64" else "<i4")
     count = math.prod(tensor.shape)
     return not np.array_equal(values, np.arange(count) if "position" in name else np.zeros(count))
 

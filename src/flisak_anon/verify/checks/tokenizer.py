@@ -8,20 +8,20 @@ from flisak_anon.bundle import layout
 from flisak_anon.bundle.hashing import describe_file
 from flisak_anon.bundle.model_files import BUILT_IN_SETTINGS, read_vocabulary, some_of
 from flisak_anon.errors import CheckFailedError
-from flisak_anon.verify.consumer import (
+from flisak_anon.verify.context import Context
+from flisak_anon.verify.outcomes import (
+    REASSEMBLE,
+    CannotCheckError,
+    NoBaseError,
+    fail_on,
+    fail_on_library_error,
+)
+from flisak_anon.verify.probes import evaluation_texts, read_probes
+from flisak_anon.verify.safe_loading import (
     auto_tokenizer,
     plain_tokenizer,
     require_safe_to_load,
     with_transformers,
-)
-from flisak_anon.verify.context import Context
-from flisak_anon.verify.probes import evaluation_texts, read_probes
-from flisak_anon.verify.verdicts import (
-    REASSEMBLE,
-    CannotCheckError,
-    NoBaseError,
-    as_a_consumer,
-    fail_on,
 )
 
 _BATCH = 256
@@ -29,7 +29,7 @@ _BATCH = 256
 
 def check_built_in_settings(context: Context) -> str | None:
     """`tokenizer.json` neither truncates nor pads of its own accord."""
-    if layout.TOKENIZER not in context.names:
+    if layout.TOKENIZER not in context.local_files:
         return None
     content = context.json(layout.TOKENIZER)
     built_in = " and ".join(setting for setting in BUILT_IN_SETTINGS if content.get(setting))
@@ -48,7 +48,7 @@ def check_vocabulary(context: Context) -> str:
     """There is a vocabulary, and the model has a row for each of its pieces."""
     require_safe_to_load(context)
     vocabulary = read_vocabulary(context.folder)
-    if vocabulary is None and any(name.endswith(".model") for name in context.served):
+    if vocabulary is None and any(name.endswith(".model") for name in context.all_files):
         raise CannotCheckError("It is a SentencePiece file, which only transformers reads.")
     if vocabulary is None:
         # transformers would build a tokenizer all the same, and read every word as unknown.
@@ -77,12 +77,12 @@ def check_parity(context: Context) -> str:
     probes = read_probes().all
     recipe, load_set = context.recipe, context.load_set
     sets = evaluation_texts(recipe, load_set) if recipe and load_set else {}
-    at_hand = {name: texts for name, texts in sets.items() if texts is not None}
+    available = {name: texts for name, texts in sets.items() if texts is not None}
     faults = []
     with with_transformers(context, "Tokenising"):
         for owner, reference in references.items():
             unequal = [[*probes][n] for n in _unequal(tokenizer, reference, [*probes.values()])]
-            for name, texts in at_hand.items():
+            for name, texts in available.items():
                 count = len(list(_unequal(tokenizer, reference, texts)))
                 unequal += [f"{count:,} texts of {name}"] if count else []
             if unequal:
@@ -91,10 +91,10 @@ def check_parity(context: Context) -> str:
     if no_base is not None and context.recipe is not None:
         raise no_base
 
-    tried = [f"{len(probes)} probes", *(f"{len(t):,} texts of {n}" for n, t in at_hand.items())]
-    absent = sorted(sets.keys() - at_hand.keys())
+    tried = [f"{len(probes)} probes", *(f"{len(t):,} texts of {n}" for n, t in available.items())]
+    absent = sorted(sets.keys() - available.keys())
     return f"The ids and offsets of {' and '.join(references)}, on {', '.join(tried)}." + (
-        f" Not at hand: {', '.join(absent)}." if absent else ""
+        f" Not available: {', '.join(absent)}." if absent else ""
     )
 
 
@@ -110,7 +110,7 @@ def check_scripts(context: Context) -> str:
 
 def _check_coverage(context: Context, texts: dict[str, str], what: str) -> str:
     tokenizer = plain_tokenizer(context.path(layout.TOKENIZER))
-    with as_a_consumer("Tokenising"):
+    with fail_on_library_error("Tokenising"):
         encodings = tokenizer.encode_batch(list(texts.values()), add_special_tokens=False)
     lossy = [
         name
@@ -143,7 +143,9 @@ def _is_inherited(context: Context) -> bool:
         return layout.TOKENIZER in context.recipe.inherited
     if not context.base.given or layout.TOKENIZER not in context.base.names():
         return False
-    return context.entry(layout.TOKENIZER) == describe_file(context.base.path(layout.TOKENIZER))
+    return context.file_entry(layout.TOKENIZER) == describe_file(
+        context.base.path(layout.TOKENIZER)
+    )
 
 
 def _references(context: Context) -> tuple[dict[str, Any], NoBaseError | None]:
@@ -153,8 +155,8 @@ def _references(context: Context) -> tuple[dict[str, Any], NoBaseError | None]:
             paths[f"the base's {layout.TOKENIZER}"] = context.base.path(layout.TOKENIZER)
     except NoBaseError as error:
         no_base = error
-    if layout.TOKENIZER in context.names and all(
-        describe_file(path) != context.entry(layout.TOKENIZER) for path in paths.values()
+    if layout.TOKENIZER in context.local_files and all(
+        describe_file(path) != context.file_entry(layout.TOKENIZER) for path in paths.values()
     ):
         paths[f"its own {layout.TOKENIZER}"] = context.path(layout.TOKENIZER)
     return {owner: plain_tokenizer(path) for owner, path in paths.items()}, no_base

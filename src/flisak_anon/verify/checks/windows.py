@@ -4,14 +4,14 @@ from importlib.metadata import version
 
 from flisak_anon.bundle import layout
 from flisak_anon.errors import CheckFailedError
-from flisak_anon.verify.consumer import auto_tokenizer, plain_tokenizer, with_transformers
 from flisak_anon.verify.context import Context
+from flisak_anon.verify.outcomes import fail_on_library_error
 from flisak_anon.verify.probes import read_probes
-from flisak_anon.verify.verdicts import as_a_consumer
+from flisak_anon.verify.safe_loading import auto_tokenizer, plain_tokenizer, with_transformers
 
 _WINDOW, _STRIDE = 512, 64
-# These number their positions from 2, after the padding id.
-_TWO_POSITIONS_SHORT = ("roberta", "xlm-roberta", "camembert")
+# These models number their positions from 2, and so read two tokens fewer than they have positions.
+_OFFSET_POSITION_MODELS = ("roberta", "xlm-roberta", "camembert")
 # transformers writes a number of 31 digits to mean that there is no limit.
 _UNSET = 10**9
 
@@ -31,7 +31,7 @@ def check_limit(context: Context) -> str:
         )
     positions = config.get("max_position_embeddings")
     if type(positions) is int:
-        positions -= 2 if config.get("model_type") in _TWO_POSITIONS_SHORT else 0
+        positions -= 2 if config.get("model_type") in _OFFSET_POSITION_MODELS else 0
         if limit > positions:
             raise CheckFailedError(
                 f"model_max_length is {limit}, and the model reads {positions} tokens.", remedy
@@ -40,7 +40,7 @@ def check_limit(context: Context) -> str:
 
 
 def check_assert(context: Context) -> str:
-    """The card's assert holds: 2,000 words make more than two windows."""
+    """The `assert` in the card's snippet holds: 2,000 words make more than two windows."""
     _, windows = _tokenise(context, "a " * 2000, _WINDOW)
     if len(windows) <= 2:
         raise _lost_text(f"2,000 words make only {len(windows)} windows")
@@ -67,7 +67,7 @@ def _tokenise(
     """Return a text's tokens, and its windows as consumers ask for them."""
     if not context.kind.uses_transformers:
         plain = plain_tokenizer(context.path(layout.TOKENIZER))
-        with as_a_consumer("Making windows"):
+        with fail_on_library_error("Making windows"):
             whole = plain.encode(text)
             plain.enable_truncation(length or _WINDOW, stride=_STRIDE)
             first = plain.encode(text)

@@ -18,7 +18,7 @@ from flisak_anon.stored import Strict, read_text
 Requirement = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][\w.-]*([<>=!~][\w.<>=!~,*]+)?$")]
 
 
-class Environment(Strict):
+class ConsumerEnvironment(Strict):
     """What to install, and what the snippet must then do."""
 
     name: str
@@ -30,10 +30,10 @@ class ConsumerTable(Strict):
     """`verify/consumers.toml`."""
 
     format_version: Literal[1]
-    environments: tuple[Environment, ...] = Field(min_length=1)
+    environments: tuple[ConsumerEnvironment, ...] = Field(min_length=1)
 
 
-def read_environments() -> tuple[Environment, ...]:
+def read_environments() -> tuple[ConsumerEnvironment, ...]:
     """Return the rows of the shipped table."""
     path = shipped("verify") / "consumers.toml"
     try:
@@ -42,10 +42,10 @@ def read_environments() -> tuple[Environment, ...]:
         raise BadInputError(f"{path} is not valid TOML: {error}.", "Correct it.") from None
 
 
-def build_environment(environment: Environment, folder: Path) -> Path:
+def build_environment(environment: ConsumerEnvironment, folder: Path) -> Path:
     """Make a virtual environment, and return its Python."""
     venv.create(folder, symlinks=True, with_pip=find_spec("pip") is None)
-    # Our packages come after its own, which spares each row the download of torch.
+    # It falls back on this environment's packages, so that torch is not downloaded for each row.
     packages = Path(sysconfig.get_path("purelib", "venv", vars={"base": str(folder)}))
     (packages / "shared.pth").write_text(sysconfig.get_path("purelib") + "\n", "utf-8")
     python = folder / "bin" / "python"

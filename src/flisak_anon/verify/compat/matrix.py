@@ -1,4 +1,4 @@
-"""Running the trial in every environment, and judging each by what this one gives."""
+"""Running the trial in every environment, and comparing each result with this environment's."""
 
 import json
 import math
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from flisak_anon.bundle import layout
-from flisak_anon.bundle.compat import Compatibility, Outcome, Trial
+from flisak_anon.bundle.compat import Compatibility, SnippetOutcome, Trial
 from flisak_anon.bundle.kinds import DROP_IN
 from flisak_anon.bundle.manifest import read_manifest
 from flisak_anon.bundle.recipe.loading import load_recipe, shipped_recipes
@@ -18,7 +18,11 @@ from flisak_anon.errors import BadInputError, CheckFailedError
 from flisak_anon.model_card.templates import render_snippet
 from flisak_anon.progress import say
 from flisak_anon.verify.compat import sample, trial
-from flisak_anon.verify.compat.environments import Environment, build_environment, read_environments
+from flisak_anon.verify.compat.environments import (
+    ConsumerEnvironment,
+    build_environment,
+    read_environments,
+)
 from flisak_anon.verify.runner import verify
 
 Findings = dict[str, Any]
@@ -58,9 +62,9 @@ def run_trial(python: Path, model: Path, scratch: Path) -> Findings:
     return findings
 
 
-def judge_trial(environment: Environment, found: Findings, reference: Findings) -> Trial:
+def judge_trial(environment: ConsumerEnvironment, found: Findings, reference: Findings) -> Trial:
     """Say what the snippet did, and whether each weight file gave the reference's logits."""
-    outcome: Outcome = "failed"
+    outcome: SnippetOutcome = "failed"
     if found["raised"] == "AssertionError" and "tokenizers" in found["said"]:
         outcome, detail = "stopped", found["said"]
     elif found["raised"]:

@@ -1,4 +1,4 @@
-"""A small model with random weights, stored as a drop-in with a vocab-and-merges tokenizer is."""
+"""A small drop-in with random weights, whose tokenizer is a vocab.json and a merges.txt."""
 
 import json
 import string

@@ -1,4 +1,8 @@
-"""How a check ends. It returns its evidence, or None if it does not apply; or it raises."""
+"""How a check ends.
+
+A check is a function whose docstring states the claim. It returns its evidence if the claim holds,
+or None if it does not apply. It raises `CheckFailedError` to fail, and `CannotCheckError` to skip.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +18,7 @@ class CannotCheckError(Exception):
 
 
 class NoBaseError(CannotCheckError):
-    """A check needs the base, which is not at hand."""
+    """A check needs the base, which is not available."""
 
 
 class PassedWithWarning(str):
@@ -28,8 +32,8 @@ def fail_on(faults: list[str], remedy: str = REASSEMBLE) -> None:
 
 
 @contextmanager
-def as_a_consumer(action: str, remedy: str = REASSEMBLE) -> Iterator[None]:
-    """Run a library on the model's files. Whatever it raises, a consumer would meet as well."""
+def fail_on_library_error(action: str, remedy: str = REASSEMBLE) -> Iterator[None]:
+    """Fail the check if a library raises on the model's files, as it would for any consumer."""
     try:
         yield
     except (FlisakError, CannotCheckError, KeyboardInterrupt):

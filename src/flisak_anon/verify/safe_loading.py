@@ -10,7 +10,7 @@ from typing import Any
 
 from flisak_anon.bundle import layout
 from flisak_anon.verify.context import Context
-from flisak_anon.verify.verdicts import CannotCheckError, as_a_consumer
+from flisak_anon.verify.outcomes import CannotCheckError, fail_on_library_error
 
 # Settings by which a configuration makes transformers import code, or fetch it.
 _CODE_KEYS = ("auto_map", "custom_pipelines", "quantization_config")
@@ -21,13 +21,13 @@ _REDIRECTING_KEYS = ("transformers_weights", "configuration_files", "fast_tokeni
 _LARGEST_COUNT = 10_000
 
 
-def hazards(context: Context) -> list[str]:
+def loading_hazards(context: Context) -> list[str]:
     """Return the reasons why this folder must not be handed to transformers."""
-    found = [f"{name} is not a plain file" for name in context.unsafe_names]
-    if layout.ADAPTER_CONFIG in context.served:
+    found = [f"{name} is not a plain file" for name in context.unsafe_files]
+    if layout.ADAPTER_CONFIG in context.all_files:
         found.append(f"{layout.ADAPTER_CONFIG} would load another model")
     for name in (layout.CONFIG, layout.TOKENIZER_CONFIG):
-        if name not in context.unsafe_names:
+        if name not in context.unsafe_files:
             found += [f"{name} {fault}" for fault in _hazards_in(context.json(name))]
     return found
 
@@ -55,14 +55,14 @@ def _names_a_file(key: str, value: object) -> bool:
 
 
 def require_safe_to_load(context: Context) -> None:
-    """Skip a check that would hand a hazardous folder to a library; `loading` reports why."""
-    if hazards(context):
+    """Skip a check that would give an unsafe folder to a library; `safe to load` says why."""
+    if loading_hazards(context):
         raise CannotCheckError("The model is not safe to load; see the check of that name.")
 
 
 @contextmanager
 def with_transformers(context: Context, action: str) -> Iterator[None]:
-    """Run transformers quietly on a safe folder, and release the model afterwards."""
+    """Run transformers quietly on the folder, or skip the check if that is not safe."""
     context.need_torch()
     require_safe_to_load(context)
     _import_transformers()
@@ -72,7 +72,7 @@ def with_transformers(context: Context, action: str) -> Iterator[None]:
     logging.set_verbosity(logging.CRITICAL)
     logging.disable_progress_bar()
     try:
-        with warnings.catch_warnings(action="ignore"), as_a_consumer(action):
+        with warnings.catch_warnings(action="ignore"), fail_on_library_error(action):
             yield
     finally:
         logging.set_verbosity(verbosity)
@@ -82,8 +82,8 @@ def with_transformers(context: Context, action: str) -> Iterator[None]:
 
 @cache
 def _import_transformers() -> None:
-    # The import makes a million objects that live for good. Sparing them the collector, now, after
-    # each model and at exit, saves seconds.
+    # The import makes a million objects that are never freed. Freezing them saves the garbage
+    # collector seconds: during the import, after each model and at exit.
     gc.collect()
     gc.disable()
     try:
@@ -98,8 +98,8 @@ def _import_transformers() -> None:
         gc.enable()
 
 
-def release_models() -> None:
-    """Free the last model before the next is loaded; its modules refer to each other."""
+def free_models() -> None:
+    """Free the last model before the next is loaded. It has reference cycles."""
     gc.collect()
 
 
@@ -119,7 +119,7 @@ def plain_tokenizer(path: Path) -> Any:
     """Return a `tokenizer.json` as `tokenizers` itself reads it, set to keep the whole text."""
     from tokenizers import Tokenizer
 
-    with as_a_consumer(f"Reading {path}"):
+    with fail_on_library_error(f"Reading {path}"):
         tokenizer = Tokenizer.from_file(str(path))
     tokenizer.no_truncation()
     tokenizer.no_padding()

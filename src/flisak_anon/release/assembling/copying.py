@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from flisak_anon.bundle import layout
-from flisak_anon.bundle.compression_record import CompressionRecord
 from flisak_anon.bundle.hashing import FileEntry
-from flisak_anon.bundle.layout import COMPRESSION_RECORD, RUN_RECORD, TAGGER_RECORD
+from flisak_anon.bundle.layout import RUN_RECORD
 from flisak_anon.bundle.model_files import (
     BUILT_IN_SETTINGS,
     label_fault,
@@ -19,7 +18,6 @@ from flisak_anon.bundle.model_files import (
 )
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.run_record import RunRecord
-from flisak_anon.bundle.tagger_record import TaggerRecord
 from flisak_anon.bundle.weights import Tensors, digest_of
 from flisak_anon.bundle.weights.reading import is_lfs_pointer
 from flisak_anon.errors import BadInputError
@@ -27,7 +25,7 @@ from flisak_anon.progress import say
 
 
 @dataclass(frozen=True)
-class Assembly:
+class AssemblyInputs:
     """The inputs, as absolute paths, and the empty folder to fill."""
 
     recipe: Recipe
@@ -39,7 +37,7 @@ class Assembly:
 
 
 @dataclass(frozen=True)
-class Assembled:
+class AssemblyResult:
     """What an assembler learnt while writing, so that nothing is read twice."""
 
     hashed: dict[str, FileEntry]
@@ -64,59 +62,42 @@ def copy_files(source: Path, names: Iterable[str], folder: Path, *, remedy: str)
         shutil.copyfile(source / name, folder / name)
 
 
-def copy_inherited(assembly: Assembly) -> None:
+def copy_inherited(inputs: AssemblyInputs) -> None:
     """Copy the files that the recipe takes from the base."""
-    if assembly.base is not None:
+    if inputs.base is not None:
         remedy = "Give the whole base, or correct the recipe's `inherited`."
-        copy_files(assembly.base, assembly.recipe.inherited, assembly.folder, remedy=remedy)
+        copy_files(inputs.base, inputs.recipe.inherited, inputs.folder, remedy=remedy)
 
 
-def copy_own_files(assembly: Assembly, names: Iterable[str], *, remedy: str) -> None:
+def copy_own_files(inputs: AssemblyInputs, names: Iterable[str], *, remedy: str) -> None:
     """Copy a checkpoint's own configuration, its tokenizer and the like, checking its labels."""
     names = list(names)
-    copy_files(assembly.checkpoint, names, assembly.folder, remedy=remedy)
-    if fault := label_fault(read_labels(assembly.checkpoint), assembly.recipe.labels):
+    copy_files(inputs.checkpoint, names, inputs.folder, remedy=remedy)
+    if fault := label_fault(read_labels(inputs.checkpoint), inputs.recipe.labels):
         raise BadInputError(
-            f"The checkpoint {assembly.checkpoint} cannot be released: {fault}.",
+            f"The checkpoint {inputs.checkpoint} cannot be released: {fault}.",
             "Give the checkpoint that this recipe trained, or correct the recipe's `labels`.",
         )
     if layout.TOKENIZER in names:
-        _remove_built_in_settings(assembly.folder / layout.TOKENIZER)
+        _remove_built_in_settings(inputs.folder / layout.TOKENIZER)
 
 
-def copy_run_record(assembly: Assembly, digest: str, trained: Tensors) -> None:
+def copy_run_record(inputs: AssemblyInputs, digest: str, trained: Tensors) -> None:
     """Copy the checkpoint's run record, if it has one and that names these weights."""
-    if not (assembly.checkpoint / RUN_RECORD).is_file():
+    if not (inputs.checkpoint / RUN_RECORD).is_file():
         return
-    record = RunRecord.read(assembly.checkpoint / RUN_RECORD)
+    record = RunRecord.read(inputs.checkpoint / RUN_RECORD)
     if record.tensor_digest != digest and record.tensor_digest == digest_of(trained):
         # Restoring the base's pooler or its old names gave the same model another digest.
-        record.model_copy(update={"tensor_digest": digest}).write(assembly.folder / RUN_RECORD)
+        record.model_copy(update={"tensor_digest": digest}).write(inputs.folder / RUN_RECORD)
     else:
-        _copy_if(assembly, RUN_RECORD, belongs=record.tensor_digest == digest)
+        copy_record(inputs, RUN_RECORD, belongs=record.tensor_digest == digest)
 
 
-def copy_graph_records(assembly: Assembly, onnx_sha256: str) -> None:
-    """Copy the records that name this ONNX file. A compressed model's run is its teacher's."""
-    trained = onnx_sha256
-    optional = assembly.recipe.model_kind.optional_files
-    present = {name for name in optional if (assembly.checkpoint / name).is_file()}
-    if TAGGER_RECORD in present:
-        named = TaggerRecord.read(assembly.checkpoint / TAGGER_RECORD).onnx_sha256
-        _copy_if(assembly, TAGGER_RECORD, belongs=named == onnx_sha256)
-    if COMPRESSION_RECORD in present:
-        record = CompressionRecord.read(assembly.checkpoint / COMPRESSION_RECORD)
-        belongs = bool(record.students) and record.onnx_sha256 == onnx_sha256
-        trained = record.teacher.tensor_digest if belongs else trained
-        _copy_if(assembly, COMPRESSION_RECORD, belongs=belongs)
-    if RUN_RECORD in present:
-        named = RunRecord.read(assembly.checkpoint / RUN_RECORD).tensor_digest
-        _copy_if(assembly, RUN_RECORD, belongs=named == trained)
-
-
-def _copy_if(assembly: Assembly, name: str, *, belongs: bool) -> None:
+def copy_record(inputs: AssemblyInputs, name: str, *, belongs: bool) -> None:
+    """Copy a record if it `belongs` to these weights, and otherwise say that it is left out."""
     if belongs:
-        shutil.copyfile(assembly.checkpoint / name, assembly.folder / name)
+        shutil.copyfile(inputs.checkpoint / name, inputs.folder / name)
     else:
         say(f"Leaving out the checkpoint's {name}: it is the record of other weights")
 
