@@ -7,19 +7,23 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def test_the_python_examples_print_what_they_say():
-    blocks = re.findall(r"```python\n(.*?)```", PAGES[0].read_text("utf-8"), re.DOTALL)
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
+def test_the_python_examples_print_what_they_say(page):
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     assert blocks
     # An example ends each line that it wants checked with "# " and the value.
     namespace = {}
-    checked = 0
+    checked, statements = 0, []
     for line in "".join(blocks).splitlines():
         code, _, shown = line.partition("  # ")
         if shown:
+            exec("\n".join(statements), namespace)
+            statements.clear()
             assert repr(eval(code, namespace)) == shown
             checked += 1
         else:
-            exec(code, namespace)
+            statements.append(code)
+    exec("\n".join(statements), namespace)
     assert checked
 
 

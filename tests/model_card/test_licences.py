@@ -21,6 +21,7 @@ def test_the_files_at_the_top_of_the_repository_are_the_flagships():
 @pytest.mark.parametrize("name", shipped_recipes())
 def test_every_credit_and_change_is_stated(name):
     recipe = recipe_of(name)
+    assert recipe.credits
     for credit in recipe.credits:
         assert f"{credit.work}, by {credit.by}" in licence(recipe)
         assert (credit.changes or "") in licence(recipe)

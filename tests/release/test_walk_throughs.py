@@ -9,7 +9,6 @@ import pytest
 from flisak_anon.bundle.manifest import read_manifest
 from flisak_anon.bundle.recipe import load_recipe
 from flisak_anon.masking.models.loading import EMBEDDED
-from flisak_anon.release.steps import smoke_test
 from tests.hub.local.harness import hub, served_harness
 
 __all__ = ["hub", "served_harness"]
@@ -17,15 +16,25 @@ __all__ = ["hub", "served_harness"]
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-def test_a_model_is_released_corrected_withdrawn_and_audited(hub, cli, monkeypatch):
+def wording(text):
+    """Drop what depends on the model's bytes: sizes (42,529), counts and hashes (625b89a8…)."""
+    return " ".join(re.sub(r"[0-9a-f]{8,}…?|[0-9][0-9,]*", "0", text).split())
+
+
+def test_a_model_is_released_corrected_withdrawn_and_audited(hub, cli):
     if read_manifest(EMBEDDED).recipe.version != load_recipe("embedded").version:
         pytest.skip("the package's model is not yet the recipe's, which would be trained")
-    # Other tests run this step, which starts a Python of its own.
-    monkeypatch.setattr(smoke_test, "mask_the_example", lambda *_: "")
     pages = "".join((DOCS / name).read_text("utf-8") for name in ("releasing.md", "auditing.md"))
-    commands = [shlex.split(line) for line in re.findall(r"^\$ flisak-anon (.*)", pages, re.M)]
+    # A command, and the lines up to the next command or the end of its block.
+    steps = re.findall(r"^\$ flisak-anon (.*)\n((?:(?!\$ |```).*\n)*)", pages, re.M)
+    commands = [shlex.split(command) for command, _ in steps]
     outcomes = [cli(*commands[0], "--yes"), *(cli(*command) for command in commands[1:])]
     assert [outcome.status for outcome in outcomes] == [0, 0, 0, 1], outcomes[-1].err
+    for (_, shown), outcome in zip(steps, outcomes, strict=True):
+        printed = wording(outcome.err + outcome.out)
+        # --yes has answered the question.
+        lines = [line for line in shown.splitlines() if not line.startswith("Publish?")]
+        assert [line for line in lines if wording(line) not in printed] == []
 
     scope = {}
     exec(re.search(r"```python\n(.*?)```", pages, re.DOTALL)[1], scope)

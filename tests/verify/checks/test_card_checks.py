@@ -61,13 +61,17 @@ def test_an_evaluation_of_other_weights_fails(carded):
     assert "card/evaluation" in failed(carded)
 
 
-def test_a_miss_that_nobody_accepted_fails(carded):
+@pytest.mark.parametrize(("gate_set", "result"), [("mail", "missed"), ("other", "not judged")])
+def test_a_gate_that_is_not_met_fails_unless_it_was_accepted(carded, gate_set, result):
     manifest = read_manifest(carded)
     content = json.loads(manifest.model_dump_json())
-    content["recipe"]["evaluation"]["sets"] = [{"name": "other", "source": "kpwr-test"}]
-    content["recipe"]["gates"] = [Gate(name="f1", set="other", metric="f1", bar=1).model_dump()]
+    content["recipe"]["evaluation"]["sets"] = [{"name": gate_set, "source": "kpwr-test"}]
+    content["recipe"]["gates"] = [Gate(name="f1", set=gate_set, metric="f1", bar=1).model_dump()]
     rehash(carded, manifest.parse(content, "the test"))
-    assert "card/gates" in failed(carded)
+    (check,) = (each for each in verify(carded, quick=True).failed if each.name == "gates")
+    assert f"the gate f1 is {result}" in check.detail
+    rehash(carded, manifest.parse(content | {"accepted_misses": ["f1"]}, "the test"))
+    assert "card/gates" not in failed(carded)
 
 
 def test_under_another_version_wording_may_differ_but_figures_may_not(carded):

@@ -1,12 +1,12 @@
-import json
+import sys
+from pathlib import Path
 
 import pytest
 
 from flisak_anon.bundle.compat import read_compatibility
 from flisak_anon.model_card.templates import render_snippet
-from flisak_anon.verify.compat import trial
 from flisak_anon.verify.compat.environments import read_environments
-from flisak_anon.verify.compat.matrix import judge_trial
+from flisak_anon.verify.compat.matrix import judge_trial, run_trial
 from flisak_anon.verify.compat.sample import write_sample
 from tests.assembled import BIN, SAFE, plain_recipe
 
@@ -14,15 +14,15 @@ from tests.assembled import BIN, SAFE, plain_recipe
 @pytest.fixture(scope="module")
 def found(tmp_path_factory):
     scratch = tmp_path_factory.mktemp("compat")
-    model, snippet, out = scratch / "model", scratch / "snippet.py", scratch / "found.json"
+    model, snippet = scratch / "model", scratch / "snippet.py"
     write_sample(model)
     snippet.write_text(render_snippet(plain_recipe(), str(model)), "utf-8")
-    trial.main(str(model), str(snippet), str(out))
-    return json.loads(out.read_bytes())
+    return run_trial(Path(sys.executable), model, scratch)
 
 
 def test_the_sample_works_here(found):
-    assert "<PERSON_1>" in found["printed"]
+    assert (found["raised"], "<PERSON_1>" in found["printed"]) == (None, True)
+    assert found["logits"][BIN] == pytest.approx(found["logits"][SAFE], abs=1e-4)
     assert judge_trial(read_environments()[0], found, found).as_expected
 
 

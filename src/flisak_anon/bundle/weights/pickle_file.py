@@ -87,7 +87,7 @@ def _to_torch(tensor: Tensor) -> Any:
     import torch
 
     value = torch.empty(tensor.shape, dtype=getattr(torch, DTYPES[tensor.dtype].torch_name))
-    for target, chunk in zip(_chunks(value), tensor.chunks(), strict=True):
+    for target, chunk in zip(_chunks(value), tensor.pieces(), strict=True):
         target[:] = chunk
     return value
 

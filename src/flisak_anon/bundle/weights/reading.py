@@ -52,7 +52,7 @@ def digest_of(tensors: Tensors) -> str:
             continue
         header = json.dumps([name, tensor.dtype, tensor.shape], separators=(",", ":"))
         digest.update(header.encode() + b"\n")
-        for chunk in tensor.chunks():
+        for chunk in tensor.pieces():
             digest.update(chunk)
     return digest.hexdigest()
 

@@ -78,7 +78,7 @@ def write_safetensors(path: Path, tensors: Tensors) -> FileEntry:
     with path.open("wb") as stream:
         stream.write(opening)
         for name in stored:
-            for chunk in tensors[name].chunks():
+            for chunk in tensors[name].pieces():
                 digest.update(chunk)
                 stream.write(chunk)
     return FileEntry(sha256=digest.hexdigest(), size=len(opening) + position)

@@ -34,11 +34,11 @@ DTYPES = {
 
 @dataclass(frozen=True, slots=True)
 class Tensor:
-    """A tensor whose bytes stay on disk. `chunks` yields them, `CHUNK_BYTES` at a time."""
+    """A tensor whose bytes stay on disk. `pieces` yields them, `CHUNK_BYTES` at a time."""
 
     dtype: str
     shape: tuple[int, ...]
-    chunks: Callable[[], Iterator[bytes | memoryview]]
+    pieces: Callable[[], Iterator[bytes | memoryview]]
 
     @property
     def size(self) -> int:
@@ -52,7 +52,7 @@ class Tensor:
         """Tell whether the dtype, the shape and every bit are the same."""
         return (self.dtype, self.shape) == (other.dtype, other.shape) and all(
             bytes(ours) == bytes(theirs)
-            for ours, theirs in zip(self.chunks(), other.chunks(), strict=True)
+            for ours, theirs in zip(self.pieces(), other.pieces(), strict=True)
         )
 
     def is_finite(self) -> bool:
@@ -62,7 +62,7 @@ class Tensor:
         _, size, exponent = DTYPES[self.dtype]
         return not exponent or all(
             (np.frombuffer(chunk, f"<u{size}") & exponent).max() < exponent
-            for chunk in self.chunks()
+            for chunk in self.pieces()
         )
 
 

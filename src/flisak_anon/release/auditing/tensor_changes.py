@@ -39,7 +39,7 @@ def _distance(old: Tensor, new: Tensor) -> str:
 
 
 def _values(tensor: Tensor) -> Iterator[NDArray[np.float64]]:
-    for chunk in tensor.chunks():
+    for chunk in tensor.pieces():
         if tensor.dtype == "BF16":
             # numpy has no bfloat16, which is the upper half of a float32.
             upper_half = np.frombuffer(chunk, "<u2").astype(np.uint32) << np.uint32(16)

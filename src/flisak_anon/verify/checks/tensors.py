@@ -169,7 +169,7 @@ def _altered(name: str, tensor: Tensor) -> bool:
 
     if tensor.dtype not in ("I64", "I32"):
         return True
-    values = np.frombuffer(b"".join(tensor.chunks()), "<i8" if tensor.dtype == "I64" else "<i4")
+    values = np.frombuffer(b"".join(tensor.pieces()), "<i8" if tensor.dtype == "I64" else "<i4")
     count = math.prod(tensor.shape)
     return not np.array_equal(values, np.arange(count) if "position" in name else np.zeros(count))
 
