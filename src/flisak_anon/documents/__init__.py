@@ -24,7 +24,7 @@ __all__ = [
     "restore_paths",
 ]
 
-# Imported on first use, so that masking one mail does not wait for the batch's machinery.
+# Imported on first use, so that masking one mail does not import the code for batches.
 _MODULES = {
     "Cluster": "batch.cluster",
     "Document": "in_memory",

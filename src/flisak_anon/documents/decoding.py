@@ -19,13 +19,13 @@ _MARKS = {BYTE_ORDER_MARK.encode(codec): codec for codec in (*_WIDE, "utf-8")}
 _CANDIDATES = ("utf-8", "cp1250", "iso-8859-2", "cp1251", *_WIDE)
 _SAMPLE_BYTES = 2**17
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
-# No text holds these controls. They turn up when cp1250 is read as ISO-8859-2.
+# Real text has no C1 control characters. They appear when cp1250 is decoded as ISO-8859-2.
 _CONTROLS = re.compile("[\x80-\x9f]")
 # <?xml version="1.0" encoding="windows-1250"?>, <meta charset=utf-8>, <meta content="…; charset=…">
 _DECLARATION = re.compile(
     rb"""<(?:\?xml\s[^>]{0,100}?encoding|meta\s[^>]{0,200}?charset)\s*=\s*["']?([\w-]+)""", re.I
 )
-# What mailers call these charsets, and Python does not.
+# Charset names that mail programs write, and the Python codec that reads each.
 _ALIASES = {
     "windows-874": "cp874",
     "iso-8859-8-i": "iso-8859-8",
@@ -44,7 +44,7 @@ class Encoding:
 
     @property
     def charset(self) -> str:
-        """The name by which a mail or a page declares it."""
+        """The name for a Content-Type header: "windows-1250" for cp1250, "utf-16" with a mark."""
         if self.codec in _WIDE:
             return self.codec[:6] + ("" if self.has_mark else self.codec[7:])
         name = re.sub(r"^cp(?=125\d)", "windows-", self.codec)
@@ -71,7 +71,7 @@ class Encoding:
             raise self._undecodable() from None
         finally:
             if not source.closed:
-                reader.detach()  # Or the wrapper would close a stream that is the caller's.
+                reader.detach()  # Otherwise the wrapper would close the caller's stream.
 
     def mark(self) -> bytes:
         """Return the byte-order mark that the text came with, if any."""
@@ -130,11 +130,15 @@ def encoding_of_file(source: BinaryIO, named: str | None, *, is_markup: bool) ->
         cause = f"The file is UTF-8, not {named}."
     else:
         return Encoding(codec)
-    raise BadInputError(cause, "Leave out --encoding, and each file's own is recognised.")
+    raise BadInputError(cause, "Leave out --encoding to have each file's encoding detected.")
 
 
 def encoding_of(content: bytes, charsets: Iterable[str | None] = ()) -> Encoding:
-    """Return the encoding of a part: by its mark, the first of `charsets` that fits, or chardet."""
+    """Return the encoding of a mail part or an embedded file.
+
+    A byte-order mark decides. Without one, the first of `charsets` that fits is used, and chardet
+    is asked only if none does.
+    """
     return _encoding(content[:4], _sample(io.BytesIO(content)), charsets)
 
 
@@ -171,7 +175,7 @@ def _detect(sample: bytes) -> str:
     )
     if found["encoding"] is None:
         raise BadInputError(
-            "The input holds NUL bytes or other binary data, so it is not text as it stands.",
+            "The input holds NUL bytes or other binary data, so it cannot be read as text.",
             "If it is text, name its encoding with --encoding.",
         )
     return codecs.lookup(found["encoding"]).name
@@ -192,7 +196,8 @@ def _fitting(charset: str, sample: bytes) -> str | None:
     except (LookupError, ValueError):
         return None
     codec = codec.removesuffix("-sig")
-    if codec in ("ascii", "utf-16", "utf-32") or "\0" in text:  # The last two need their marks.
+    # ASCII is read as UTF-8, and UTF-16 or UTF-32 with no byte order needs a byte-order mark.
+    if codec in ("ascii", "utf-16", "utf-32") or "\0" in text:
         return None
     if codec in _WIDE:
         return codec if b"\0" in sample else None
@@ -200,7 +205,7 @@ def _fitting(charset: str, sample: bytes) -> str | None:
 
 
 def _sample(source: BinaryIO) -> bytes:
-    """Return bytes from where the ASCII ends, since encodings differ only from there on."""
+    """Return a sample around the first non-ASCII byte, since encodings agree on ASCII."""
     first = block = source.read(_SAMPLE_BYTES)
     while block and block.isascii():
         block = source.read(_SAMPLE_BYTES)
@@ -213,7 +218,7 @@ def _sample(source: BinaryIO) -> bytes:
 def _without_nul(text: str) -> str:
     if "\0" in text:
         raise BadInputError(
-            "The input holds NUL bytes, so it is not text as it stands.",
+            "The input holds NUL bytes, so it cannot be read as text.",
             "If it is text, name its encoding with --encoding.",
         )
     return text

@@ -1,7 +1,8 @@
 """A document taken apart into passages of plain text.
 
-A reader adds a source's passages to a `Draft` and returns a function. An editor then masks or
-restores all the passages together, and the function writes the source back with their edits.
+A document goes through three steps. The reader of its format adds each passage to a `Draft`, and
+returns a `Render` or `Write` function. An editor then masks or restores all the passages together,
+by giving each its edits. Last, that function is called, and writes the document with those edits.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -17,7 +18,7 @@ from flisak_anon.errors import BadInputError
 from flisak_anon.masking.rewriting import Edit, Rewritten
 
 Render = Callable[[], str]
-"""Returns a piece of text with its edits."""
+"""Returns some text with its edits. It is called once the draft has been edited."""
 Write = Callable[[BinaryIO], object]
 """Writes a file with its edits, to a stream that can seek."""
 ReadRecord = Callable[["Draft"], Render]
@@ -30,17 +31,18 @@ class Passage:
 
     text: str
     place: str
+    """Where it is in the document, such as "Subject" or "Line 7"."""
     label: str = ""
     kind: str | None = None
     read: bool = True
     is_output: bool = True
-    """False for a hint, which only tells the editor of a name to look for elsewhere."""
+    """False for text that is never written, and only supplies a name to look for elsewhere."""
     edits: Sequence[Edit] = ()
 
 
 @dataclass(slots=True, repr=False)
 class _EscapedText:
-    """The render of a passage. A document may have a million, and closures are far larger."""
+    """A passage's `Render`. There may be a million, and a closure would take far more memory."""
 
     source: str
     escapes: Escapes | None
@@ -69,7 +71,7 @@ class Draft:
         self.characters = 0
         self.pieces = 0
         self.place = ""
-        """Where the reader is, in words for the review page."""
+        """The `place` of the passages that are added next. The review page shows it."""
         self.is_plain_text = False
         self.attachments_removed = 0
         self.attachments_kept = 0
@@ -91,7 +93,7 @@ class Draft:
         return passage
 
     def count_pieces(self, count: int = 1) -> None:
-        """Count things that a reader keeps in memory, such as tags, and refuse too many."""
+        """Count cells, tags and the like that a reader holds in memory, up to `limits.PIECES`."""
         self.pieces += count
         if self.pieces > limits.PIECES:
             raise limits.past_limit("The document", limits.PIECES, "cells, values and tags")
@@ -106,7 +108,12 @@ class Draft:
         kind: str | None = None,
         read: bool | Callable[[str], bool] = True,
     ) -> Render:
-        """Add text spelt with `escapes`; `write` spells what is put in. The rest stays as it is."""
+        """Add `source` as a passage, and return the function that gives it back edited.
+
+        The editor sees the text with its `escapes` decoded. `write` escapes each replacement, and
+        all else is copied from `source` unchanged. `read` says whether the model reads the text,
+        and may be a function that decides from the decoded text.
+        """
         text = source
         if escapes:
             found = list(islice(escapes.find(source), limits.PIECES + 1))
@@ -121,7 +128,7 @@ class Draft:
         )
 
     def keeps_attachment(self) -> bool:
-        """Count content that cannot be read, and say whether it stays."""
+        """Count one attachment or picture that cannot be read, and return whether to keep it."""
         if self.restoring:
             return True
         self.attachments_kept += self.settings.keep_attachments
@@ -136,7 +143,10 @@ class Draft:
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
-        """Swallow a reader's refusal and forget what it added, unless a limit was passed."""
+        """Try a reader. If it refuses its input, undo what it added and carry on.
+
+        Passing a limit is still an error of the whole document.
+        """
         count, place = len(self.passages), self.place
         counters = self.attachments_removed, self.attachments_kept, self.details_removed
         try:
@@ -168,5 +178,5 @@ class Draft:
 
 
 def rewritten(source: str, parts: Sequence[tuple[int, int, Render]]) -> Render:
-    """Return a render of `source` in which each range, in order, has a render of its own."""
+    """Return a `Render` of `source` that replaces each (start, end) by its own render's text."""
     return lambda: apply_edits(source, (Edit(start, end, render()) for start, end, render in parts))

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class ReviewedPassage(NamedTuple):
-    """An original passage, with what was hidden in it and what nearly was."""
+    """An original passage for the reports, with its hidden spans and its near misses."""
 
     title: str
     place: str
@@ -30,19 +30,19 @@ class ReviewedPassage(NamedTuple):
 
 
 class Editor(Protocol):
-    """Gives passages their edits, and counts them."""
+    """Gives the passages of a draft their edits, and counts the edits in `summary`."""
 
     restoring: bool
     summary: Summary
 
     def begin_document(self, masked_path: str | None = None) -> None:
-        """Say that the next drafts are the chunks of another document, masked at this path."""
+        """Start another document. `masked_path` is where its masked file is, or will be."""
 
     def identify(self, masked: BinaryIO) -> None:
-        """Show the whole masked document, which a mapping knows by its bytes if it has no path."""
+        """Take the masked document's bytes, by which a mapping recognises it without a path."""
 
     def reserve_placeholders(self, text: str) -> None:
-        """Show a part of the document before its turn."""
+        """Take text from further on in the document, which may already hold placeholders."""
 
     def edit(self, draft: Draft) -> None:
         """Edit the next chunk of the document."""
@@ -52,7 +52,7 @@ class Editor(Protocol):
 
 
 class Masker:
-    """Masks. Each document is numbered from 1, unless one `mapping` is to serve them all."""
+    """The editor that masks. Each document is numbered from 1, unless all share a `mapping`."""
 
     restoring = False
 
@@ -62,7 +62,7 @@ class Masker:
         mapping: Mapping | None = None,
         review: Callable[[ReviewedPassage], None] | None = None,
     ) -> None:
-        """A function for `anonymiser` is called late, so bad input need not wait for a model."""
+        """`anonymiser` may be a function, so that bad input is refused before a model loads."""
         self.summary = Summary()
         self._given = anonymiser
         self._shared = mapping
@@ -83,7 +83,7 @@ class Masker:
         self._mapping.ledger.originals.end_document(masked)
 
     def reserve_placeholders(self, text: str) -> None:
-        """Give out none of the placeholders that a later chunk already holds."""
+        """Keep the placeholders that `text` already holds from being given to other values."""
         self._mapping.ledger.reserve(text)
 
     def edit(self, draft: Draft) -> None:
@@ -124,7 +124,7 @@ class Masker:
 
 
 class Restorer:
-    """Puts a mapping's values back."""
+    """The editor that puts a mapping's values back."""
 
     restoring = True
 
@@ -148,7 +148,8 @@ class Restorer:
 
     def edit(self, draft: Draft) -> None:
         """Restore the next chunk of the document."""
-        # Cells that were masked alike get their own forms back in turn; a whole text, its latest.
+        # "Kowalski" and "Kowalskiego" may have been masked to the same text. Counting how often
+        # that text has been met gives each cell its own original. A plain text takes the latest.
         seen = None if draft.is_plain_text else self._seen
         for passage in draft.passages:
             edits = []

@@ -1,4 +1,4 @@
-"""Reading a whole file into a draft, alike on its own, as an attachment and inside another."""
+"""Reading a whole file into a draft, whether it stands alone or lies inside another file."""
 
 import io
 from collections.abc import Callable, Sequence
@@ -14,7 +14,7 @@ from flisak_anon.errors import BadInputError
 
 @dataclass(frozen=True)
 class EmbeddedFile:
-    """A file inside another, which stays there."""
+    """A file inside another that will be in the output."""
 
     render: Callable[[], bytes]
     """Returns the file, once the draft has been edited."""
@@ -86,7 +86,7 @@ def encoding_of_part(
 
 
 def mark_for(entry: FormatEntry, encoding: Encoding) -> bytes:
-    """Return the byte-order mark that the output begins with. UTF-16 cannot do without its own."""
+    """Return the output's byte-order mark. Only that of UTF-8 is ever dropped."""
     return encoding.mark() if entry.keeps_byte_order_mark or encoding.codec != "utf-8" else b""
 
 

@@ -1,4 +1,4 @@
-"""One document in memory."""
+"""Masking and restoring one document that is given as bytes."""
 
 import io
 from dataclasses import dataclass, field

@@ -1,6 +1,6 @@
 """Masking a document that is too large to give to the anonymiser in one call.
 
-Finding takes some 3 kB a passage and 100 bytes a character, so it is done a batch at a time.
+Detection needs about 3 kB of memory a passage and 100 bytes a character, so it runs in batches.
 """
 
 import re
@@ -36,7 +36,7 @@ def mask_in_batches(
     for field in fields:
         mapping.ledger.reserve(field.text)
     results: list[MaskResult] = []
-    first_met: dict[str, int] = {}  # For each stem of a name, where the batch that met it began.
+    first_met: dict[str, int] = {}  # For each stem of a name, the start of its first batch.
     for batch in _batches(fields, range(len(fields))):
         results += anonymiser.mask_together([fields[at] for at in batch], mapping=mapping)
         for at in batch:
@@ -45,7 +45,8 @@ def mask_in_batches(
                 for stem in _STEM.findall(name.lower()):
                     first_met.setdefault(stem, batch[0])
         _within_limit(results)
-    # The mapping carries a name on to later batches. An earlier text that may hold it goes again.
+    # The mapping makes later batches look for the names found so far. An earlier text has missed
+    # those names, so it is masked again if one of its words has the stem of one.
     again = [
         at
         for at, result in enumerate(results)

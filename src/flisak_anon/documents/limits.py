@@ -1,4 +1,4 @@
-"""What is refused for its size or depth. Each limit is above what real mail brings."""
+"""The limits on a document's size and depth, and the errors for passing them."""
 
 from flisak_anon.errors import BadInputError
 
@@ -7,7 +7,7 @@ MIB = 2**20
 MESSAGE_BYTES = 150 * MIB  # The most that Exchange can be set to accept.
 MIME_NESTING = 50
 MESSAGE_PARTS = 1_000
-MESSAGE_LINES = 5_000_000  # The parser makes a string of each.
+MESSAGE_LINES = 5_000_000  # The mail parser makes a string of each line.
 HEADERS = 5_000
 HEADER_CHARACTERS = 256 * 1024
 # The standard library splits the parameters of a Content-* header in quadratic time.
@@ -15,7 +15,7 @@ CONTENT_HEADER_CHARACTERS = 8 * 1024
 
 # A text, HTML, XML or JSON file, or one record of CSV or JSON Lines: whatever is held whole.
 DOCUMENT_BYTES = 32 * MIB
-# Of JSON and of XML.
+# Levels of nesting in JSON and in XML.
 NESTING = 200
 COLUMNS = 100_000
 # A Word, Excel, PowerPoint or PDF file as it is stored.
@@ -23,11 +23,11 @@ BINARY_BYTES = 150 * MIB
 ZIP_ENTRIES = 20_000
 # What a document and all the documents inside it may unpack to, together.
 UNPACKED_BYTES = 512 * MIB
-# HTML in a JSON string in a CSV cell, or a sheet in a Word file in a mail, and so on.
+# Levels of one format in another: HTML in a JSON string in a CSV cell, for example.
 EMBEDDING = 12
 
 # These three bound the memory of whatever is read as a whole, with all that is inside it.
-# A piece is a cell, a string, a tag, an attribute, a header, a line of a card or an escape.
+# A piece is a cell, a string, a tag, an attribute, a header, a line of a vCard or an escape.
 PIECES = 1_000_000
 CHARACTERS = 40_000_000
 HIDDEN_VALUES = 500_000

@@ -49,7 +49,7 @@ class FormatEntry:
     extensions: tuple[str, ...]
     media_types: tuple[str, ...]
     recognises: Callable[[BinaryIO], bool] | None = None
-    """Tells the format by its bytes, which count for more than a name or a media type."""
+    """Recognises the format by a file's bytes. That overrides its name and its media type."""
     largest_bytes: int = limits.DOCUMENT_BYTES
     """The most that is read as a whole. A streamed file may be larger."""
     declares_charset: bool = False
@@ -62,8 +62,6 @@ class FormatEntry:
 
     def load_reader(self) -> Callable[..., Any]:
         """Import the format's module, and return its reader."""
-        if not self.reader:
-            raise BadInputError(f"A {self.name} file cannot be masked.", "Export it as text.")
         module, _, function = self.reader.partition(":")
         reader: Callable[..., Any] = getattr(import_module(f"{__package__}.{module}"), function)
         return reader
@@ -200,7 +198,8 @@ FORMATS = {entry.name: entry for entry in _ENTRIES}
 EXTENSIONS = {extension: entry for entry in _ENTRIES for extension in entry.extensions}
 MEDIA_TYPES = {media_type: entry for entry in _ENTRIES for media_type in entry.media_types}
 
-# Mailers give these types to whatever they do not know; Windows gives the last to CSV.
+# These types say nothing of the format. Mail programs give them to any file that they do not know,
+# and Windows gives the last one to CSV.
 _VAGUE_TYPES = ("", "text/plain", "application/octet-stream", "application/vnd.ms-excel")
 
 
@@ -218,14 +217,14 @@ def format_of_file(source: BinaryIO, name: str, chosen: Format | None) -> Format
     )
     if entry is None:
         raise BadInputError(
-            "The extension is not that of a format that can be masked.",
+            "The file's format cannot be told from its extension or its content.",
             f"If the file is one of {', '.join(Format)}, say which with --format.",
         )
     return _mailbox_if_several(entry, source)
 
 
 def format_of_attachment(source: BinaryIO, name: str, media_type: str) -> FormatEntry | None:
-    """Return the format of a file inside another. Return None, or raise, if it has none of ours."""
+    """Return the format of a file inside another: None if unknown, an error if unsupported."""
     entry = _by_bytes(source)
     if entry is None and media_type not in _VAGUE_TYPES:
         entry = MEDIA_TYPES.get(media_type)
@@ -267,6 +266,6 @@ def _as_mail(source: BinaryIO, name: str) -> FormatEntry | None:
 
 
 def _mailbox_if_several(entry: FormatEntry, source: BinaryIO) -> FormatEntry:
-    """Read as one message, a mailbox named .eml would have its other messages for a body."""
+    """Recognise a mailbox named .eml, whose later messages would pass for the first one's body."""
     is_mailbox = entry.name == Format.EML and signatures.holds_several_messages(source)
     return FORMATS[Format.MBOX] if is_mailbox else entry

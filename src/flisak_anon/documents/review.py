@@ -1,6 +1,6 @@
 """A page on which a person checks what was hidden, and what was not.
 
-It holds the originals. So it is one file, its owner's alone, that runs nothing and loads nothing.
+It holds the originals, so only its owner can read it, and it runs no script and loads nothing.
 """
 
 import heapq
@@ -54,7 +54,7 @@ class _Shortlist:
 
 
 class ReviewPage:
-    """Takes passages as they are masked. They wait on disk, so memory stays flat."""
+    """Collects passages as they are masked, in a temporary file so that memory stays flat."""
 
     def __init__(self, spool: IO[bytes]) -> None:
         self._spool = spool
@@ -77,7 +77,7 @@ class ReviewPage:
         text, position = passage.text, 0
         marked: list[Span | NearMiss] = [*passage.spans, *passage.near_misses]
         for one in sorted(marked, key=lambda one: one.start):
-            if one.start >= position:  # Two rules may have spared overlapping words.
+            if one.start >= position:  # Two near misses may overlap.
                 pieces += [escape(text[position : one.start]), self._mark(text, one, heading)]
                 position = one.end
         pieces += [escape(text[position:]), "</p></div>\n"]
@@ -125,6 +125,6 @@ class ReviewPage:
 
 @contextmanager
 def review_page() -> Iterator[ReviewPage]:
-    """Yield an empty page. Its spool has no name on disk, so a kill leaves no originals behind."""
+    """Yield an empty page. Its temporary file has no name, so a killed run leaves no originals."""
     with tempfile.TemporaryFile() as spool:
         yield ReviewPage(spool)

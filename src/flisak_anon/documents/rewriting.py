@@ -1,4 +1,4 @@
-"""The one path of every document: tell its format, read it, edit its passages, write it back."""
+"""The steps that every document takes: find its format, read it, edit it and write it back."""
 
 import io
 from collections.abc import Callable, Iterable, Iterator
@@ -14,14 +14,14 @@ from flisak_anon.documents.embedded import mark_for, read_file
 from flisak_anon.documents.registry import Format, FormatEntry, format_of_file
 from flisak_anon.documents.settings import Settings
 
-# A chunk of a streamed file: enough to fill the model's batches, little enough to hold.
+# CSV and JSON Lines are edited in chunks, large enough to fill the model's batches and no larger.
 _CHUNK_CHARACTERS = 100_000
 _CHUNK_RECORDS = 1_000
 _CHUNK_PIECES = 50_000
 _BLOCK_BYTES = 2**16
 
 Advance = Callable[[float], None]
-"""Is told how many more bytes of the input are done."""
+"""Moves the progress bar on by this many bytes of input."""
 
 
 def rewrite(
@@ -43,7 +43,7 @@ def rewrite(
         editor.identify(source)
     is_mail = entry.name in (Format.EML, Format.MBOX)
     if is_mail and (wide := wide_encoding(source)):
-        # Notepad and PowerShell can save a mail as UTF-16, in which no parser of mail reads it.
+        # Notepad and PowerShell can save a mail as UTF-16, which the mail parser cannot read.
         # A document that came in memory, as an upload does, never touches the disk.
         scratch = io.BytesIO if isinstance(source, io.BytesIO) else TemporaryFile
         with scratch() as narrow, scratch() as edited:
@@ -121,10 +121,10 @@ def _rewrite_records(
 
 
 def _reserve_placeholders(source: BinaryIO, editor: Editor) -> None:
-    """Show the editor the placeholders that the file already holds. They are ASCII."""
+    """Scan the whole file for placeholders, so that no chunk reuses one from a later chunk."""
     overlap = b""
     while block := source.read(_BLOCK_BYTES):
-        # Without its NUL bytes, the ASCII of UTF-16 reads as that of any other encoding.
+        # Placeholders are ASCII, so dropping NUL bytes is enough to find them in UTF-16 too.
         editor.reserve_placeholders((overlap + block).replace(b"\0", b"").decode("latin-1"))
         overlap = block[-256:]
     source.seek(0)

@@ -17,7 +17,7 @@ class Settings:
     format: Format | None = None
     """Overrides the extension."""
     encoding: str = ANY_ENCODING
-    """Of text files, and of mail parts that declare none. The default recognises each one's own."""
+    """For text files, and mail parts that declare none. The default detects each one's encoding."""
     columns: tuple[str, ...] = ()
     """The CSV columns to mask, by header or by number from 1; all of them if empty."""
     keep_attachments: bool = False

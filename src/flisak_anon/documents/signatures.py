@@ -1,8 +1,9 @@
-"""Telling files by their bytes, and refusing those that must be saved in a newer format first.
+"""Recognising files by their bytes, and refusing those that must be saved in a newer format first.
 
 Each function takes a stream that can seek, and leaves it at its start.
 """
 
+import codecs
 import re
 from collections.abc import Callable
 from itertools import islice
@@ -33,7 +34,7 @@ UNSUPPORTED_EXTENSIONS = {
     **dict.fromkeys((".ppt", ".pps", ".pot", ".odp"), _AS_PPTX),
     **dict.fromkeys((".pst", ".ost"), _AS_MAIL),
 }
-# What a stream of a compound file, or a member of a ZIP archive, says the file is.
+# The name of a stream in a compound file, or of a member of a ZIP archive, and the format it shows.
 _IDENTIFYING_PARTS = {
     "WordDocument": ".doc",
     "Workbook": ".xls",
@@ -47,7 +48,7 @@ _OPEN_DOCUMENT = {b".text": ".odt", b".spreadsheet": ".ods", b".presentation": "
 
 def is_pdf(source: BinaryIO) -> bool:
     """Say whether this is a PDF."""
-    return _head(source, 16).removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"%PDF-")
+    return _head(source, 16).removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"%PDF-")
 
 
 def office_package(folder: str) -> Callable[[BinaryIO], bool]:
@@ -89,6 +90,13 @@ def holds_several_messages(source: BinaryIO) -> bool:
         source.seek(0)
 
 
+def locked_with_password() -> BadInputError:
+    """Return the refusal of an encrypted Office or PDF file."""
+    return BadInputError(
+        "The document is locked with a password.", "Save a copy without one, and mask that."
+    )
+
+
 def refuse_unsupported_extension(extension: str) -> None:
     """Refuse a format that cannot be read, with the format to save it as."""
     if remedy := UNSUPPORTED_EXTENSIONS.get(extension):
@@ -106,9 +114,7 @@ def refuse_other_binary(source: BinaryIO) -> None:
         return
     parts = _zip_members(source) | _compound_streams(source)
     if "EncryptedPackage" in parts:
-        raise BadInputError(
-            "The document is locked with a password.", "Save a copy without one, and mask that."
-        )
+        raise locked_with_password()
     for part, extension in _IDENTIFYING_PARTS.items():
         if part in parts:
             refuse_unsupported_extension(extension)
@@ -128,7 +134,7 @@ def _head(source: BinaryIO, size: int = _HEAD_BYTES) -> bytes:
 
 
 def _starts_container(source: BinaryIO, signature: bytes) -> bool:
-    """Check the size too, since listing a container's parts takes memory in proportion to it."""
+    """Say whether the file starts with `signature`. Refuse it if it is too large to list."""
     if _head(source, len(signature)) != signature:
         return False
     size = source.seek(0, 2)

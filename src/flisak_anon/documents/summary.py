@@ -35,7 +35,7 @@ class Summary:
     """Account ids, cached copies and unknown markup that were dropped from Office files."""
 
     def add(self, other: "Summary") -> None:
-        """Take in the counts of another file or piece."""
+        """Add the counts of another file, or of a piece of a mailbox."""
         self.replaced += other.replaced
         self.files += other.files
         self.files_done_before += other.files_done_before

@@ -1,5 +1,9 @@
 """Which label stands above or beside each cell of a table, whatever format the table is in.
 
+A label is a cell that names what other cells hold. Some labels announce a kind of personal data,
+as "Nazwisko" (surname) announces a person, and a value fits such a label if it has that kind's
+shape. A table has its labels in a header row, and a form has them in its first column.
+
 Rows are taken one at a time, since a header may come after any amount of preamble, and one sheet
 may hold several tables. Where a row could be a header or data, it is read as both: its cells are
 masked under the old header, and its labels are added to the old ones.
@@ -19,12 +23,13 @@ from flisak_anon.masking.field_labels import announces_kind, is_bare_label, kind
 Row = Mapping[int, str]
 """The text of a row's cells, by column. Empty cells may be left out."""
 
-# What a header's cell is not: an address, a number other than a year, or a run of five digits.
+# Marks a cell as data and not a header: "jan@example.com", "A12345", "601 234", or a number such
+# as "12,50". A year such as "2024" may head a column.
 _DATA = re.compile(r"@|\d{5}|\d{3}[ -]\d{3}|^(?!(?:19|20)\d\d$)[-+]?\d[\d\s.,]*$")
 # =A1, @SUM(…) and -A1. A signed number, such as a phone with its country code, computes nothing.
 _FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d\s().,/-]*$))")
 _LABELS_PER_COLUMN = 3
-_LONGEST_GAP = 20  # The empty rows that are held while the next filled one is awaited.
+_LONGEST_GAP = 20  # The most empty rows to buffer while looking for the next filled row.
 
 
 class Cell(NamedTuple):
@@ -89,18 +94,20 @@ def _as_header(row: Row, labels: set[int]) -> dict[int, Cell]:
 
 
 class _Table:
-    """The labels in force, as the rows go by."""
+    """Reads a table row by row, and remembers the header that applies to the current row."""
 
     def __init__(self) -> None:
         self._above: dict[int, list[str]] = {}
         """For each column, the labels that it may have, the likeliest first."""
         self._last_column = -1
         self._has_kinds = False
+        """Whether any label of the header announces a kind."""
         self._in_form = False
         self._previous_width = 0
         self._after_gap = True
 
     def read(self, row: dict[int, str], following: Row, *, gap_follows: bool) -> dict[int, Cell]:
+        """Label one filled row. The next one, `following`, helps to recognise a header."""
         labels = {column for column, text in row.items() if is_bare_label(text)}
         starts_block = self._after_gap or len(row) > self._previous_width
         self._in_form = self._is_form_row(row, labels, following, starts_block)
@@ -132,8 +139,10 @@ class _Table:
         return goes_on or self._in_form or (len(labels) == 1 and not starts_block)
 
     def _could_head(self, row: Row, labels: set[int], following: Row, starts_block: bool) -> bool:
+        """Say whether a row may be a header. `labels` are the columns in which it has a label."""
         if len(row) == 1 and len(following) > 1:
-            # A title, unless it is a label over values that come with their row numbers.
+            # One cell above a wider row is a title, or else the header of a single column whose
+            # rows are numbered.
             return bool(labels) and not any(map(is_bare_label, following.values()))
         if any(left in labels and right in labels for left, right in pairwise(row)):
             return True
@@ -169,6 +178,7 @@ class _Table:
         return next((label for label in labels if kind_under(label, bare_value(text))), "")
 
     def _as_data(self, row: Row, labels: set[int]) -> dict[int, Cell]:
+        """Give each cell the label above it or, failing that, the label on its left."""
         shifts = self._shifts(row)
         cells: dict[int, Cell] = {}
         for column, text in row.items():
@@ -186,7 +196,10 @@ class _Table:
         return cells
 
     def _shifts(self, row: Row) -> tuple[int, ...]:
-        """Return how far right of its label a cell may stand: R writes no header for row names."""
+        """Return how many columns to the right of its label a cell may stand: 0, 1 or either.
+
+        R's write.table gives the column of row names no header, which shifts every cell by one.
+        """
         if not self._has_kinds or max(row) != self._last_column + 1:
             return (0,)
         straight, shifted = (

@@ -86,9 +86,10 @@ def mask_to(
     cluster: "Cluster | None" = None,
     fail_fast: bool = False,
 ) -> Summary:
-    """Mask `sources`, or standard input if there are none. `fail_fast` is `OutputWriter`'s.
+    """Mask `sources`, or standard input if there are none.
 
-    `load` is called when there is something to mask, so that bad input need not wait for a model.
+    `load` is called only when there is something to mask, so bad input is refused before a model
+    loads. With `fail_fast`, a file's error is raised and not listed in the summary.
     """
     to.check(sources)
     if cluster and to.mapping:
@@ -98,7 +99,7 @@ def mask_to(
         )
     load, summary = cache(load), Summary()
     with ExitStack() as stack:
-        # Before the lock, since the other end of the pipe may be a run that needs it.
+        # Read the pipe before locking the mapping, which the run at its other end may also need.
         piped = _read_pipe(sources, stack)
         mapping, is_new = _open_mapping(to.mapping, stack)
         report = None
@@ -128,7 +129,7 @@ def mask_to(
         else:
             plan = _plan_file(piped or sources[0], to.out, None if fail_fast else Masker(load))
         summary.add(writer.write(plan))
-        # These names were masked under the other options, so they are masked again.
+        # A stale file's name was masked under the old options, so it is masked again to be shown.
         stale = (path.relative_to(plan.folders[0]) for path in plan.stale if path.is_file())
         summary.stale_outputs += [
             "/".join(edited_name(part, Masker(load)) for part in path.parts) for path in stale
@@ -143,7 +144,7 @@ def restore_to(
     assert to.mapping is not None
     to.check(sources)
     with ExitStack() as stack:
-        # Before the mapping, since the other end of the pipe may be the run that writes it.
+        # Read the pipe before the mapping, which the run at its other end may still be writing.
         piped = _read_pipe(sources, stack)
         editor = Restorer(Mapping.load(to.mapping), inflect=settings.inflect)
         stager = partial(_stage_here, editor)
@@ -192,7 +193,7 @@ def _plan_file(
     if target and not is_pipe(target):
         target = target.resolve()
         folders = [target.parent]
-    # Beside the output, since only a rename within one file system is atomic.
+    # Staging is beside the output, since only a rename within one file system is atomic.
     beside = folders[0] if folders else Path(tempfile.gettempdir())
     staging = beside / f".{secrets.token_hex(6)}.partial"
     return PlannedOutputs(staging, [PlannedFile(source, target, name, in_maildir)], folders)
@@ -215,7 +216,7 @@ def _plan_folder(
     assert to.out is not None
     writer.journal = journal = Journal(to.out)
     stack.enter_context(journal.opened())
-    if is_new_mapping:  # What an earlier mapping numbered, this one could not restore.
+    if is_new_mapping:  # A new mapping cannot restore the old outputs, so they are made again.
         journal.forget_choices()
     redo = bool(to.review or to.spans)  # A report needs every original.
     return plan_folder(
@@ -254,7 +255,7 @@ def _stage_on_cores_if_large(
 
 
 def _choices(anonymiser: "Anonymiser", settings: Settings) -> tuple[object, ...]:
-    """Return all that bears on an output, besides its input and the mapping."""
+    """Return all that an output depends on, besides its input and the mapping."""
     folder = anonymiser.model_folder
     files = sorted(path for path in folder.rglob("*") if path.is_file()) if folder else []
     model = [(path.name, size_and_time(path)) for path in files]

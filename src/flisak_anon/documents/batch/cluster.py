@@ -24,7 +24,7 @@ _FILES_AHEAD = 2_000
 _SECONDS_TO_CONNECT = 15
 _SECONDS_FOR_A_WORKER = 120
 
-# One model a worker, used by one task at a time: it has threads of its own.
+# A worker loads one model, which runs threads of its own, so the worker's tasks take turns.
 _WORKER_LOCK = threading.Lock()
 
 
@@ -58,7 +58,7 @@ def connected(cluster: Cluster) -> Iterator[Any]:
     except OSError:
         raise RemoteError(
             f"No Dask scheduler answers at {cluster.address}.",
-            "Check the address, and that it runs.",
+            "Check the address, and that the scheduler is running.",
         ) from None
     with client:
         try:
@@ -107,7 +107,7 @@ def _result(future: Any) -> StagedOutput:
         output: StagedOutput = future.result()
     except KilledWorker:
         remedy = "Give the workers more memory, or mask this file without --scheduler."
-        return StagedOutput(error=BadInputError("Every worker that took it on died.", remedy))
+        return StagedOutput(error=BadInputError("Every worker that tried this file died.", remedy))
     except (CancelledError, ConnectionError):
         raise RemoteError(
             "The cluster was lost.", "Run the command again: what is done will be skipped."

@@ -1,4 +1,4 @@
-"""Where a run may write: never over an input, and never originals among what will be shared."""
+"""The paths that a run writes to: checking them before any work, and locking them."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -8,7 +8,7 @@ from pathlib import Path
 from flisak_anon.errors import BadInputError
 from flisak_anon.progress import say
 
-# How the reports begin, by which one of an earlier run is told from an input.
+# What each report begins with. An earlier run's report may be replaced, and an input may not.
 _REPORT_SIGNATURES = {
     "--review": b"<title>Masking review",
     "--spans": b'{"format_version":1,"file":',
@@ -51,7 +51,8 @@ class Destinations:
         written = {flag: path.resolve() for flag, path in named.items() if path}
         if len(set(written.values())) < len(written):
             raise BadInputError(
-                "Two of --out, --mapping, --review and --spans are the same.", "Name each its own."
+                "Two of --out, --mapping, --review and --spans are the same.",
+                "Give each a different path.",
             )
         inputs = [path.resolve() for path in sources]
         for flag, path in written.items():

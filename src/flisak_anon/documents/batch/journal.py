@@ -29,7 +29,7 @@ class JournalEntry(Strict):
     output: str
     """The output's path within the folder. Empty for a restored file, whose name is personal."""
     choices: str
-    """The digest of the model and of every option that bears on the output."""
+    """The digest of the model and of every option that the output depends on."""
     done: tuple[int, int] | None = None
     """The size and modification time of the input, once its output is in place."""
     origin: str | None = None
@@ -75,7 +75,7 @@ class Journal:
             has_outputs = any(path.suffix != ".lock" for path in self._out.iterdir())
             if self.path.exists() and has_outputs:
                 for line in self.path.read_bytes().splitlines():
-                    # A line cut short by a kill costs only the file that it was about.
+                    # A killed run may leave half a line. That one file is then done again.
                     with suppress(ValidationError):
                         entry = JournalEntry.model_validate_json(line)
                         self.entries[entry.source] = entry

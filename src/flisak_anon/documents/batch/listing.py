@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 _MAILDIR_FOLDERS = ("cur", "new", "tmp")
-# Indexes, settings and locks that programs keep beside the mail, and make again.
+# Indexes, settings and locks that programs keep beside the mail and can make again, such as
+# .DS_Store, Inbox.msf and dovecot.index.
 _CLUTTER = re.compile(
     r"\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|.*\.msf|table_of_contents|\..*\.lock"
     r"|dovecot[.-].*|courier(?:imap|pop).*|maildirfolder|maildirsize|subscriptions"
@@ -17,7 +18,7 @@ _CLUTTER = re.compile(
 
 @dataclass(frozen=True)
 class InputPath:
-    """A file or folder. `key` is its place in the batch, and ends with its name."""
+    """A file or folder to mask. `key` is its path within the batch, split into its names."""
 
     source: Path
     key: tuple[str, ...]
@@ -37,7 +38,7 @@ def list_items(paths: Sequence[Path], ignored: Collection[Path]) -> list[InputPa
     items: list[InputPath] = []
     seen = Counter[str]()
     for root in roots:
-        # No name holds a slash, so this tells a/x.txt from b/x.txt.
+        # Inputs a/x.txt and b/x.txt get the keys x.txt and /x.txt. No real name holds a slash.
         key = ("/" * seen[root.name] + root.name,)
         seen[root.name] += 1
         items += _with_content(root, key, ignored)

@@ -17,10 +17,13 @@ from flisak_anon.documents.settings import Settings
 Key = tuple[str, ...]
 
 _NAMES_AT_ONCE = 2_000
+# What Windows forbids in a name: these characters, and a dot or a space at the end.
 _ILLEGAL = re.compile('[<>:"/\\\\|?*\x00-\x1f\x7f\ud800-\udfff]|[. ]$')
+# The names of devices, which Windows reserves with any extension: "con.txt", "LPT1".
 _DEVICE = re.compile(r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?= *\.|$)")
 # Room is left under the usual 255 for a number that makes the name unique.
 _LONGEST_STEM_BYTES = 200
+# 1554098100.M1P2.laptop-kowalski:2,RS has a time, a unique part with the host's name, and flags.
 _MAILDIR_NAME = re.compile(r"(?P<unique>(?P<time>\d{10}\.)?.*?)(?P<flags>[:!;]2,[DFPRSTa-z]{0,8})?")
 
 
@@ -89,5 +92,5 @@ def _legal(name: str) -> str:
 
 
 def _folded(path: PurePosixPath) -> str:
-    # Windows and macOS take names that differ only so for the same file.
+    # Windows and macOS ignore letter case in a name, and macOS its Unicode normal form too.
     return unicodedata.normalize("NFC", str(path)).casefold()

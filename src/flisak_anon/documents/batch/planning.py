@@ -1,4 +1,4 @@
-"""Which file of a folder goes where, which are done already, and what earlier runs left behind."""
+"""Planning a batch: where each file goes, which are done already, and what earlier runs left."""
 
 import os
 from collections.abc import Sequence
@@ -26,7 +26,8 @@ def plan_folder(
 ) -> PlannedOutputs:
     """Plan the mirror of `paths` under `out`. `names` edits the names of files and folders.
 
-    Names given under the same `choices` stay, and so do finished files, unless `redo`.
+    `choices` is the digest of the model and the options. If an earlier run had the same, its file
+    names are kept, and its finished files are skipped unless `redo`.
     """
     out = out.resolve()
     items = list_items(paths, {out, *(path.resolve() for path in ignored)})

@@ -38,7 +38,7 @@ class FileToRewrite:
     staging: Path
     size: int
     masked_path: str | None = None
-    """Where the masked file will be, or is. By it a mapping tells apart texts that mask alike."""
+    """The masked file's path. A mapping uses it to tell apart files whose masked text is equal."""
     piece: MailboxPiece | None = None
 
 
@@ -114,7 +114,7 @@ def is_pipe(path: Path) -> bool:
 def spooled(pipe: Path | None) -> Iterator[BinaryIO]:
     """Yield all of a pipe, or of standard input, in a stream that can seek.
 
-    The spool has no name on disk, so a kill leaves no originals behind.
+    The temporary file has no name on disk, so a killed run leaves no originals behind.
     """
     if pipe is None and (sys.stdin is None or sys.stdin.closed):
         raise BadInputError("Standard input is closed.", "Name a file, or pipe the text in.")

@@ -1,4 +1,4 @@
-"""Writing the planned outputs: each whole or absent, and no bad file in the way of the rest."""
+"""Writing the planned outputs. Each appears whole or not at all, and a bad file stops no other."""
 
 import filecmp
 import io
@@ -42,7 +42,7 @@ class PlannedFile:
     source: Path | BinaryIO
     target: Path | None
     name: str
-    """Masked, for messages."""
+    """The masked name, which messages show."""
     in_maildir: bool = False
     entry: "JournalEntry | None" = None
     """None if the user named the output file, which may then be replaced."""
@@ -112,7 +112,7 @@ class OutputWriter:
         for folder in plan.folders:
             folder.mkdir(parents=True, exist_ok=True)
         if self.journal:
-            self.save_mapping()  # It holds the names of the files.
+            self.save_mapping()  # The names of the files have been masked into it.
             self.journal.start(plan.entries)
         shutil.rmtree(plan.staging, ignore_errors=True)
         plan.staging.mkdir(mode=0o777 if plan.folders else 0o700)
@@ -164,7 +164,7 @@ class OutputWriter:
         if output.error:
             raise output.error
         if file.entry is None:
-            self.save_mapping()  # What has gone down a pipe cannot be taken back.
+            self.save_mapping()  # First, so that no output exists which cannot be restored.
         try:
             staged = joined(output.paths)
             if file.entry and file.target and not self.overwrite:
@@ -191,7 +191,7 @@ class OutputWriter:
 
 
 def _refuse_to_replace(target: Path, staged: Path) -> None:
-    """The batch's own outdated outputs are gone by now, so whatever is there is another's."""
+    """Refuse to replace a different file. The batch has already removed its own old outputs."""
     if target.is_file() and not filecmp.cmp(target, staged, shallow=False):
         raise BadInputError(
             "The output folder has a different file of this name, which this batch did not write.",

@@ -1,1 +1,1 @@
-"""One reader a format: each finds the passages of a source, and can write it back edited."""
+"""The readers of the text formats. Each edits its source in place, and leaves the rest as it is."""

@@ -1,6 +1,6 @@
-"""CSV split into records and cells that remember their spelling.
+"""CSV split into records and raw cells, which keep their quotation marks.
 
-The `csv` module forgets which cells were quoted, and its limit on a cell is global.
+The `csv` module forgets which cells were quoted, and its limit on a cell's size is global.
 """
 
 import re
@@ -14,7 +14,7 @@ from flisak_anon.documents import limits
 from flisak_anon.errors import BadInputError
 from flisak_anon.masking.field_labels import is_bare_label
 
-# Likeliest last: a comma is also a decimal mark and a part of prose, the others seldom are.
+# In a tie the later one wins. The comma is first, since it is also common in numbers and prose.
 _SEPARATORS = ",|;\t"
 _RECORDS_SAMPLED = 300
 _LINE_SAMPLED = 2**16  # characters
@@ -27,7 +27,7 @@ EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 
 
 class Record(NamedTuple):
-    """A row as it is spelt, with the number of its first line."""
+    """A row as it stands in the file, with the number of its first line."""
 
     line: int
     cells: list[str]
@@ -96,10 +96,11 @@ def find_separator(lines: Sequence[str]) -> str:
     starts = [line[:_LINE_SAMPLED] for line in lines]
 
     def regularity(separator: str) -> tuple[bool, int, int]:
+        """Score a separator: first by finding a header, then by its rows of equal width."""
         records = sample_records(starts, separator, _RECORDS_SAMPLED)
         tabular = [record for record in records if len(record.cells) > 1]
         labels = [sum(map(is_bare_label, record.values())) for record in records]
-        # A header can be cut only by the true separator, even one that heads a single column.
+        # Only the true separator leaves a label such as "Nazwisko" alone in a cell.
         labelled = any(labels[:10])
         # A preamble may be longer than the table, and use another separator.
         heads_rows = any(
@@ -116,6 +117,7 @@ def find_separator(lines: Sequence[str]) -> str:
         cuts_header = any(n and len(row.cells) > 1 for n, row in zip(labels, records, strict=True))
         has_row_numbers = all(row.values()[0].isdigit() for row in tabular)
         if labelled and not cuts_header and not has_row_numbers:
+            # The table has one column, so the separator that cuts the fewest rows is the best.
             rows = -rows
         return (
             labelled or heads_rows,

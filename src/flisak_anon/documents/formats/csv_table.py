@@ -101,7 +101,7 @@ def _columns_left_alone(records: list[Record], columns: Sequence[str]) -> tuple[
         if not named:
             raise BadInputError(
                 f"The table has no column {column!r}.",
-                f"Give --column a header as it is written, or a number from 1 to {len(labels)}.",
+                f"Give --columns a header as it is written, or a number from 1 to {len(labels)}.",
             )
         left_alone -= named
     return header.line, left_alone

@@ -19,15 +19,19 @@ _LAYOUT = frozenset({
     "rowspan", "bgcolor", "color", "size", "dir", "lang", "xml:lang", "type", "target", "rel",
     "role", "charset", "http-equiv", "media", "method", "link", "vlink", "alink",
 })  # fmt: skip
+# "100%", "#ff0000", "text/css". Seven digits in a row could be a phone number.
 _LAYOUT_VALUE = re.compile(r"(?!.*\d{7})[\w#%/.+-]{0,24}")
-# Written for a program, not a reader: searched for identifiers and known names, not by the model.
+# These values are code. They are searched for identifiers and for names found elsewhere in the
+# page, but the model does not read them.
 _CODE = _LAYOUT | {"class", "id", "for", "face", "name", "property", "itemprop", "d", "points"}
 _SWITCHES = frozenset({
     "nowrap", "checked", "selected", "disabled", "readonly", "required", "multiple", "hidden",
     "async", "defer", "open", "noshade", "controls", "download", "itemscope", "allowfullscreen",
     "crossorigin", "contenteditable", "novalidate",
 })  # fmt: skip
+# A proper attribute name, such as "data-id" or "xml:lang", with no phone number in it.
 _PLAIN_NAME = re.compile(r"(?!.*\d{7})[a-z][a-z0-9:_-]*")
+# font-family: "Arial" (which is skipped), url(a.png), /* a comment */, a string, or an address.
 _CSS_TEXT = re.compile(
     r"font(?:-family)?\s*:[^;{}]*+"
     r"""|url\(\s*+["']?(?P<link>[^"')]*+)"""

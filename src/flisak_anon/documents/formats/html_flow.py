@@ -2,10 +2,10 @@
 
 import html
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 
 from flisak_anon.documents.draft import Draft, Passage
+from flisak_anon.documents.escapes import overlaps
 from flisak_anon.documents.formats.html_tables import TABLE_TAGS
 from flisak_anon.documents.formats.html_tokens import Markup
 from flisak_anon.documents.formats.joined_words import PERCENT_ESCAPE, percent_decoded
@@ -63,7 +63,7 @@ class TextFlow:
             self._escape(start, end, "")
 
     def tag(self, tag: Markup) -> None:
-        """Add a tag, which parts the words on its two sides unless it is inline."""
+        """Add a tag, which separates the words on its two sides unless it is inline."""
         if tag.name in TABLE_TAGS:
             self._follow_table(tag)
         elif tag.name in ("pre", "textarea"):
@@ -93,18 +93,18 @@ class TextFlow:
                 escaped = html.escape(edit.text)
                 if is_ascii:
                     escaped = escaped.encode("ascii", "xmlcharrefreplace").decode()
-                index = bisect_left(self._texts, start + 1, key=lambda text: text[1])
-                while index < len(self._texts) and self._texts[index][0] < end:
-                    text_start, text_end = self._texts[index]
-                    yield Edit(max(start, text_start), min(end, text_end), escaped)
-                    escaped, index = "", index + 1
+                for index, first, last in overlaps(self._texts, start, end):
+                    text_start = self._texts[index][0]
+                    yield Edit(text_start + first, text_start + last, escaped)
+                    escaped = ""
 
     def _escape(self, start: int, end: int, text: str) -> None:
         self._escapes.append(Edit(start - self._start, end - self._start, text))
 
     def _follow_table(self, tag: Markup) -> None:
         label = self._cell_labels.get(tag.start, "")
-        # Left with its header, a row would be read as a table in plain text, with no merged cells.
+        # Each row is cut off too. Read with its header, it would be labelled a second time by the
+        # reader of plain-text tables, which knows nothing of merged cells.
         if self._label or label or (tag.name == "tr" and self._cell_labels):
             self.cut(tag.start, label)
 

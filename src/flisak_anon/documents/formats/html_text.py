@@ -29,7 +29,7 @@ _ELEMENTS = INLINE | frozenset({
 })  # fmt: skip
 # p, o:p and my-widget; but not tel:601234567, which is text in angle brackets.
 _ELEMENT_NAME = re.compile(r"(?!.*\d{7})(?!mailto:|tel:)[a-z][a-z0-9:-]*")
-# What a comment or declaration begins and ends with, Outlook's conditions included.
+# <!-- text -->, <?php text ?>, and Outlook's <!--[if mso]> text <![endif]-->
 _COMMENT = re.compile(
     r"(?P<opening><!--(?:\[if [\w !|&()]*\]>)?|<!\[(?:if [\w !|&()]*|endif)\]|<[!?/])"
     r"(?P<body>.*?)(?P<closing>(?:<!\[endif\])?(?:--!?)?>)",
@@ -89,7 +89,7 @@ def _is_bracketed_text(tag: Markup, raw: str) -> bool:
 
 
 def _read_bracketed(draft: Draft, raw: str) -> Render:
-    # One word in lower case is some dialect's element.
+    # One word in lower case, such as <foo>, is a custom element and no name.
     is_word = re.fullmatch(r"<[a-z-]+/?>", raw) is not None
     inner = draft.text(raw[1:-1], PROSE, html.escape, read=not is_word)
 
@@ -104,7 +104,7 @@ def _read_comment(draft: Draft, raw: str) -> Render:
     if _DECLARATION.match(raw):
         return draft.text(raw, PROSE, html.escape, read=False)
     comment = _COMMENT.fullmatch(raw)
-    assert comment is not None  # Its shortest opening and closing fit every note.
+    assert comment is not None  # Its shortest opening and closing fit every comment.
     with draft.embedded():
         body = read_html(draft, comment["body"])
     return lambda: comment["opening"] + body() + comment["closing"]

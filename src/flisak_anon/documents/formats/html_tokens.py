@@ -10,7 +10,7 @@ Attributes = list[tuple[str, str | None]]
 
 
 class Markup(NamedTuple):
-    """A tag, or a comment, declaration or instruction (a "comment")."""
+    """A tag or a comment. A declaration or a processing instruction counts as a comment."""
 
     start: int
     end: int
@@ -65,7 +65,7 @@ def find_markup(source: str, count: Callable[[int], None]) -> list[Markup]:
     `count` is told of each tag and attribute, so that it can refuse too many.
     """
     tokeniser = _Tokeniser(source, count)
-    # The parser converts references that we read ourselves, and fails on very long numbers.
-    # It is never closed, since older Pythons take quadratic time over what is left unfinished.
+    # The parser fails on a character reference with a very long number, so those are spoilt first.
+    # close() is never called, since older Pythons take quadratic time over unfinished markup.
     tokeniser.feed(re.sub(r"(?<=&#)\d(?=\d{32})", "_", source))
     return tokeniser.found

@@ -1,4 +1,7 @@
-"""Links and file names, where words are run together and escaped."""
+"""Text whose words are run together and escaped: links, file names, keys and logins.
+
+Such text has no sentences and often no capitals, so the dictionary decides what may be a name.
+"""
 
 import binascii
 import mimetypes
@@ -24,7 +27,7 @@ from flisak_anon.languages.vocabulary import has_surname_ending, phrases
 from flisak_anon.masking.kinds import ALL_KINDS
 from flisak_anon.masking.placeholders.syntax import LABEL
 
-# One character of UTF-8. Redirectors escape the percent sign again, as %25.
+# One character of UTF-8: %20 or %C5%BC. A redirecting link escapes the sign again, as in %2540.
 PERCENT_ESCAPE = r"%(?:25){0,3}[0-9A-Fa-f]{2}(?:%(?:25){0,3}[89ABab][0-9A-Fa-f]){0,3}"
 REMOVED_DATA = "data:,"
 
@@ -48,7 +51,7 @@ _JOINED = re.compile(
             # Marks between words. Those inside 12/2024 and +48 stay.
             r"[_\\?&=#]|(?<!\d)/|/(?!\d)|\+(?!\d)|(?<=\w)\+",
             rf"(?<={_LETTER})[.-]|[.-](?={_LETTER})",
-            # The empty place in the middle of JanKowalski
+            # The position between the two words of JanKowalski
             r"(?<=[a-ząćęłńóśźż])(?=[A-ZĄĆĘŁŃÓŚŹŻ])",
         )
     )
@@ -58,7 +61,9 @@ _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LETTER_THEN_DIGIT = re.compile(r"[A-Za-z]\d")
 _KNOWN_EXTENSIONS = {*EXTENSIONS, *UNSUPPORTED_EXTENSIONS, *mimetypes.types_map, ".rar", ".7z"}
 _WORD = re.compile(r"[^\W\d_]{3,}")
+# "jan", but not the "jan" of jan@example.com
 _LOWER_CASE_WORD = re.compile(r"(?<![\w@.+-])[a-ząćęłńóśźż]{3,}(?![\w@.+-])")
+# "Jan Kowalski"
 _CAPITALISED_PAIR = re.compile(r"\b[A-ZĆŁŚŹŻ][^\W\d_]++ [A-ZĆŁŚŹŻ][^\W\d_]")
 
 
@@ -70,7 +75,7 @@ def _is_name(word: str) -> bool:
 
 
 def with_capitals(words: str) -> str:
-    """Write "cv jan mróz" as "cv Jan Mróz": lower case there is no sign of a common word."""
+    """Write "cv jan mróz" as "cv Jan Mróz", since a link or a file name drops a name's capitals."""
     first_name_end = -2
 
     def recased(word: re.Match[str]) -> str:
@@ -86,7 +91,7 @@ def with_capitals(words: str) -> str:
 
 
 def may_hold_name(words: str) -> bool:
-    """Say whether such words are worth the model's time, and its false alarms."""
+    """Say whether the model should read these words. Most hold no name, and invite false alarms."""
     has_dictionary = bool(look_up("Jan").readings)
     if not has_dictionary or _CAPITALISED_PAIR.search(words):
         return True

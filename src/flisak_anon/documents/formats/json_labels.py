@@ -56,7 +56,7 @@ def _walk_table(
     rows: list[list[Any]], label: str, header: list[str], contexts: list[Context]
 ) -> None:
     """Walk [["nazwisko", "nip"], ["Kot", "5260250995"]], or such rows without their header."""
-    header = header[: max(map(len, rows))]  # Or a wide one would be read again for every table.
+    header = header[: max(map(len, rows))]  # Many narrow tables may share one very wide header.
     texts = (
         {column: item for column, item in enumerate(row) if isinstance(item, str)}
         for row in chain([header], rows)

@@ -1,4 +1,4 @@
-"""JSON, edited token by token, so that all else keeps its spelling."""
+"""JSON, edited token by token, so that all else stays exactly as it was written."""
 
 import json
 import re
@@ -62,7 +62,7 @@ def _read_key(draft: Draft, key: str, schema_keys: dict[str, Render]) -> Render:
     """Read a key. The keys of a schema come again in every record, and are read only once."""
     if key in schema_keys:
         return schema_keys[key]
-    # A key that is spelt like a variable is nearly always the schema's, which must survive.
+    # A key that looks like a variable's name nearly always belongs to the schema, and must stay.
     is_variable = _VARIABLE.fullmatch(key)
     render = draft.text(key, JOINED_WORDS, read=may_hold_name if is_variable else True)
     if (is_variable or key.isalpha()) and (draft.restoring or not may_hold_name(key)):
@@ -117,6 +117,8 @@ def _parsed(source: str, first_line: int) -> Any:
 
 def _too_deep(source: str) -> bool:
     """Count the open brackets outside strings, without the recursion that parsing would need."""
+    # Drop the escapes, then all but brackets and quotes, then the strings. Each bracket that is
+    # left becomes +1 or -1, and their running total is the depth.
     unescaped = source.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
     marks = unescaped.translate(None, _NOT_BRACKETS).replace(b'""', b"")
     brackets = b"".join(marks.split(b'"')[::2])

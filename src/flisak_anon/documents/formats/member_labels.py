@@ -11,9 +11,10 @@ _ROW_KEY = re.compile(r"[^\W\d_]{0,3}[\W_]?\d[\w\W]*")
 
 
 class Parent(NamedTuple):
-    """An object or an element, as far as it bears on the labels of its members."""
+    """What an object or an element says about the labels of its members."""
 
     label: str = ""
+    """The parent's own key or name."""
     named: str = ""
     """What one member calls the others: "telefon" in {"name": "telefon", "value": 601234567}."""
 

@@ -9,11 +9,16 @@ from flisak_anon.documents.formats.prose import QUOTED_MAIL, read_prose
 from flisak_anon.documents.registry import FORMATS, Format
 from flisak_anon.masking.field_labels import is_bare_label
 
+# The start of the first line that is not blank.
 _FIRST_LINE = re.compile(r"\s*+([^\r\n]{0,2000})")
 
 
 def read_text(draft: Draft, text: str) -> Render:
-    """Read a text file. On its own it is taken as it stands, so that it restores exactly."""
+    """Read a text file.
+
+    An ordinary one is a single passage in which no escape is decoded, so that it restores exactly.
+    Text inside another document, or text that quotes a mail, has its escapes decoded.
+    """
     if _is_table(text):
         return read_decoded(draft, FORMATS[Format.CSV], text)
     if draft.is_embedded or QUOTED_MAIL.search(text):
@@ -23,7 +28,7 @@ def read_text(draft: Draft, text: str) -> Render:
 
 
 def _is_table(text: str) -> bool:
-    """Tell a spreadsheet saved as .txt: two labels in its first line, and every line as wide."""
+    """Recognise a sheet saved as .txt by two labels in its first line, and rows of equal width."""
     first = _FIRST_LINE.match(text)
     assert first is not None  # It also matches nothing.
     separator = max("\t;,", key=first[1].count)

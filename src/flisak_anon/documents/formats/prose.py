@@ -1,4 +1,4 @@
-"""Running text from a mail or an export, in which other encodings turn up."""
+"""Running text from a mail or an export, which may hold entities, escapes and pasted files."""
 
 import html
 import re

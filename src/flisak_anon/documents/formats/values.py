@@ -27,10 +27,13 @@ _LINK = re.compile(r"(?i:https?://|mailto:|tel:|data:\w+/)\S+")
 _RUN_TOGETHER = re.compile(r"(?=.*?(?:[_\\]|[a-z][./-][a-z]))[\w.:/\\-]{1,260}")
 # {"a, ["a, [{ and [[
 _JSON_START = re.compile(r'\s*(?:\{\s*"|\[\s*["{\[])')
-_XML_START = re.compile(r"\s*<\?xml\s|\s*<[\w:.-]+(?:\s[^<>]*)?>\s*<[\w:]")  # Or <Klient><NIP>
+# <?xml version=…, or one element straight inside another: <Klient><NIP>
+_XML_START = re.compile(r"\s*<\?xml\s|\s*<[\w:.-]+(?:\s[^<>]*)?>\s*<[\w:]")
+# A common end tag, or a tag that has none: </p>, <br>, <img …
 _HTML_TAG = re.compile(
     r"</(?:html|body|div|p|span|a|b|i|u|em|strong|font|td|li|h\d)>|<(?:br|hr|p) ?/?>|<img\s", re.I
 )
+# Lines of 16 or more characters in either alphabet of base64: UGlzemUgSmFuIEtvd2Fsc2tp
 _BASE64 = re.compile(r"(?:[A-Za-z0-9+/_-]{16,}+(?:\r?\n)?)++[A-Za-z0-9+/_-]*+={0,2}\s*")
 # Lines of headers, with no empty one, up to a header that only a MIME message has.
 _MIME_MESSAGE = re.compile(
@@ -42,7 +45,7 @@ _TEXT_BYTES = re.compile(rb"[^\x00-\x08\x0e-\x1f]++|(?:\xff\xfe|\xfe\xff).++", r
 _WORDS = re.compile(r"\s*+[\w!-/:-@\[\]{}„”–]++(?:\s.*)?", re.DOTALL)
 # Longer than any key or hash: base64 of this length that is not text is a file.
 _SHORTEST_EMBEDDED_FILE = 1024
-# Identifiers and codes, in which the model would look for names in vain.
+# The model is not asked about these: "12,50", a UUID, 2024-05-01T10:00:00Z, "true".
 _CODE = re.compile(r"[\d\W_]*|[\dA-Fa-f-]{12,}|\d{4}-\d\d-\d\dT[\d:.+-]+Z?|(?i:true|false|null)")
 
 
@@ -53,7 +56,7 @@ def bare_value(value: str) -> str:
 
 
 def read_value(draft: Draft, value: str, label: str = "") -> Render:
-    """Read a value in the light of its `label`, which is a header or a key."""
+    """Read a value. Its `label`, a column's header or a key, may say what kind it is."""
     bare = bare_value(value)
     if (kind := kind_under(label, bare)) and not _HTML_TAG.search(value):
         before, _, after = value.partition(bare)
@@ -97,7 +100,7 @@ def _read_embedded(draft: Draft, value: str, label: str) -> Render | None:
 
 
 def text_in_base64(encoded: str) -> str | None:
-    """Return the text that `encoded` encodes, in any encoding; None for a file, key or hash."""
+    """Return the text that base64 encodes, in any encoding; None for a file, key or hash."""
     content = base64_bytes(encoded)
     if content is None or not _TEXT_BYTES.fullmatch(content):
         return None

@@ -1,4 +1,4 @@
-"""Contact cards and calendar invitations, which fold their lines in mid-word."""
+"""vCard contacts and iCalendar invitations, which share a syntax that folds lines in mid-word."""
 
 import binascii
 import re
@@ -27,6 +27,7 @@ _STRUCTURAL_PARAMETERS = frozenset({
     "TYPE", "VALUE", "TZID", "ROLE", "PARTSTAT", "RSVP", "CUTYPE", "LANGUAGE", "PREF", "RELATED",
     "FMTTYPE",
 })  # fmt: skip
+# The label under which each property is read. Any language pack's label for the kind would do.
 _LABELS = {
     **dict.fromkeys(("FN", "N", "NICKNAME", "CN"), "nazwisko"),
     "TEL": "telefon",
@@ -84,7 +85,7 @@ def _unquoted_printable(parameters: str, value: str) -> tuple[str, str]:
     try:
         text = binascii.a2b_qp(value.encode()).decode(charset[1] if charset else "utf-8")
     except (LookupError, ValueError):
-        raise BadInputError("A contact card is not in its charset.", "Export it again.") from None
+        raise BadInputError("A vCard does not fit its charset.", "Export it again.") from None
     rest = re.sub(r"(?i);(?:CHARSET=[\w-]+|(?:ENCODING=)?QUOTED-PRINTABLE)", "", parameters)
     return rest, re.sub(r"\r?\n", r"\\n", text)
 

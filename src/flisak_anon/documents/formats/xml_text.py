@@ -1,12 +1,11 @@
 """XML, edited in place, with the names of elements and attributes as the labels of their values."""
 
 import html
-from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from flisak_anon.documents.draft import Draft, Passage, Render
-from flisak_anon.documents.escapes import apply_edits, in_file_name
+from flisak_anon.documents.escapes import apply_edits, in_file_name, overlaps
 from flisak_anon.documents.formats.member_labels import Parent, name_among
 from flisak_anon.documents.formats.prose import PROSE
 from flisak_anon.documents.formats.values import read_value
@@ -23,7 +22,7 @@ _PARAGRAPHS = ("p", "para")
 
 
 def read_xml(draft: Draft, source: str) -> Render:
-    """Read a document. A value is spelt anew only if it changes."""
+    """Read a document. A value is written anew only if it changes."""
     document, comments = parse_xml(draft, source)
     reader = _XmlReader(draft)
     reader.element(document, "")
@@ -137,16 +136,13 @@ def _all_text(element: XmlElement, depth: int = 3) -> str:
 
 def _spread(passage: Passage, texts: list[XmlText]) -> Iterator[tuple[XmlText, str]]:
     """Yield the changed pieces of a passage. A placeholder stands in the first that it covers."""
-    starts = [0, *accumulate(len(text.value) for text in texts)]
+    segments = list(pairwise(accumulate((len(text.value) for text in texts), initial=0)))
     edits: dict[int, list[Edit]] = {}
     for start, end, new in passage.edits:
-        index = bisect_right(starts, start) - 1
-        while index < len(texts) and starts[index] < end:
+        for index, first, last in overlaps(segments, start, end):
             if texts[index].end:  # A line break that stands for an element has no place to edit.
-                edit = Edit(max(0, start - starts[index]), end - starts[index], new)
-                edits.setdefault(index, []).append(edit)
+                edits.setdefault(index, []).append(Edit(first, last, new))
                 new = ""
-            index += 1
     return ((texts[index], apply_edits(texts[index].value, own)) for index, own in edits.items())
 
 
@@ -161,6 +157,6 @@ def _escaped(value: str, source: str, text: XmlText, is_ascii: bool) -> str:
 
 
 def _in_comment(value: str) -> str:
-    """Spell a value where there are no escapes. In a DOCTYPE, even "<" may not stand."""
+    """Write a value in a comment, instruction or DOCTYPE, which have no escapes and may ban "<"."""
     value = in_file_name(value) if PLACEHOLDER.fullmatch(value) else value
     return value.replace("--", "- -").replace("?>", "? >")

@@ -1,4 +1,4 @@
-"""An XML document as a tree of places in its source, so that it can be edited where it stands.
+"""An XML document as a tree that points into its source, so that it can be edited in place.
 
 No entity is ever expanded and nothing is fetched: a document that declares entities is refused.
 """
@@ -31,7 +31,7 @@ _ESCAPE = re.compile(r"<!\[CDATA\[(.*?)\]\]>|&#?\w{1,32};", re.DOTALL)
 
 
 class XmlText(NamedTuple):
-    """Character data or an attribute's value, decoded, and where the source spells it."""
+    """Character data or an attribute's value, decoded, and its range in the source."""
 
     start: int
     end: int

@@ -45,7 +45,7 @@ _MASKED_ADDRESS = Escapes(re.compile(PLACEHOLDER_IN_ADDRESS), placeholder_of)
 def read_addresses(
     draft: Draft, value: str, charsets: Sequence[str], hint: Callable[[str], None]
 ) -> Render:
-    """Read a list of mailboxes. `hint` is given each name that only an address spells."""
+    """Read a list of mailboxes. `hint` gets "Jan Kowalski" for jan.kowalski@example.com."""
     mailboxes = []
     for raw_name, raw_address in _split(value):
         name = unicodedata.normalize("NFC", decode_words(raw_name, charsets)).strip("'\" ")
@@ -90,7 +90,8 @@ def _read_address(draft: Draft, address: str) -> Render:
 
     def render() -> str:
         edits = [edit._replace(text=in_address(edit.text)) for edit in passage.edits]
-        # No part stays: in bounce-jan=example.com@example.net, the person is before the address.
+        # The whole address is replaced, even if only part of it was found: VERP addresses such as
+        # bounce-jan=example.com@example.net hold a second address in front.
         return next((edit.text for edit in edits if "@" in edit.text), apply_edits(address, edits))
 
     return render

@@ -18,11 +18,12 @@ BOUNDARY_START = "=_flisak_"
 
 _PLAIN_ENCODINGS = ("", "7bit", "8bit", "binary")
 _ENCODINGS = (*_PLAIN_ENCODINGS, "base64", "quoted-printable", "x-uuencode", "uuencode")
-# The spellings that mailers use, without their punctuation: "8-bit", "7 BITS", "Quoted_Printable".
+# What mail programs write, less its punctuation: "8-bit", "7 BITS", "Quoted_Printable".
 _ALIASES = {
     **{re.sub(r"\W", "", name): name for name in _ENCODINGS},
     **dict.fromkeys(("7bits", "8bits", "none", "plain", "text", "utf8", "usascii"), "8bit"),
 }
+# SMTP allows 998 bytes in a line.
 _TOO_LONG_LINE = re.compile(rb"^[^\n]{991}", re.MULTILINE)
 # With delsp=yes, a space at the end of a line joins it to the next: "Kowa \nlski".
 _FLOWED = prose_escapes(r"(?<!--) \r?\n>*")
@@ -37,10 +38,10 @@ def transfer_encoding(part: MimePart) -> str:
 
 
 def content_of(part: MimePart) -> bytes:
-    """Undo the transfer encoding. Text that stayed encoded would pass unmasked, so that fails."""
+    """Undo the transfer encoding, or refuse the part: encoded text would pass unmasked."""
     encoding = transfer_encoding(part)
     del part["content-transfer-encoding"]
-    # Quoted-printable is taken as it stands, since the parser's decoder misses padded line breaks.
+    # Quoted-printable is decoded below, since the parser misses a space after a line's final "=".
     part["content-transfer-encoding"] = "8bit" if encoding == "quoted-printable" else encoding
     content = part.get_payload(decode=True)
     part.replace_header("content-transfer-encoding", encoding)
@@ -61,7 +62,7 @@ def is_plain(part: MimePart) -> bool:
 
 
 def read_body(draft: Draft, text: str, entry: FormatEntry, description: ContentHeaders) -> Render:
-    """Read the decoded text of a part. Two dialects of plain text exist only in mail."""
+    """Read the decoded text of a part. text/enriched and flowed text exist only in mail."""
     if description.content_type == "text/enriched":
         return draft.text(text, _ENRICHED, lambda put_in: put_in.replace("<", "<<"))
     if entry.name == Format.TEXT and description.parameters.get("delsp") == "yes":

@@ -17,6 +17,7 @@ from flisak_anon.documents.mail.header_text import (
 )
 from flisak_anon.documents.mail.parsing import MimePart
 
+# "application/pdf". One with seven digits in a row could hold a phone number, and is not kept.
 _MEDIA_TYPE = re.compile(r"(?!.*\d{7})[a-z]{1,20}/[a-z0-9.+-]{1,100}")
 _SAFE_PARAMETERS = {
     "format": r"flowed|fixed",
@@ -51,7 +52,7 @@ class ContentHeaders:
 
 
 def describe(draft: Draft, part: MimePart, charsets: Sequence[str]) -> ContentHeaders:
-    """Read the description of a part."""
+    """Read a part's Content-Type and Content-Disposition."""
     content_type = part.declared_type()
     if not _MEDIA_TYPE.fullmatch(content_type):
         content_type = next(iter(_MEDIA_TYPE.findall(content_type.partition(" ")[0])), "")

@@ -1,4 +1,4 @@
-"""The text of a header: encoded words and raw bytes in, 7-bit lines out."""
+"""Decoding a header's raw bytes and encoded words (RFC 2047), and writing it back as ASCII."""
 
 import re
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from flisak_anon.documents.formats.prose import ENCODED_WORD
 
 UNREADABLE = "[unreadable]"
 
+# Encoded words side by side, which may split a character: =?utf-8?q?J=C3?= =?utf-8?q?=B3zef?=
 _ENCODED_RUN = re.compile(rf"{ENCODED_WORD}(?:\s*{ENCODED_WORD}){{0,200}}")
 # A restored value or a decoded word must not be able to start another header.
 _CONTROLS = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029\ud800-\udfff]+")
@@ -25,7 +26,7 @@ def raw_text(value: str, charsets: Sequence[str]) -> str:
 
 
 def decode_words(value: str, charsets: Sequence[str]) -> str:
-    """Decode a header's encoded words. One that cannot be read cannot be checked, so it goes."""
+    """Decode a header's encoded words. One that does not decode may hide a name, and is dropped."""
 
     def decode_run(run: re.Match[str]) -> str:
         try:

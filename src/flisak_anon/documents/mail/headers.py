@@ -24,12 +24,13 @@ _TEXTS = frozenset({"subject", "comments", "keywords", "thread-topic", "content-
 _IDENTIFIERS = frozenset(
     {"message-id", "in-reply-to", "references", "resent-message-id", "content-id"}
 )
+# Mon, 1 Apr 2019 07:55:00 +0200
 _DATE = (
     r"(?:(?:mon|tue|wed|thu|fri|sat|sun),? +)?\d\d? +"
     r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec) +\d{2,4} +\d\d?:\d\d(?::\d\d)?"
     r"(?: +(?:[+-]\d{4}|utc?|gmt|z|[cemp][sd]t|ces?t)\b)?"
 )
-# Of each of these, as much is kept as has the shape that the header should have.
+# These headers keep only the start of their value that matches: "1" of "X-Priority: 1 (Highest)".
 _SAFE = {
     name: re.compile(shape, re.IGNORECASE)
     for name, shape in {

@@ -1,4 +1,4 @@
-"""A mailbox, a group of messages at a time."""
+"""Masking and restoring a mailbox, a group of messages at a time. `mbox` splits the file."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
@@ -27,7 +27,7 @@ def read_mailbox(draft: Draft, source: BinaryIO) -> Write:
 def in_groups(entries: Iterable[MboxEntry]) -> Iterator[list[MboxEntry]]:
     """Yield the messages that go to the model together.
 
-    Where a model reads in batches, its scores depend a little on what shares one. A cluster
+    A model's scores depend a little on which texts share its batch. A cluster
     therefore cuts a mailbox only between these groups, and gives the same output as one process.
     """
     group: list[MboxEntry] = []

@@ -1,8 +1,9 @@
-"""A mailbox file as a stream of messages.
+"""The mbox format: splitting a file into its messages, and writing them back.
 
 `mailbox.mbox` indexes the whole file before it yields anything, and cannot read a pipe.
 """
 
+import codecs
 import re
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
@@ -19,10 +20,11 @@ _DATE = re.compile(
 _ENVELOPE = re.compile(
     rb'From (?:"[^"]*")?\S*+ +(?=.{0,30}\d:\d\d)(?=.{0,40}\d{4})(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b'
 )
+# Any header's name and its colon: "Subject:"
 _HEADER = re.compile(rb"[!-9;-~]+:")
 # With no date, a sender and nothing more: "From jan@example.com", "From MAILER-DAEMON".
 _BARE_ENVELOPE = re.compile(rb"From \S+\s*")
-# Headers that a mail begins with, and that prose under a line beginning "From" does not.
+# The headers that a mail begins with. "Date:" is left out, since body text may begin a line so.
 _MAIL_HEADER = re.compile(
     rb"(?i:from|subject|received|return-path|delivered-to|message-id|mime-version|content-[\w-]+"
     rb"|x-[\w-]+):"
@@ -31,7 +33,10 @@ _NO_DATE = b"Thu Jan  1 00:00:00 1970"
 
 
 class MboxEntry(NamedTuple):
-    """A message, the "From " line before it, and that line's offset. Too large a one is cut."""
+    """A message, its envelope (the "From " line before it), and that line's offset.
+
+    A message past the size limit is cut just beyond it, for its reader to refuse.
+    """
 
     offset: int
     envelope: bytes
@@ -43,7 +48,7 @@ def split_mailbox(stream: BinaryIO) -> Iterator[MboxEntry]:
     offset = start = 0
     envelope, message = b"", bytearray()
     line = stream.readline(limits.MESSAGE_BYTES)
-    if line.startswith(b"\xef\xbb\xbf"):
+    if line.startswith(codecs.BOM_UTF8):
         line, offset = line[3:], 3
     while line:
         following = stream.readline(limits.MESSAGE_BYTES)

@@ -27,7 +27,8 @@ RenderBytes = Callable[[], bytes]
 # A part's own content headers, and its body.
 _Content = Callable[[], tuple[list[tuple[str, str]], bytes]]
 
-# Signing and encryption do not survive masking, and other subtypes mean "mixed" (RFC 2046).
+# The subtypes that are kept. Any other becomes multipart/mixed: a signature does not survive
+# masking, and an unknown subtype means "mixed" anyway (RFC 2046).
 _MULTIPARTS = {f"multipart/{kind}" for kind in ("alternative", "related", "digest", "report")}
 # A bounce or a read receipt quotes the headers of a message without its body.
 _HEADERS_ONLY = ("text/rfc822-headers", "message/global-headers")
@@ -41,11 +42,16 @@ def read_eml(draft: Draft, source: BinaryIO) -> Write:
 
 
 def read_message(draft: Draft, raw: bytes, *, transcoded: bool = False) -> RenderBytes:
-    """Read a message. One that was `transcoded` to UTF-8 as a whole belies its charsets."""
+    """Read a message.
+
+    A `transcoded` one came as a string, as in JSON. Its unencoded parts are then UTF-8, whatever
+    charset they declare.
+    """
     first_line = raw[: raw.find(b"\n") + 1]
     reader = _MessageReader(draft, "\r\n" if first_line.endswith(b"\r\n") else "\n", transcoded)
     render = reader.part(parse_message(raw, reader.budget))
-    # Last, so that a name which is written out in the message is numbered and restored as such.
+    # Names guessed from addresses come last, so that a name written in the message gets its number
+    # first. "Od:" is Polish for "From:", and tells the recognisers that a name follows.
     draft.place = "Name in an address"
     for name in dict.fromkeys(reader.hints):
         draft.add(f"Od: {name}").is_output = False
@@ -171,7 +177,7 @@ class _MessageReader:
         return content
 
     def _with_own_boundaries(self, message: bytes) -> bytes:
-        """Keep the boundaries of a message that was written apart from clashing with ours."""
+        """Renumber the boundaries of a converted .msg, which would otherwise clash with ours."""
         self._boundaries += 1
         start = bodies.BOUNDARY_START.encode()
         return message.replace(start, b"%s%d." % (start, self._boundaries))

@@ -1,5 +1,6 @@
-"""The standard mail parser, held to the limits and made to see every header."""
+"""The standard library's mail parser, with limits added and malformed headers dropped."""
 
+import codecs
 import re
 from dataclasses import dataclass
 from email.message import Message
@@ -13,7 +14,7 @@ from flisak_anon.errors import BadInputError
 _EMBEDDED_MESSAGE = "application/x-embedded-message"
 _FED_BYTES = 8192
 _BLANK_LINE = re.compile(rb"\n\r?\n|\r\r")
-# A name of printable characters and its colon, which some mailers put a space before.
+# A header's name and its colon: "Subject:", or "Subject :" as some programs write it.
 _HEADER = re.compile(rb"([!-9;-~]+)[ \t]*:")
 # Headers that only a mail would begin with.
 _MAIL_HEADER = re.compile(
@@ -91,7 +92,7 @@ def parse_message(raw: bytes, budget: PartBudget, depth: int = 0) -> MimePart:
     if depth:
         budget.spend(depth)
     parser = BytesFeedParser(lambda: MimePart(budget, depth), policy=_POLICY)
-    repaired = _without_malformed_headers(raw.removeprefix(b"\xef\xbb\xbf").lstrip())
+    repaired = _without_malformed_headers(raw.removeprefix(codecs.BOM_UTF8).lstrip())
     # Given the whole at once, the parser would hold two more copies, of up to four bytes a letter.
     for start in range(0, len(repaired), _FED_BYTES):
         parser.feed(repaired[start : start + _FED_BYTES])

@@ -70,7 +70,7 @@ def from_quoted_printable(encoded: bytes) -> bytes:
 
 
 def _bare_bodies(text: str, position: int, limit: int) -> Iterator[PastedFile]:
-    """Yield unannounced base64 if it is text. Anything else may as well be a list of hashes."""
+    """Yield base64 that has no header, if it decodes to text. It may also be a list of hashes."""
     while found := _BARE_BASE64.search(text, position, limit):
         position = _end_of_base64(text, found.start(), limit)
         body = text[found.start() : position]
@@ -88,7 +88,7 @@ def _end_of_base64(text: str, start: int, limit: int | None = None) -> int:
 def _end_of_part(text: str, start: int, header_block: str) -> int:
     """Return where a body ends: at its own boundary, or else before the next encoded one's headers.
 
-    Any other line of dashes is the writer's, and stopping there would leave the rest unread.
+    Any other line of dashes is part of the text, and stopping there would leave the rest unread.
     """
     following = _ANNOUNCEMENT.search(text, start)
     end = following.start() if following else len(text)

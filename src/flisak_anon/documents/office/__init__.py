@@ -1,1 +1,1 @@
-"""Word, Excel and PowerPoint files (Office Open XML). `reader` tells the order of the work."""
+"""Word, Excel and PowerPoint files (Office Open XML). Start reading at `reader`."""

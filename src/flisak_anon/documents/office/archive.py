@@ -12,6 +12,7 @@ from lxml import etree
 from flisak_anon.documents import limits
 from flisak_anon.documents.draft import Draft
 from flisak_anon.documents.office.vocabulary import Element
+from flisak_anon.documents.signatures import locked_with_password
 from flisak_anon.errors import BadInputError
 
 # Parsed XML is held in memory, and counts towards `limits.PIECES` by its size and by its nodes,
@@ -31,7 +32,7 @@ def damaged(cause: str) -> BadInputError:
 
 
 def entry_key(name: str) -> str:
-    """Return what all spellings of a part's name have in common."""
+    """Return a part's name in a normal form, since files differ in case, slashes and escapes."""
     return unquote(name).replace("\\", "/").lstrip("/").lower()
 
 
@@ -47,9 +48,7 @@ class Archive:
         entries = self._zip.infolist()
         draft.unpack(sum(entry.file_size for entry in entries))
         if any(entry.flag_bits & 1 for entry in entries):
-            raise BadInputError(
-                "The file is locked with a password.", "Save a copy without one, and mask that."
-            )
+            raise locked_with_password()
         self.entries = {entry_key(one.filename): one for one in entries if not one.is_dir()}
 
     def read(self, name: str) -> bytes:

@@ -10,6 +10,8 @@ from flisak_anon.documents.office.formulas import read_formula
 from flisak_anon.documents.office.package import Part
 from flisak_anon.documents.office.runs import Run, read_runs
 from flisak_anon.documents.office.sheet_numbers import (
+    SHORTEST_IDENTIFIER,
+    SHORTEST_NUMBER_READ,
     NumberFormats,
     make_number,
     make_text,
@@ -25,10 +27,8 @@ Position = tuple[int, int]
 """A row and a column, each from 1."""
 
 _ADDRESS = re.compile(r"\$?([A-Z]{1,3})\$?(\d{1,7})")  # B7
+# A stored TRUE or FALSE, or an error such as #DIV/0!
 _TRUTH_OR_ERROR = re.compile(r"[01]|#(?:N/A|NAME\?|(?:REF|DIV/0|NUM|NULL|VALUE|SPILL|CALC)!)")
-# No identifier is shorter, and a number this long is rarely in two cells by chance.
-_SHORTEST_NUMBER_READ = 4
-_SHORTEST_UNIQUE_NUMBER = 7
 
 
 @dataclass(slots=True)
@@ -55,7 +55,7 @@ def position_of(address: str) -> Position | None:
 
 
 class CellReader:
-    """Labels the cells of every sheet first, since a cell may copy one on a later sheet."""
+    """Call `label` for every sheet before `read`, since a cell may copy one on a later sheet."""
 
     def __init__(self, context: OfficeContext, workbook: Part) -> None:
         self._context = context
@@ -79,7 +79,7 @@ class CellReader:
         element, cell = one.element, one.cell
         formula = element.find("{*}f")
         is_copy = formula is not None or (
-            len(one.text) >= _SHORTEST_UNIQUE_NUMBER and one.text.isdigit()
+            len(one.text) >= SHORTEST_IDENTIFIER and one.text.isdigit()
         )
         if is_copy and not announces_kind(cell.label):
             label = self._context.labels_of_values.get(one.text.strip())
@@ -93,7 +93,7 @@ class CellReader:
             self._context.defer(partial(make_number, element, self._formats))
 
     def _read_value(self, one: SheetCell, cell: Cell, column_name: str | None) -> None:
-        """Read a value that is well formed. Any other stays unclaimed, to be read as bare text."""
+        """Read a value that is well formed. `roles` reads any other later, as bare text."""
         element, value = one.element, one.element.find("{*}v")
         if (inline := element.find("{*}is")) is not None:
             self._read_string(inline, cell, column_name)
@@ -165,7 +165,7 @@ class CellReader:
             return
         kind = kind_under(cell.label, text)
         is_date = one.number is None or self._formats.is_date(one.element.get("s", "0"))
-        if kind or is_date or (len(text) >= _SHORTEST_NUMBER_READ and text.isdigit()):
+        if kind or is_date or (len(text) >= SHORTEST_NUMBER_READ and text.isdigit()):
             passage = draft.add(text, label=cell.label, kind=kind, read=is_date)
             self._context.defer(partial(make_text, one.element, passage))
 

@@ -17,7 +17,7 @@ _labels_of_values: WeakKeyDictionary[Draft, dict[str, str]] = WeakKeyDictionary(
 
 
 class RunEdits(NamedTuple):
-    """The edits of one run, which may come from several readings of it."""
+    """The edits of one run. A run is read twice if its paragraph has tracked changes."""
 
     touched: bytearray
     """1 for each character that an edit covers."""
@@ -25,15 +25,19 @@ class RunEdits(NamedTuple):
 
 
 class OfficeContext:
-    """A reader claims each text that it reads. Whatever is unclaimed at the end is read too."""
+    """The state of one Office file while it is read.
+
+    Each reader registers the texts and attributes that it has read, and `roles` reads the rest.
+    The XML is changed only by `apply`, once the draft has been edited.
+    """
 
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.names = {role: UniqueNames(draft, rules) for role, rules in NAME_RULES.items()}
         self.labels_of_values = _labels_of_values.setdefault(draft, {})
-        """The labels of cells under "PESEL" and the like, by their text, for the copies in caches.
+        """The label of each cell's text, such as "PESEL", for reading its copies in caches.
 
-        A chart's cache and its workbook are in different files, so this is one for the draft.
+        A chart's cache and its workbook are in different files, so a draft's files all share this.
         """
         self.already_read: set[Element | tuple[Element, str]] = set()
         """Elements whose text has been read, and pairs of an element and an attribute's key."""
@@ -43,12 +47,12 @@ class OfficeContext:
         self._changes: list[Callable[[], None]] = []
 
     def text(self, element: Element, render: Render) -> None:
-        """Claim an element's text, which `render` will give."""
+        """Mark an element's text as read. `apply` will replace it by what `render` returns."""
         self.already_read.add(element)
         self._values.append((element, None, render))
 
     def attribute(self, element: Element, key: str, render: Render) -> None:
-        """Claim an attribute, whose value `render` will give."""
+        """Mark an attribute as read. `apply` will replace it by what `render` returns."""
         self.already_read.add((element, key))
         self._values.append((element, key, render))
 

@@ -53,7 +53,7 @@ def _read_table(context: OfficeContext, table: Element) -> list[Element]:
 
 
 def _read_cached_numbers(context: OfficeContext, cache: Element) -> None:
-    """Read a chart's copies of numbers. A point that is hidden is removed: it cannot be text."""
+    """Read a chart's cached numbers. A hidden one is removed, since the cache holds no text."""
     for point in cache.iter("{*}pt"):
         value = point[0] if len(point) else point
         text = (value.text or "").strip()

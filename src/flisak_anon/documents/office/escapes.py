@@ -1,4 +1,4 @@
-"""The ways in which Office spells text, and in which a placeholder is spelt there."""
+"""The escapes in Office's text, and how a placeholder is written in its names."""
 
 import re
 from collections.abc import Callable
@@ -20,7 +20,12 @@ def _extended(base: Escapes, pattern: str, decode: Callable[[str], str]) -> Esca
     )
 
 
-TEXT = _extended(PROSE, _CODED_CHARACTER, lambda code: chr(int(code[2:6], 16)))
+def decode_characters(text: str) -> str:
+    """Return text with a character in the place of each code such as _x000D_."""
+    return re.sub(_CODED_CHARACTER, lambda code: chr(int(code[0][2:6], 16)), text)
+
+
+TEXT = _extended(PROSE, _CODED_CHARACTER, decode_characters)
 """Running text."""
 IDENTIFIER = _extended(JOINED_WORDS, _BARE_PLACEHOLDER, lambda bare: f"<{bare[2:-2]}>")
 """Words run together where only letters, digits and underscores may stand."""
@@ -45,7 +50,7 @@ NUMBER_FORMAT = Escapes(re.compile(r'\A[^"]*+"?|"[^"]*+"?'), lambda _: "\n")
 
 
 def in_identifier(text: str) -> str:
-    """Spell `<PERSON_1>` as `__PERSON_1__`, and a restored "Jan Kowalski" as `Jan_Kowalski`."""
+    """Write `<PERSON_1>` as `__PERSON_1__`, and a restored "Jan Kowalski" as `Jan_Kowalski`."""
     return f"__{label_of(text)}__" if PLACEHOLDER.fullmatch(text) else re.sub(r"\W", "_", text)
 
 

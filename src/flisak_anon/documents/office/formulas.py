@@ -7,10 +7,10 @@ from flisak_anon.documents.formats.values import read_value
 from flisak_anon.documents.office.context import OfficeContext
 from flisak_anon.documents.office.escapes import shortened
 from flisak_anon.documents.office.links import read_path
+from flisak_anon.documents.office.sheet_numbers import SHORTEST_IDENTIFIER
 
 _LONGEST_STRING = 255
-_SHORTEST_IDENTIFIER = 7
-# A hidden number is written "<PESEL_1>"&"", by which restoring knows that it was no string.
+# A hidden number is written "<PESEL_1>"&"". The suffix tells restoring to drop the quotes.
 _WAS_NUMBER = '&""'
 _TOKEN = re.compile(
     r"""
@@ -39,7 +39,7 @@ def read_formula(context: OfficeContext, formula: str, label: str = "", result: 
         render = None
         if token["brace"]:
             in_array = token["brace"] == "{"
-        elif token["string"] or len(token["number"] or "") >= _SHORTEST_IDENTIFIER:
+        elif token["string"] or len(token["number"] or "") >= SHORTEST_IDENTIFIER:
             literal = (token["string"] or token["number"]).replace('""', '"')
             own_label = label if literal in result else ""
             own_label = context.labels_of_values.get(literal, own_label)

@@ -35,7 +35,7 @@ def is_author_label(label: str, value: str = "") -> bool:
 
 
 def read_author(draft: Draft, name: str) -> Render:
-    """Read a value that is a person whatever it says."""
+    """Read an author's name, which is hidden whatever the model thinks of it."""
     if _THREAD_ID.fullmatch(name):
         return lambda: name
     return draft.text(name, kind=kinds.PERSON)
@@ -82,7 +82,7 @@ def _read_around_users(
     for folder in _USER_FOLDER.finditer(path):
         if folder.start("user") >= start and (folder["sharepoint"] or not is_web):
             renders.append(read(path[start : folder.start("user")]))
-            if folder["sharepoint"]:  # Its folder is an e-mail address, spelt with underscores.
+            if folder["sharepoint"]:  # Its folder is an e-mail address, with underscores.
                 renders.append(draft.text(folder["user"], PROSE, write, kind=kinds.EMAIL))
             else:
                 renders.append(draft.text(folder["user"], JOINED_WORDS, write, kind=kinds.PERSON))

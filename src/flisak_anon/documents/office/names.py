@@ -1,4 +1,4 @@
-"""Names that must stay distinct, and be spelt alike wherever something refers to them."""
+"""Names that must stay distinct, and be masked alike wherever something refers to them."""
 
 import re
 from collections import Counter
@@ -128,4 +128,4 @@ NAME_RULES = {
     "property_name": NameRules(_read_property_name),
     "style": NameRules(_read_style, longest=253, suffix="_{}"),
 }
-"""By their roles in roles.toml."""
+"""The rules for each kind of name, by its role in roles.toml."""

@@ -20,7 +20,7 @@ _CONTENT_STREAMS = ("Package", "CONTENTS")
 
 @dataclass(frozen=True)
 class EmbeddedObject:
-    """A part that stays, masked or at the user's wish."""
+    """An embedded file that stays in the output: masked, or kept by --keep-attachments."""
 
     render: Callable[[], bytes]
     extension: str

@@ -2,20 +2,21 @@
 
 The container is a compound file, which [MS-CFB] describes. olefile reads those, but cannot make
 one. This one has a single stream, so its sectors lie in order: the stream, the directory, the
-allocation table, and the sectors that list the table's own.
+allocation table (FAT), and the list of the table's own sectors (DIFAT).
 """
 
 import struct
 import uuid
 
+import olefile
+
 NATIVE_STREAM = "\x01Ole10Native"
 
 _PACKAGER = uuid.UUID("0003000C-0000-0000-C000-000000000046")
-_SIGNATURE = bytes.fromhex("D0CF11E0A1B11AE1")
 _SECTOR = 512
 _IDS_PER_SECTOR = _SECTOR // 4
 _IDS_IN_HEADER = 109
-# A shorter stream would have to go into a second, smaller kind of sector.
+# A shorter stream would have to go into the mini stream, which has sectors of its own.
 _SHORTEST_STREAM = 4096
 _FREE, _END_OF_CHAIN, _TABLE_SECTOR, _LIST_SECTOR = -1, -2, -3, -4
 _STREAM, _ROOT = 2, 5
@@ -52,7 +53,7 @@ def _compound_file(stream: bytes) -> bytes:
     table_ids = range(directory + 1, first_list)
     header = struct.pack(
         "<8s16x5H6x9i",
-        *(_SIGNATURE, 0x3E, 3, 0xFFFE, 9, 6),  # Version 3, little-endian, sectors of 2**9 bytes.
+        *(olefile.MAGIC, 0x3E, 3, 0xFFFE, 9, 6),  # Version 3, little-endian, 2**9-byte sectors.
         *(0, tables, directory, 0, _SHORTEST_STREAM, _END_OF_CHAIN, 0),
         *(first_list if lists else _END_OF_CHAIN, lists),
     )

@@ -29,6 +29,7 @@ from flisak_anon.errors import BadInputError
 _CONTENT_TYPES = "[Content_Types].xml"
 _PACKAGE_URI = "http://schemas.openxmlformats.org/package/2006/"
 _RELATIONSHIPS_TYPE = "application/vnd.openxmlformats-package.relationships+xml"
+# <b:Sources xmlns:b="http://schemas.openxmlformats.org/officeDocument/2006/bibliography"
 _BIBLIOGRAPHY = re.compile(rb"<(?:\w+:)?Sources [^>]*/officeDocument/(?:2006/)?bibliography")
 _USUAL_ID = re.compile(r"rId\d{1,6}")
 
@@ -117,7 +118,8 @@ class Package:
                     continue
                 if child.is_wrapped:
                     type_ = type_.removesuffix(kind) + "oleObject"
-            # An id is free text too, but a part that is kept unread refers to it as it is.
+            # An unusual id could hold a name, so it is replaced. A part that is copied unread
+            # still uses its old ids, so those stay.
             is_unread = part.render is not None
             new_id = old_id if is_unread or _USUAL_ID.fullmatch(old_id) else next(unused_ids)
             part.relationships[old_id] = Relationship(new_id, type_, target, child, is_external)

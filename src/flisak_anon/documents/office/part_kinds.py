@@ -9,7 +9,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 MAIN_ELEMENTS = _words("w:document x:workbook p:presentation")
-# Programs other than Office write these in dialects of their own, and a file does without them.
+# Other programs write these in markup of their own. A file opens without them, so that is no error.
 OPTIONAL_MARKUP = _words(
     """
     core-properties extended-properties extendedProperties custom-properties customProperties
@@ -46,7 +46,7 @@ LINKS = _words(
 )
 """What may lie outside the file."""
 
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")  # "slideLayout" is two
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")  # "slide" and "Layout" in slideLayout
 _WORDS_OF_NAMES = {
     word.lower()
     for name in MARKUP | DOCUMENTS | LINKS
@@ -58,7 +58,8 @@ _WORDS_OF_NAMES = {
     pptm sldx bin png jpg jpeg gif emf wmf svg tif tiff htm html mht txt eml pdf
     """
 )  # fmt: skip
-_PLAIN_NAME = re.compile(r"(?!(?:\D*\d){7})[A-Za-z][\w/.-]*", re.ASCII)  # Six digits at most.
+# word/header1.xml. A name with seven digits or more could hold a phone number.
+_PLAIN_NAME = re.compile(r"(?!(?:\D*\d){7})[A-Za-z][\w/.-]*", re.ASCII)
 _PLAIN_EXTENSION = re.compile(r"\.[a-z][a-z\d]{1,4}")
 # application/vnd.ms-excel.person+xml, text/html
 _CONTENT_TYPE = re.compile(

@@ -4,12 +4,10 @@ from flisak_anon.documents.draft import Render
 from flisak_anon.documents.office.context import OfficeContext
 from flisak_anon.documents.office.names import PIVOT_ITEM, UniqueNames
 from flisak_anon.documents.office.package import Part
-from flisak_anon.documents.office.sheet_numbers import plain_number
+from flisak_anon.documents.office.sheet_numbers import SHORTEST_NUMBER_READ, plain_number
 from flisak_anon.documents.office.vocabulary import Element, name_of, sibling_tag
 from flisak_anon.errors import BadInputError
 from flisak_anon.masking.field_labels import kind_under
-
-_SHORTEST_NUMBER_READ = 4
 
 
 def read_pivot_cache(context: OfficeContext, cache: Part) -> None:
@@ -39,7 +37,7 @@ class _PivotField:
             self.read(item)
         for item in element.iterfind("{*}fieldGroup/{*}groupItems/*"):
             self.read(item)
-        # The least and the greatest value are somebody's too, even if no records were saved.
+        # The minimum and the maximum are real values too, and are kept even with no records.
         for summary in element.iterfind("{*}sharedItems"):
             for key in ("minValue", "maxValue", "minDate", "maxDate"):
                 text = _shown(summary.get(key, ""))
@@ -56,7 +54,7 @@ class _PivotField:
             self._numbers.append((value, text := _shown(stored), self._read_number(text)))
 
     def _read_number(self, text: str) -> Render | None:
-        is_long = text.isdigit() and len(text) >= _SHORTEST_NUMBER_READ
+        is_long = text.isdigit() and len(text) >= SHORTEST_NUMBER_READ
         if text and (is_long or kind_under(self._label, text)):
             return self._items.define(text, self._label)
         return None

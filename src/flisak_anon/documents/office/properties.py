@@ -1,4 +1,4 @@
-"""Values that their neighbours explain: custom properties, variables, form fields, styles."""
+"""Values that come with a name: custom properties, variables, form fields, styles."""
 
 from flisak_anon.documents.formats.values import read_value
 from flisak_anon.documents.office.context import OfficeContext, set_text

@@ -1,7 +1,7 @@
 """Reading a Word, Excel or PowerPoint file so that nothing unread reaches the output.
 
 `package` leaves out the parts that cannot be read, and `pruning` the markup. Text in runs, cells
-and fields has readers of its own. `values` then goes over every element and attribute that is left.
+and fields has readers of its own. `roles` then reads every text and attribute that is left.
 """
 
 from typing import BinaryIO

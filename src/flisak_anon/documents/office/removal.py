@@ -6,7 +6,7 @@ from flisak_anon.documents.office.vocabulary import Element, name_of, sibling_ta
 
 _SHAPE_URI = "http://schemas.microsoft.com/office/word/2010/wordprocessingShape"
 _FRAME_COLOUR = "BFBFBF"
-# By their names without a prefix: elements that are not valid without a child.
+# Elements that are invalid without a child, named here without their prefixes.
 _NEEDS_A_CHILD = frozenset({
     "ext", "extLst", "Choice", "oleObjects", "controls", "customProperties", "property", "imgProps",
     "stSnd", "sndAc", "buBlip", "custDataLst", "drawing", "bk", "futureMetadata",

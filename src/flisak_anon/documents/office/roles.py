@@ -1,4 +1,4 @@
-"""Every text and attribute that no other reader has claimed, read as its role says."""
+"""Every text and attribute that no other reader has read, read by its role in roles.toml."""
 
 import re
 from collections.abc import Callable
@@ -12,6 +12,7 @@ from flisak_anon.documents.office.formulas import read_formula
 from flisak_anon.documents.office.links import read_author, read_path, read_target
 from flisak_anon.documents.office.package import Part
 from flisak_anon.documents.office.vocabulary import (
+    GUID,
     STANDARD_URI,
     attribute_name,
     is_setting,
@@ -25,11 +26,11 @@ _LONGEST = {"promptTitle": 32, "errorTitle": 32, "prompt": 255, "error": 255, "t
 _LONGEST_PAGE_HEADER = 255
 # "Text Box 4", "Google Shape;54;p13": what a program called a shape.
 _GENERATED_SHAPE_NAME = re.compile(r"\D+ \d{1,10}|Google Shape;[\w;]+")
-_GUID = re.compile(r"\{?[\dA-Fa-f]{8}(?:-[\dA-Fa-f]{4}){3}-[\dA-Fa-f]{12}\}?")
 # One property of a VML shape's style: "margin-left:71.7pt", "font-family:'Calibri'".
 _STYLE_SETTING = re.compile(
     r"\s*(?:font(?:-family)?\s*:.*|[a-z-]+\s*:\s*(?:[a-z-]{1,24}|[-\d.e]+(?:[a-z]{1,2}|%)?))?\s*"
 )
+# The text between quotation marks in  xmlns:ns0='http://example.com/a' xmlns:ns1='…'
 _NAMESPACE_PIECE = re.compile(r"""[^'"]+""")
 _DECLARATION = re.compile(r"xmlns:\w{1,8}=")
 
@@ -88,7 +89,7 @@ def _read_words(context: OfficeContext, value: str) -> Render:
 
 
 def _read_text(context: OfficeContext, value: str, label: str = "") -> Render:
-    if _GUID.fullmatch(value):
+    if GUID.fullmatch(value):
         return lambda: value
     if "_x0" in value:
         return context.draft.text(value, escapes.TEXT, label=label)

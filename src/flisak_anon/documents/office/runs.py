@@ -1,13 +1,12 @@
 """Text that Office keeps in runs, which may begin and end in the middle of a word."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from flisak_anon.documents.draft import Passage
-from flisak_anon.documents.escapes import apply_edits
+from flisak_anon.documents.escapes import apply_edits, overlaps
 from flisak_anon.documents.office.context import OfficeContext, RunEdits
 from flisak_anon.documents.office.escapes import TEXT
 from flisak_anon.documents.office.vocabulary import Element
@@ -63,7 +62,7 @@ def read_runs(
 def edit_runs(
     context: OfficeContext, runs: Sequence[Run], edits: Callable[[], Iterable[Edit]]
 ) -> None:
-    """Claim runs, and later make `edits`, whose offsets are those of the runs' joined text.
+    """Mark runs as read, and later make `edits`, whose offsets are in the runs' joined text.
 
     A replacement goes into the first run that it touches, and so has that run's formatting. Runs
     may be read twice, as with and without tracked changes: the first reading wins where they meet.
@@ -71,27 +70,22 @@ def edit_runs(
     context.already_read.update(run.element for run in runs if run.slot == "text")
 
     def change() -> None:
-        starts: list[int] = []
-        for start, end, new in edits():
-            starts = starts or [0, *accumulate(len(run.text) for run in runs)]
-            _replace(context, list(_pieces(runs, starts, start, end)), new)
+        if not (own := list(edits())):
+            return
+        segments = list(pairwise(accumulate((len(run.text) for run in runs), initial=0)))
+        for start, end, new in own:
+            pieces = [
+                (runs[index], first, last)
+                for index, first, last in overlaps(segments, start, end)
+                if runs[index].element is not None and runs[index].text
+            ]
+            _replace(context, pieces, new)
 
     context.defer(change)
 
 
-def _pieces(
-    runs: Sequence[Run], starts: list[int], start: int, end: int
-) -> Iterator[tuple[Run, int, int]]:
-    """Yield each run that a range of the joined text touches, with the range in that run."""
-    index = bisect_right(starts, start) - 1
-    while index < len(runs) and starts[index] < end:
-        run, offset = runs[index], starts[index]
-        if run.element is not None and run.text:
-            yield run, max(start - offset, 0), min(end - offset, len(run.text))
-        index += 1
-
-
 def _replace(context: OfficeContext, pieces: list[tuple[Run, int, int]], new: str) -> None:
+    """Put `new` in the place of a range in each of some runs, less what earlier edits cover."""
     free = []
     for run, start, end in pieces:
         key = run.element, run.slot

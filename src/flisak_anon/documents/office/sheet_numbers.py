@@ -9,6 +9,11 @@ from flisak_anon.documents.office.package import Part
 from flisak_anon.documents.office.strings import set_string
 from flisak_anon.documents.office.vocabulary import Element, name_of, sibling_tag
 
+# In digits. A shorter number with no label is not searched for identifiers.
+SHORTEST_NUMBER_READ = 4
+# A number this long may be a phone or a PESEL, and is seldom in two cells by chance.
+SHORTEST_IDENTIFIER = 7
+
 _NUMBER = re.compile(r"-?\d{1,20}(?:\.\d{1,30})?(?:[Ee][-+]?\d{1,2})?", re.ASCII)  # 4.4051401359E10
 _BUILT_IN_DATE_FORMATS = {*range(14, 18), 22, *range(27, 32), 36, *range(50, 59)}
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]{0,40}\]|[_*].')  # "zł", \-, [Red], _)

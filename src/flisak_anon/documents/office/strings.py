@@ -27,7 +27,11 @@ def set_string(string: Element, text: str) -> None:
 
 
 class SharedStrings:
-    """A string that is under two labels may be hidden under one only, so each gets a copy."""
+    """A workbook's table of strings.
+
+    One string may be used under two labels and be hidden under only one of them, as "123-45-67"
+    is under "Telefon" and not under "Order". So each use gets its own copy.
+    """
 
     def __init__(self, draft: Draft, workbook: Part) -> None:
         self._draft = draft

@@ -30,16 +30,18 @@ _NAMES = {
 }
 _ROLES = {place: role for role, places in _load("roles.toml").items() for place in places.split()}
 
+# {3F2504E0-4F89-11D3-9A0C-0305E82C3301}, with or without its braces
+GUID = re.compile(r"\{?[\dA-Fa-f]{8}(?:-[\dA-Fa-f]{4}){3}-[\dA-Fa-f]{12}\}?")
 _SETTING = re.compile(
     r"""
       [-+\d.,:;%@#\s]*+                              # 914400, 50%, 1:3, "3, 15, 4"
     | \$?[A-Z]{1,3}\$?\d{1,7}(?:[: ]\$?[A-Z]{1,3}\$?\d{1,7})*+      # B2, A1:C9 E4
     | \#?(?:[\dA-F]{1,12}|[\da-f]{6,8})              # 00FF00, 1A2B3C4D
-    | \{?[\dA-Fa-f]{8}(?:-[\dA-Fa-f]{4}){3}-[\dA-Fa-f]{12}\}?       # a GUID
     | \d{4}-\d\d-\d\dT[\d:.+-]++Z?                   # 2024-05-01T10:00:00Z
     | (?:[-\d.]++(?:[Ee][-+]?\d++|pt|in|[cm]m|p[cx]|fd?)?[, ]*+)++  # 1.5E-2, "252pt,146pt"
     | \#?_x0000_[a-z]\d++ | _\d++ | rId\d++          # ids of shapes, objects and relationships
-    """,
+    | """
+    + GUID.pattern,
     re.VERBOSE,
 )
 # http://schemas.microsoft.com/office/word/2010/wordml, urn:schemas-microsoft-com:vml

@@ -24,6 +24,7 @@ _MOST_RUNS_IN_A_VALUE = 100
 _TEXTS = ("w:t", "w:delText", "m:t")
 _INSTRUCTIONS = ("w:instrText", "w:delInstrText")
 _SEPARATORS = {"w:tab": "\t", "w:ptab": "\t", "w:br": "\n", "w:cr": "\n", "w:sym": " "}
+# Word calls a separate flow of text a story.
 _STORIES = ("w:txbxContent", "w:comment", "w:footnote", "w:endnote", "w:docPartBody")
 _REVISIONS = {
     **dict.fromkeys(("w:ins", "w:moveTo"), "inserted"),

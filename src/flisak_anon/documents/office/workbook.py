@@ -6,6 +6,7 @@ from itertools import groupby
 
 from flisak_anon.documents.office.cells import CellReader, Position, position_of
 from flisak_anon.documents.office.context import OfficeContext
+from flisak_anon.documents.office.escapes import decode_characters
 from flisak_anon.documents.office.package import Package, Part
 from flisak_anon.documents.office.pivots import read_pivot_cache
 from flisak_anon.documents.office.runs import read_runs, text_of
@@ -41,7 +42,7 @@ def read_workbook(context: OfficeContext, package: Package) -> None:
 def _read_sheets(context: OfficeContext, workbook: Part, sheets: list[Part], within: str) -> None:
     draft = context.draft
     for sheet in sheets:
-        # An Excel 4 macro is a sheet. It is emptied, since the others are referred to by number.
+        # An Excel 4 macro is a sheet. It is only emptied, since sheets are known by their index.
         if name_of(sheet.root) == "xne:macrosheet" and not draft.keeps_attachment():
             del sheet.root.find(".//{*}sheetData")[:]
     cells = CellReader(context, workbook)
@@ -50,9 +51,9 @@ def _read_sheets(context: OfficeContext, workbook: Part, sheets: list[Part], wit
         for row, of_row in groupby(of_sheet, key=lambda one: one.position[0]):
             draft.place = f"{within}{sheet.name}, row {row}"
             for one in of_row:
-                column_name = headers.get(one.position)
-                is_same = column_name is not None and _decoded(column_name) == _decoded(one.text)
-                cells.read(one, column_name if is_same else None)
+                name = headers.get(one.position)
+                is_same = name and decode_characters(name) == decode_characters(one.text)
+                cells.read(one, name if is_same else None)
     cells.strings.empty_unused()
 
 
@@ -63,7 +64,7 @@ def _read_comments(context: OfficeContext, part: Part) -> None:
         runs = string_runs(comment)
         text = text_of(runs)
         heading = text.partition(":")[0]
-        # After a change of hands, the name there is no longer among the authors.
+        # If someone else has edited the comment since, that name is not in the list of authors.
         is_login = _LOGIN_HEADING.match(text) and not look_up(heading).everyday
         start = len(heading) if heading in authors or is_login else 0
         read_runs(context, runs, partial(context.draft.add, kind=kinds.PERSON), end=start)
@@ -83,7 +84,3 @@ def _table_headers(context: OfficeContext, sheet: Part) -> dict[Position, str]:
             if corner and table.root.get("headerRowCount") != "0":
                 headers[corner[0], corner[1] + offset] = name
     return headers
-
-
-def _decoded(text: str) -> str:
-    return re.sub(r"_x([\dA-Fa-f]{4})_", lambda code: chr(int(code[1], 16)), text)

@@ -1,4 +1,4 @@
-"""An Outlook message, spelt as ordinary mail for the mail reader to mask.
+"""An Outlook message, converted to MIME so that the mail reader can mask it.
 
 Only what is named here is carried over. A .msg has hundreds of other properties, with names,
 addresses and copies of the body in them.

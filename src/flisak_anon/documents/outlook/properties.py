@@ -54,7 +54,7 @@ class PidTag(IntEnum):
 
 _TABLE = "__properties_version1.0"
 _UNICODE, _EIGHT_BIT, _BINARY, _FOLDER = "001f", "001e", "0102", "000d"
-# How many bytes come before the first entry of the table.
+# The size of the table's header in a message, an embedded message, and a recipient or attachment.
 _MESSAGE_HEADER, _EMBEDDED_HEADER, _CHILD_HEADER = 32, 24, 8
 _ENTRY = struct.Struct("<2xH4xQ")
 _EPOCH = datetime(1601, 1, 1, tzinfo=UTC)

@@ -75,10 +75,11 @@ def _decompress(draft: Draft, stored: bytes) -> bytes:
         return stored[_HEADER.size :][:size]
     if method != b"LZFu":
         raise damaged()
+    # LZ77: an item is a literal byte, or an offset and a length in the last _WINDOW bytes.
     output = bytearray(_WINDOW) + _PRELOADED
     start, position, flags = len(output), _HEADER.size, 1
     while position < len(stored) and len(output) - start < size:
-        if flags == 1:  # Each bit of a byte says whether an item is a reference or a literal.
+        if flags == 1:  # Every eight items follow a byte with one bit for each: 1 for a reference.
             flags, position = stored[position] | 0x100, position + 1
         if flags & 1:
             offset, length = divmod(int.from_bytes(stored[position : position + 2]), 16)
@@ -100,6 +101,7 @@ class _Group:
 
     is_text: bool = True
     is_rtf_only: bool = False
+    """Whether Outlook added this with \\htmlrtf, so that it is no part of the HTML."""
     font: int | None = None
     fallback_length: int = 1
     """How many characters follow each \\u character, for readers that lack Unicode."""

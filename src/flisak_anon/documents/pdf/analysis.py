@@ -44,7 +44,7 @@ def analyse(page: Page, *, for_ocr: bool) -> PageContent:
 
 
 def _visible_glyphs(page: Page, texts: Sequence[int]) -> tuple[list[Glyph], set[int]]:
-    """Return the glyphs that can be seen, and the text objects whose glyphs cannot be believed.
+    """Return the glyphs that can be seen, and the text objects whose glyphs cannot be trusted.
 
     Text under a black bar, under a scan or in white on white changes no pixel. It is left out, or
     the new text layer would bring back what the page itself does not show.
@@ -110,7 +110,7 @@ def _unread_graphics(page: Page) -> dict[int, int]:
 
 
 def _regions(page: Page, unread: Mapping[int, int]) -> list[Region]:
-    """Gather items that lie close together: a scan may come in strips, and a word in letters."""
+    """Group objects that lie close together: a scan may come in strips, and a word in letters."""
     reaches = np.empty((0, 4))
     groups: list[list[int]] = []
     for index in unread:

@@ -1,4 +1,4 @@
-"""Finding the values that a table's header or a form's label speaks for.
+"""Finding the values that stand under a table's header or beside a form's label.
 
 A PDF has no cells, so they are made out of where the lines stand. `documents.tables` then decides
 which of them are labels, as it does for a sheet.
@@ -15,7 +15,8 @@ from flisak_anon.documents.pdf.lines import Line
 from flisak_anon.documents.tables import label_cells
 from flisak_anon.masking.field_labels import is_bare_label, kind_under
 
-# In font sizes.
+# In font sizes: the most between the lines of a cell, between the rows of a table, and between a
+# header and a value that does not stand directly under it.
 _LINE_PITCH = 1.6
 _TABLE_GAP = 3.5
 _HEADER_OFFSET = 10
@@ -73,7 +74,8 @@ def _cells_by_row(lines: Sequence[Line]) -> list[list[PdfCell]]:
     cells = {}
     cell = PdfCell([])
     for index, line in enumerate(lines):
-        # A table is drawn cell by cell, and few stand beside a cell's second line.
+        # A table is drawn cell by cell, so a cell's second line comes straight after its first.
+        # Its row also holds fewer lines than the rows drawn around it.
         near = max(beside[other] for other in lines[max(index - 2, 0) : index + 3])
         if cell.lines and beside[line] < near and _wraps(cell, line):
             cell.lines.append(line)
@@ -83,6 +85,7 @@ def _cells_by_row(lines: Sequence[Line]) -> list[list[PdfCell]]:
 
 
 def _wraps(cell: PdfCell, line: Line) -> bool:
+    """Say whether a line carries on the text of the cell above it."""
     last = cell.lines[-1]
     is_whole_label = last.text.endswith(":") or is_bare_label(cell.text)
     return (
@@ -104,9 +107,9 @@ def _tables(rows: Sequence[list[PdfCell]]) -> Iterator[list[list[PdfCell]]]:
         if table:
             gap = row[0].box.top - max(cell.box.bottom for cell in table[-1])
             crossed = sum(row[0].box.shared_width(cell.box) > 0 for cell in widest)
-            # A lone line is a table's only if it follows closely and keeps to one column.
+            # A single line belongs to the table only if it follows closely and fits one column.
             allowed = _TABLE_GAP if len(row) > 1 else 1 if crossed < 2 else -1
-            # With no table around it, a label such as "Nazwisko" speaks for the next line alone.
+            # With no table around it, a label such as "Nazwisko" labels only the next line.
             is_list = len(widest) == 1 and (len(table) > 1 or len(row) > 1)
             if is_list or gap > allowed * row[0].lines[0].size:
                 yield table
@@ -119,6 +122,7 @@ def _tables(rows: Sequence[list[PdfCell]]) -> Iterator[list[list[PdfCell]]]:
 
 
 def _in_columns(table: Sequence[list[PdfCell]]) -> list[dict[int, PdfCell]]:
+    """Return each row's cells by column, with the columns numbered from left to right."""
     columns: list[list[Box]] = []
     placed: list[dict[int, PdfCell]] = []
     for row in table:
@@ -162,7 +166,7 @@ def _pairs(row: Sequence[PdfCell]) -> list[tuple[PdfCell, PdfCell]]:
 
 
 def _is_filled_in(row: Sequence[PdfCell]) -> bool:
-    """Tell a form's row from a table's header, whose cells are all set in one way."""
+    """Say whether a row is a form's label and value. In a header, all cells have one font."""
     pairs = _pairs(row)
     return bool(pairs) and all(
         label.text.endswith(":")

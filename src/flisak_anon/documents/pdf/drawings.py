@@ -47,7 +47,7 @@ def irregular_corners(obj: PageObject, scale: float) -> int:
 
 
 def textured_fills(page: Page, plain: Sequence[int]) -> list[int]:
-    """Return the `plain` items that show more than their shape.
+    """Return the `plain` objects that show more than their shape.
 
     A rectangle can be filled with a pattern, or be seen through a mask or a clipping path, and any
     of those can hold a picture or words. PDFium does not say so, but it shows once they are drawn:

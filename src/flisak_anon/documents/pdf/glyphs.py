@@ -1,4 +1,4 @@
-"""The letters that a page draws, and which of them can be believed.
+"""The letters that a page draws, and which of them can be trusted.
 
 A PDF draws shapes. What letter a shape stands for is only a claim of its font, and many fonts make
 no claim or a false one. Text in such a font would be legible on the page and nonsense to the model.
@@ -27,7 +27,7 @@ _ASCENT, _DESCENT = 0.76, 0.2
 _HOLE_IN_WORD = re.compile(rf"\w{UNKNOWN}|{UNKNOWN}\w")
 # "Ko³odziej" and "D¹browa": a Central European font that claims to be Western.
 _WRONG_CODE_PAGE = re.compile(r"[a-z][³¹¿][a-z]")
-# "!"#$%" and ".RZDOVNL" are glyph numbers taken for letters. These are their marks: a sign between
+# "!"#$%" and ".RZDOVNL" are glyph numbers taken for letters. Such text has a sign between
 # letters or in a cluster, five consonants in a row, or a letter case that changes again and again.
 _NONSENSE = re.compile(
     r"[^\W\d_][!\"#$%*+;<=>?\[\\\]^`{|}~][^\W\d_]|[!\"#$%&'()*+]{3}"

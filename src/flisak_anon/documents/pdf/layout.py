@@ -106,7 +106,7 @@ def margins(lines: Sequence[Line], page: Box, repeated: Collection[str]) -> set[
 
 
 def _apart_at_edge(rows: Sequence[list[Line]], edge: float, reach: float) -> Iterator[Line]:
-    """Yield the outermost rows, if they are near the edge and a gap parts them from the rest."""
+    """Yield the outermost rows, if they are near the edge and set apart from the rest."""
     apart = 0
     for count, (row, inner) in enumerate(pairwise(rows), 1):
         if abs(row[0].baseline - edge) > reach:

@@ -1,7 +1,7 @@
 """From glyphs to lines of text.
 
 A PDF has no words or lines, only glyphs with their places, drawn in any order. A line here is a
-stretch of words on one baseline; it ends at a wide gap, such as that between two columns.
+row of words on one baseline. It ends at a wide gap, such as that between two columns.
 """
 
 import re
@@ -62,7 +62,7 @@ class PdfWord:
     angle: int
     order: int
     last_order: int
-    """The turns in which its first and last pieces were drawn: nearly always those of reading."""
+    """When its first and last pieces were drawn. That is nearly always the order of reading."""
     after_space: bool = False
     font: int = 0
     is_legible: bool = True
@@ -104,9 +104,9 @@ def lines_of(glyphs: Sequence[Glyph]) -> list[Line]:
 
 
 def split_row(words: Sequence[PdfWord], has_spaces: bool = False) -> Iterator[Line]:
-    """Cut a row of words, given from left to right, where a gap parts two columns.
+    """Cut a row of words, given from left to right, where a gap separates two columns.
 
-    On a page that `has_spaces` drawn between its words, a narrower gap without one parts cells.
+    On a page that `has_spaces` drawn between its words, any gap without one may end a cell.
     """
     gaps = [_gap(left, right) for left, right in pairwise(words)]
     # PDFium drops some of a justified line's spaces, so a cell's gap must also stand out.
@@ -185,7 +185,7 @@ def _rows(words: Iterable[PdfWord]) -> list[list[PdfWord]]:
 
 
 def _layers(row: Iterable[PdfWord]) -> Iterator[list[PdfWord]]:
-    """Part texts that are printed over each other, and yield each from left to right."""
+    """Separate texts that are printed over each other, and yield each from left to right."""
     phrases: list[list[PdfWord]] = []
     for word in sorted(row, key=lambda word: word.order):
         if not phrases or not -0.5 < _gap(phrases[-1][-1], word) < _COLUMN_GAP:
@@ -215,6 +215,7 @@ def _join_letters(row: Sequence[PdfWord]) -> list[PdfWord]:
     single = [len(word.text) == 1 for word in row]
     for index, (before, word) in enumerate(pairwise(row)):
         gap, last = gaps[index], joined[-1]
+        # In letter-spaced text, only a gap well above the usual one between letters ends a word.
         near = range(max(index - 3, 0), min(index + 4, len(gaps)))
         spaced = [gaps[at] for at in near if single[at] and single[at + 1]]
         is_spaced = len(spaced) > 1 and (single[index] and single[index + 1])

@@ -31,8 +31,8 @@ _DEFAULT_LANGUAGES = ("pol", "eng")
 _SECONDS_PER_PAGE = 600
 # Tesseract's page segmentation modes. The first finds columns, and the second stray words.
 _PAGE, _SPARSE = 3, 11
-# Tesseract's confidence, out of 100. Below the first, a word or its line is a guess. Below the
-# second, the page may be lying on its side.
+# Tesseract's confidence, out of 100. Below _LEGIBLE, a word or its line is a guess. Below
+# _UPRIGHT, the page may be lying on its side.
 _LEGIBLE, _UPRIGHT = 45, 70
 # In the page's pixels: about as much ink as three small letters have.
 _NOTICEABLE_INK = 250

@@ -13,6 +13,8 @@ from pypdfium2 import raw
 
 from flisak_anon.documents import limits
 from flisak_anon.documents.pdf.geometry import Box
+from flisak_anon.documents.pdf.protocol import PRINT_TO_PDF
+from flisak_anon.documents.signatures import locked_with_password
 from flisak_anon.errors import BadInputError
 
 Pixels = NDArray[np.uint8]
@@ -31,7 +33,6 @@ _UNSHOWN_ANNOTATIONS = (
     raw.FPDF_ANNOT_SOUND,
     raw.FPDF_ANNOT_MOVIE,
 )
-_PRINT_IT = "Open it in a PDF viewer, print it to a new PDF, and mask that."
 
 
 class PageObject(NamedTuple):
@@ -73,7 +74,7 @@ class Page:
         zoom: float = 1,
         backdrops: Sequence[tuple[Box, Colour]] = (),
     ) -> Pixels:
-        """Return the page in RGB, `without` some of its items. `backdrops` lie under the rest."""
+        """Return the page in RGB, `without` some of its objects. `backdrops` lie under the rest."""
         _, _, width, height = self.box.scaled(zoom).rounded()
         bitmap = pdfium.PdfBitmap.new_native(width, height, raw.FPDFBitmap_BGR, rev_byteorder=True)
         pixels: Pixels = bitmap.to_numpy()
@@ -144,7 +145,7 @@ class PdfFile:
         page = self._pdf[index]
         removed = _remove_unshown_annotations(page)
         if raw.FPDFPage_GetAnnotCount(page):
-            # Rendering makes PDFium draw up the look of each annotation that came without one.
+            # A tiny rendering makes PDFium give an appearance to each annotation that has none.
             page.render(scale=8 / max(*page.get_size(), 1))
             if raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS:
                 page.close()
@@ -160,9 +161,7 @@ class PdfFile:
             pdf = pdfium.PdfDocument(self._source)
         except pdfium.PdfiumError as error:
             if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-                raise BadInputError(
-                    "The PDF is locked with a password.", "Save a copy without one, and mask that."
-                ) from None
+                raise locked_with_password() from None
             raise damaged() from None
         if pdf.get_formtype() == raw.FORMTYPE_XFA_FULL:
             raise BadInputError(
@@ -175,7 +174,7 @@ class PdfFile:
 
 def damaged() -> BadInputError:
     """Return the refusal of a file, or a page, that PDFium cannot open."""
-    return BadInputError("The PDF is damaged, or is not a PDF.", _PRINT_IT)
+    return BadInputError("The PDF is damaged, or is not a PDF.", PRINT_TO_PDF)
 
 
 def _remove_unshown_annotations(page: Any) -> int:

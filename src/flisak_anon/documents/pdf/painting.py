@@ -31,7 +31,7 @@ def paint(page: Page, edits: PageEdits) -> PageImage:
 def _with_blanks(page: Page, blanks: list[BlankedRegion]) -> Pixels:
     """Draw the page without its regions, then copy back the words that were read in them.
 
-    So a face, a signature or a line that OCR passed over is gone without having been noticed.
+    A face, a signature or a line that OCR missed is thus removed without having to be detected.
     """
     read = [blank for blank in blanks if len(blank.words)]
     original = page.render() if read else np.empty((0, 0, 3), np.uint8)
@@ -57,7 +57,7 @@ def _with_blanks(page: Page, blanks: list[BlankedRegion]) -> Pixels:
 
 
 def _paint_redaction(image: Image.Image, redaction: Redaction) -> None:
-    # Only a line's worth can be larger than the page, and then only if most of it is off the page.
+    # Huge text may reach far off the page, so its box is clipped before a picture is made of it.
     page = Box(0, 0, *image.size).turned(-redaction.angle)
     box = Box(*redaction.box.grown(2).within(page).rounded())
     if not box.area:

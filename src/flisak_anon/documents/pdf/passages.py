@@ -5,13 +5,13 @@ running text, with its headers and footers set aside, and an unfinished sentence
 """
 
 import re
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
 from flisak_anon.documents.draft import Draft, Passage
+from flisak_anon.documents.escapes import overlaps
 from flisak_anon.documents.pdf import layout
 from flisak_anon.documents.pdf.cells import labelled_cells
 from flisak_anon.documents.pdf.geometry import Box
@@ -28,8 +28,7 @@ class _Placed(NamedTuple):
 
     passage: Passage
     lines: Sequence[Line]
-    starts: list[int]
-    ends: list[int]
+    segments: list[tuple[int, int]]
 
 
 class Passages:
@@ -49,20 +48,15 @@ class Passages:
 
     def hand_edits_to_lines(self) -> None:
         """Tell each line what is hidden in it, once the draft has been edited."""
-        for _, lines, _, _ in self._placed:
+        for _, lines, _ in self._placed:
             for line in lines:
                 line.hidden = []
-        for passage, lines, starts, ends in self._placed:
+        for passage, lines, segments in self._placed:
             for start, end, placeholder in passage.edits:
-                is_continued = False
-                for index in range(bisect_right(ends, start), len(lines)):
-                    if starts[index] >= end:
-                        break
-                    line, offset = lines[index], starts[index]
-                    # A value that goes on takes the line's end with it, hyphen and all.
-                    stop = end - offset if end <= ends[index] else len(line.text)
-                    line.hidden.append((max(start - offset, 0), stop, placeholder, is_continued))
-                    is_continued = True
+                for count, (index, first, last) in enumerate(overlaps(segments, start, end)):
+                    # A value that goes on in the next line also hides this line's final hyphen.
+                    stop = last if end <= segments[index][1] else len(lines[index].text)
+                    lines[index].hidden.append((first, stop, placeholder, count > 0))
 
     def _add_page(
         self, page: Box, lines: Sequence[Line], repeated: set[str], *, is_last: bool
@@ -74,7 +68,7 @@ class Passages:
         for group in groups:
             cells = list(labelled_cells(group))
             values = {line for cell in cells for line in cell.lines}
-            # Left in the running text, a label would seem to speak for whatever follows it there.
+            # Left in the running text, a label would be applied to whatever follows it there.
             used = {cell.label for cell in cells}
             labels = {line: None for line in group if line.text in used and line not in values}
             rest = [line for line in group if line not in values and line not in labels]
@@ -100,16 +94,15 @@ class Passages:
         self._unfinished = lines[cut:]
 
     def _add(self, lines: Sequence[Line], label: str = "") -> None:
-        pieces, starts, ends, length = [], [], [], 0
+        pieces, segments, length = [], [], 0
         for line, following in zip_longest(lines, lines[1:]):
             text, joint = _joined(line, following, in_cell=bool(label))
             pieces += [text, joint]
-            starts.append(length)
-            ends.append(length + len(text))
+            segments.append((length, length + len(text)))
             length += len(text) + len(joint)
         if text := "".join(pieces):
             passage = self._draft.add(text, label=label, kind=kind_under(label, text))
-            self._placed.append(_Placed(passage, lines, starts, ends))
+            self._placed.append(_Placed(passage, lines, segments))
 
 
 def _joined(line: Line, following: Line | None, *, in_cell: bool) -> tuple[str, str]:

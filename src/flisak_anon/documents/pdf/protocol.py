@@ -9,13 +9,16 @@ from numpy.typing import NDArray
 from flisak_anon.documents.pdf.geometry import Box
 from flisak_anon.documents.pdf.lines import Line
 
+PRINT_TO_PDF = "Open it in a PDF viewer, print it to a new PDF, and mask that."
+"""The remedy that either process gives for a page that cannot be drawn."""
+
 
 class Region(NamedTuple):
     """A picture, a drawing, or text in a font that does not say what its letters are."""
 
     box: Box
     objects: tuple[int, ...]
-    """The page's objects that draw it."""
+    """The indices of the page's objects that draw it."""
     is_drawing: bool
 
 
@@ -39,6 +42,7 @@ class PageContent(NamedTuple):
     lines: list[Line]
     regions: list[Region]
     unread_letters: int
+    """How many glyphs are in fonts whose letters are unknown or cannot be trusted."""
     annotations_removed: int
     ocr_image: OcrImage | None
 

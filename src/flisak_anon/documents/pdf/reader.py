@@ -93,7 +93,7 @@ class _RegionReader:
 
 
 def _refuse_if_scan(content: PageContent, number: int) -> None:
-    """Refuse a page of which blanking would leave nothing worth having."""
+    """Refuse a page that would be left nearly empty if its unread regions were blanked."""
     letters = sum(len(line.text) for line in content.lines)
     covered = sum(region.box.area for region in content.regions) / content.box.area
     if content.unread_letters > max(letters, 10):

@@ -17,7 +17,7 @@ _MOST_CODES = 0xFFFF
 
 
 class TextLayer:
-    """Spells lines in a font that has a code for each character met, in whatever script.
+    """Writes lines in a font that has a code for each character met, in whatever script.
 
     The text is never drawn, so the font needs no shapes: only a table from codes to characters.
     """
@@ -76,7 +76,7 @@ class TextLayer:
 
 def _words(line: Line) -> Iterator[tuple[str, float, float]]:
     """Yield each masked word with its left and right edge. A word's space reaches to the next."""
-    # What each of the line's characters becomes. A hidden value is its first character's.
+    # What each of the line's characters becomes. A placeholder takes the place of the first.
     shown = ["" if character == UNKNOWN else character for character in line.text]
     for start, end in line.illegible:
         shown[start:end] = [""] * (end - start)

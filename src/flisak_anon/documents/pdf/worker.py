@@ -1,8 +1,8 @@
 """PDFium, in a process of its own.
 
 PDFium may not be called from two threads, and a PDF of a few kilobytes can make it fill the memory,
-work for hours or crash. In another process it can be held to limits, and its end is only the
-refusal of one file. A process serves one document at a time, and is kept for the next.
+work for hours or crash. In a child process it can be held to limits, and a crash only means that
+one file is refused. A process serves one document at a time, and is kept for the next.
 
 The two sides exchange pickles over the worker's standard input and output. The worker asks for
 each block of the file as PDFium needs it, so the file is never copied or written to disk.
@@ -20,14 +20,14 @@ from contextlib import contextmanager, suppress
 from typing import IO, Any, BinaryIO
 
 from flisak_anon.documents import limits
-from flisak_anon.documents.pdf.protocol import PageContent, PageEdits, PageImage
+from flisak_anon.documents.pdf.protocol import PRINT_TO_PDF, PageContent, PageEdits, PageImage
 from flisak_anon.errors import BadInputError
 
 _idle: list["PdfWorker"] = []
 
 
 class PdfWorker:
-    """The masking process's side."""
+    """The masking process's handle on one child process."""
 
     def __init__(self) -> None:
         self._process = subprocess.Popen(
@@ -103,7 +103,7 @@ def out_of_memory() -> BadInputError:
     return BadInputError(
         "A page of the PDF is damaged, or needs more than the limit of "
         f"{limits.PDF_MEMORY_BYTES // limits.MIB:,} MiB to be drawn.",
-        "Open it in a PDF viewer, print it to a new PDF, and mask that.",
+        PRINT_TO_PDF,
     )
 
 
