@@ -9,12 +9,12 @@ are judged on CPU time. The exit status is 1 if one is missed.
 
 import argparse
 import json
-import multiprocessing
-import resource
 import sys
 import tempfile
 import time
 from pathlib import Path
+
+from scaling import in_own_process, peak_bytes
 
 MOST_TIME_BEYOND_LINEAR = 1.1
 MOST_MEMORY_GROWTH = 1.2
@@ -66,14 +66,7 @@ def measure(source, model, threads):
     else:
         done = mask_paths(source, source.with_suffix(".masked"), anonymiser).messages
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    unit = 1 if sys.platform == "darwin" else 1024
-    return done, wall, cpu, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 2**20
-
-
-def in_own_process(function, *arguments):
-    # A child's peak memory starts from its parent's, so the parent does nothing itself.
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        return pool.apply(function, arguments)
+    return done, wall, cpu, peak_bytes() / 2**20
 
 
 def main():

@@ -9,32 +9,21 @@ through. The bars are judged on CPU time and peak memory. The exit status is 1 i
 
 import argparse
 import io
-import multiprocessing
 import random
-import resource
 import sys
 import time
 import zipfile
-from concurrent.futures import ProcessPoolExecutor
 
-MOST_TIME_RATIO = 11
-MOST_MEMORY_BYTES = 2 * 10**9
-FIRST_NAMES = ("Anna", "Maria", "Ewa", "Zofia", "Marta", "Beata", "Alicja", "Dorota")
-SYLLABLES = ("ko", "wa", "le", "mi", "ra", "to", "sza", "bro", "dzi", "gu", "na", "pe")
-HEADERS = ("Nazwisko", "Telefon", "Kwota", "Uwagi")
-
-
-def surname(rng):
-    return "".join(rng.choices(SYLLABLES, k=3)).title() + "wska"
-
-
-def phone(rng):
-    return rng.randrange(600_000_000, 610_000_000)
-
-
-def sentence(rng):
-    name = f"{rng.choice(FIRST_NAMES)} {surname(rng)}"
-    return f"Pani {name} (tel. {phone(rng)}) odbierze zamówienie w siedzibie spółki do końca roku."
+from scaling import (
+    HEADERS,
+    MOST_MEMORY_BYTES,
+    MOST_TIME_RATIO,
+    in_own_process,
+    peak_bytes,
+    phone,
+    sentence,
+    surname,
+)
 
 
 def saved(document):
@@ -119,14 +108,7 @@ def measure(content, model):
     mask_bytes(pages(1, random.Random(1)), anonymiser, Settings())
     start = time.process_time()
     mask_bytes(content, anonymiser, Settings())
-    seconds = time.process_time() - start
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return seconds, peak * (1 if sys.platform == "darwin" else 1024)
-
-
-def in_own_process(function, *arguments):
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result()
+    return time.process_time() - start, peak_bytes()
 
 
 def main():

@@ -8,18 +8,15 @@ both include the process that renders. The exit status is 1 if a bar is missed.
 """
 
 import argparse
-import multiprocessing
 import random
 import resource
 import sys
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from office_scaling import sentence
 from reportlab.pdfgen.canvas import Canvas
+from scaling import MOST_TIME_RATIO, in_own_process, peak_bytes, sentence
 
-MOST_TIME_RATIO = 11
 MOST_MEMORY_RATIO = 1.25
 
 
@@ -37,9 +34,9 @@ def usage():
     from flisak_anon.documents.pdf.worker import stop_idle_workers
 
     stop_idle_workers()  # A child's use is known only once it has ended.
-    both = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
-    unit = 1 if sys.platform == "darwin" else 1024
-    return sum(one.ru_utime + one.ru_stime for one in both), unit * sum(o.ru_maxrss for o in both)
+    both = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
+    seconds = sum(used.ru_utime + used.ru_stime for used in map(resource.getrusage, both))
+    return seconds, sum(map(peak_bytes, both))
 
 
 def measure(path, model):
@@ -67,8 +64,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for pages in (options.pages, 10 * options.pages):
             write_pdf(path := Path(folder, f"{pages}.pdf"), pages)
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-                seconds, peak, size = pool.submit(measure, path, options.model).result()
+            seconds, peak, size = in_own_process(measure, path, options.model)
             print(
                 f"{pages:,} pages: {seconds:.1f} s, {peak / 1e6:,.0f} MB, "
                 f"{size / pages / 1e3:.0f} kB of output a page",

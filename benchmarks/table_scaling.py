@@ -11,27 +11,30 @@ are judged on CPU time and peak memory. The exit status is 1 if one is missed.
 import argparse
 import base64
 import json
-import multiprocessing
 import random
-import resource
 import sys
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-MOST_TIME_RATIO = 11
-MOST_MEMORY_BYTES = 2 * 10**9
+from scaling import (
+    HEADERS,
+    MOST_MEMORY_BYTES,
+    MOST_TIME_RATIO,
+    in_own_process,
+    peak_bytes,
+    phone,
+    surname,
+)
+
 MIB = 2**20
-HEADERS = ("Nazwisko", "Telefon", "Kwota", "Uwagi")
-SYLLABLES = ("ko", "wa", "le", "mi", "ra", "to", "sza", "bro", "dzi", "gu", "na", "pe")
 
 
 def table(rows, columns):
     rng = random.Random(0)
     makers = (
-        lambda: "".join(rng.choices(SYLLABLES, k=4)).title() + "wska",
-        lambda: str(rng.randrange(600_000_000, 610_000_000)),
+        lambda: surname(rng, syllables=4),
+        lambda: str(phone(rng)),
         lambda: f"{rng.randrange(9_000)},50",
         lambda: f"odbiór zamówienia {rng.randrange(10**6)}",
     )
@@ -85,8 +88,8 @@ AT_THE_LIMITS = {
 }
 
 
-def write_case(cases_name, case, size, folder):
-    extension, content = globals()[cases_name][case]
+def write_case(case, size, folder):
+    extension, content = (SCALING | AT_THE_LIMITS)[case]
     path = Path(folder) / f"input.{extension}"
     path.write_bytes(content(size).encode())
     return path
@@ -101,21 +104,14 @@ def measure(path, model, kinds):
     started = time.process_time()
     failures = mask_paths(path, path.with_stem("output"), anonymiser).failures
     seconds = time.process_time() - started
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return seconds, peak * (1 if sys.platform == "darwin" else 1024), failures
+    return seconds, peak_bytes(), failures
 
 
-def apart(function, *arguments):
-    """Call a function in a new process, so that the peak of memory is its own."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result()
-
-
-def run(cases_name, case, size, options):
+def run(case, size, options):
     with tempfile.TemporaryDirectory() as folder:
-        path = apart(write_case, cases_name, case, size, folder)
+        path = in_own_process(write_case, case, size, folder)
         kinds = options.kinds and options.kinds.split(",")
-        return (path.stat().st_size, *apart(measure, path, options.model, kinds))
+        return (path.stat().st_size, *in_own_process(measure, path, options.model, kinds))
 
 
 def main():
@@ -129,7 +125,7 @@ def main():
     missed = False
     for case in options.only or (AT_THE_LIMITS if options.limits else SCALING):
         if case in AT_THE_LIMITS:
-            size, seconds, peak, failures = run("AT_THE_LIMITS", case, 0, options)
+            size, seconds, peak, failures = run(case, 0, options)
             outcome = failures[0].cause if failures else "masked"
             print(
                 f"{case}: {size / 1e6:.1f} MB in, {peak / 1e6:,.0f} MB, {seconds:.0f} s; {outcome}"
@@ -137,7 +133,7 @@ def main():
             missed |= peak > MOST_MEMORY_BYTES
         else:
             (_, small, _, _), (_, large, _, failures) = (
-                run("SCALING", case, size, options) for size in (options.scale, 10 * options.scale)
+                run(case, size, options) for size in (options.scale, 10 * options.scale)
             )
             print(f"{case}: {small:.2f} s, then {large:.2f} s: {large / small:.1f} times")
             missed |= large / small > MOST_TIME_RATIO or bool(failures)
