@@ -15,6 +15,9 @@ from tests.masking.known_names import knowing
 NAMES = ("Jan Kowalski", "Janem Kowalskim", "Anna Nowak", "Józef Górecki", "Grażyna Kołodziejska")
 ANONYMISER = knowing(*NAMES)
 PESEL = "44051401359"
+# Values to plant in a generated document, and the parts of them to look for in the output.
+SECRETS = ["Józef Górecki", "j.gorecki@example.com", PESEL, "+48 601 234 567"]
+TRACES = ["Józef", "Górecki", "gorecki", PESEL, "234 567"]
 
 
 def masked(content, format_, anonymiser=ANONYMISER, mapping=None, **settings):
@@ -30,7 +33,7 @@ def parsed(raw):
 
 
 def decoded_mail(raw):
-    """Return every header and part of a message, decoded, having checked that it is sound."""
+    """Return every header and part of a message, decoded, having checked that it is valid."""
     texts = []
     for part in parsed(raw).walk():
         assert not part.defects

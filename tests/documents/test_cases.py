@@ -1,4 +1,4 @@
-"""Small files that once leaked, lost text or were refused. Each stands for a kind of fault."""
+"""Small files that are easy to leak from, to lose text from or to refuse, one for each kind."""
 
 import base64
 import csv
@@ -15,7 +15,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from flisak_anon import Anonymiser
 from flisak_anon.documents import Settings, mask_bytes, mask_paths
 from tests.documents.support import decoded_mail, json_texts, masked, parsed
 from tests.masking.known_names import knowing
@@ -138,10 +137,12 @@ def test_the_files_as_one_folder(tmp_path):
 @pytest.mark.parametrize(
     "name", ["mixed-iso-8859-2-qp", "plain-iso-8859-2-qp", "related-utf-8-base64"]
 )
-def test_sample_message_with_the_embedded_model(name, data_folder):
-    output = masked((data_folder / "eml" / f"{name}.eml").read_bytes(), "eml", Anonymiser.load())
+def test_a_sample_message_loses_its_people_with_no_help_from_the_model(name, data_folder):
+    original = (data_folder / "eml" / f"{name}.eml").read_bytes()
+    output = masked(original, "eml", knowing())
     text = decoded_mail(output)
     people = r"alicj|nadaj[ąa]c|odbieraj|\bbob\b|karolin|daniel|\bewa\b|franek|gra[żz]yn|example\."
+    assert re.search(people, str(parsed(original)["To"]), re.IGNORECASE)
     assert not re.search(people, text, re.IGNORECASE)
     assert "tę chmurność w głąb flaszy!" in text
     assert len(parsed(output)["To"].addresses) == 2

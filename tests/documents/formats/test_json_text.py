@@ -8,11 +8,8 @@ from hypothesis import strategies as st
 from flisak_anon import Mapping
 from flisak_anon.documents import Settings, limits, restore_bytes
 from flisak_anon.errors import BadInputError
-from tests.documents.support import PESEL, json_texts, masked
+from tests.documents.support import PESEL, SECRETS, TRACES, json_texts, masked
 from tests.masking.known_names import knowing
-
-SECRETS = ["Józef Górecki", "j.gorecki@example.com", PESEL, "+48 601 234 567"]
-TRACES = ["Józef", "Górecki", "gorecki", PESEL, "234 567"]
 
 
 @pytest.mark.parametrize(

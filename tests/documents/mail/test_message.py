@@ -8,10 +8,8 @@ from hypothesis import strategies as st
 from flisak_anon import Mapping
 from flisak_anon.documents import Settings, limits, mask_bytes, restore_bytes
 from flisak_anon.errors import BadInputError
-from tests.documents.support import ANONYMISER, PESEL, decoded_mail, masked, parsed
+from tests.documents.support import ANONYMISER, PESEL, SECRETS, TRACES, decoded_mail, masked, parsed
 
-SECRETS = ["Józef Górecki", "j.gorecki@example.com", PESEL, "+48 601 234 567"]
-TRACES = ["Józef", "Górecki", "gorecki", PESEL, "234 567"]
 IN_BASE64 = base64.b64encode(b"Pisze Jan Kowalski").decode()
 
 
@@ -109,7 +107,7 @@ def test_unusual_messages_are_read(source):
     assert "owalski" not in text
 
 
-def test_cards_and_invitations():
+def test_vcards_and_invitations():
     card = (
         "BEGIN:VCARD\r\nN;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:Mr=C3=B3z;E=\r\nwa\r\n"
         "TEL;TYPE=cell:101 234\r\n 567\r\nPHOTO;ENCODING=b:AAAA\r\n"

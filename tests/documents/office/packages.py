@@ -1,4 +1,4 @@
-"""Small Office files written by hand, and readers of them that are not the product's."""
+"""Small Office files built part by part, and readers of them that are not the product's."""
 
 import base64
 import email
@@ -37,9 +37,9 @@ PNG = base64.b64decode(
 )
 
 
-def zipped(parts):
+def zipped(parts, compression=zipfile.ZIP_DEFLATED):
     target = io.BytesIO()
-    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(target, "w", compression) as archive:
         for name, content in parts.items():
             archive.writestr(name, content)
     return target.getvalue()

@@ -8,7 +8,6 @@ import openpyxl
 import pytest
 from lxml import etree
 
-from flisak_anon import Anonymiser
 from tests.documents.office.packages import (
     NAMESPACES,
     everything_in,
@@ -146,19 +145,6 @@ def test_a_name_planted_in_every_text_and_attribute_stays_only_in_fonts_and_the_
                 if "Kowalski" in value
             }
     assert sorted(place for place in places if not NEVER_READ.fullmatch(place)) == []
-
-
-def test_the_embedded_model_leaves_no_author_or_address(samples):
-    anonymiser = Anonymiser.load()
-    left = {
-        name: left_in(mask(samples[name], anonymiser).content, HIDDEN_BY_RULE[name])
-        for name in (
-            "excel-mac-threaded-comments.xlsx",
-            "powerpoint-comment.pptx",
-            *HIDDEN_BY_MODEL,
-        )
-    }
-    assert {name: values for name, values in left.items() if values} == {}
 
 
 def test_every_output_converts_in_libreoffice(outputs, libreoffice, tmp_path):

@@ -1,4 +1,4 @@
-"""Small .msg files written by hand, as [MS-OXMSG] and [MS-CFB] describe them."""
+"""Small .msg files built stream by stream, as [MS-OXMSG] and [MS-CFB] describe them."""
 
 import struct
 

@@ -8,6 +8,7 @@ from flisak_anon import Mapping
 from flisak_anon.documents import Settings, mask_bytes, restore_bytes
 from flisak_anon.documents.draft import Draft
 from flisak_anon.documents.limits import PastLimitError
+from flisak_anon.documents.outlook import headers
 from flisak_anon.documents.outlook.rtf import read_rtf
 from flisak_anon.errors import BadInputError
 from tests.documents.outlook.files import attached_message, attachment, msg, recipient
@@ -110,6 +111,12 @@ def test_the_eml_restores():
     masked = mask(msg({BODY: POLISH}), mapping=mapping).content
     restored = restore_bytes(masked, mapping, Settings(format="eml")).content
     assert parsed(restored).get_content() == POLISH
+
+
+def test_too_many_recipients_are_refused(monkeypatch):
+    monkeypatch.setattr(headers, "_MOST_RECIPIENTS", 1)
+    with pytest.raises(PastLimitError, match="recipients"):
+        mask(msg({}, recipients=[recipient("", "a@example.com")] * 2))
 
 
 def nested(depth):

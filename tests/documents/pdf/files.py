@@ -77,9 +77,9 @@ def mask(content, anonymiser=ANONYMISER, **settings):
     return mask_bytes(content, anonymiser, Settings(**settings), name="a.pdf")
 
 
-def text_of(content):
+def text_of(content, strict=True):
     """Return the text layer as pypdf reads it, with single spaces."""
-    pages = pypdf.PdfReader(io.BytesIO(content), strict=True).pages
+    pages = pypdf.PdfReader(io.BytesIO(content), strict=strict).pages
     return " ".join(" ".join(page.extract_text() for page in pages).split())
 
 
@@ -107,13 +107,13 @@ def dark_pixels(content, left, bottom, right, top):
     return np.count_nonzero(np.asarray(image.crop(box)) < 128)
 
 
-def seen(content, mode=3):
+def seen(content):
     """Return what Tesseract reads in the pictures of the pages."""
     texts = []
     for image in pictures_of(content):
         file = io.BytesIO()
         image.convert("L").save(file, "PPM")
-        command = ["tesseract", "stdin", "stdout", "--dpi", "200", "--psm", str(mode)]
+        command = ["tesseract", "stdin", "stdout", "--dpi", "200"]
         environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
         texts += subprocess.run(
             command, input=file.getvalue(), capture_output=True, check=True, env=environment
@@ -121,11 +121,11 @@ def seen(content, mode=3):
     return b" ".join(texts).decode()
 
 
-def everything_in(content):
+def everything_in(content, strict=True):
     """Return the text layer, and every object of the file with its stream unpacked."""
-    reader = pypdf.PdfReader(io.BytesIO(content), strict=True)
-    texts = [text_of(content), repr(reader.trailer)]
-    for number in reader.xref[0]:
+    reader = pypdf.PdfReader(io.BytesIO(content), strict=strict)
+    texts = [text_of(content, strict), repr(reader.trailer)]
+    for number in [*reader.xref[0], *reader.xref_objStm]:
         item = reader.get_object(number)
         texts.append(repr(item))
         if isinstance(item, pypdf.generic.StreamObject) and item.get("/Subtype") != "/Image":

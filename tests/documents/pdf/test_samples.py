@@ -5,6 +5,7 @@ The model here knows the samples' names, so a name that survives stood in a plac
 
 import html
 import io
+import re
 import shutil
 
 import pypdf
@@ -12,7 +13,6 @@ import pytest
 
 from flisak_anon.documents import Settings, mask_bytes
 from flisak_anon.errors import BadInputError
-from tests.documents.office.conftest import libreoffice  # noqa: F401
 from tests.documents.pdf.files import (
     everything_in,
     found_in,
@@ -56,12 +56,20 @@ BY_RULE = {
     "msg-chinese-big5.msg": "Chang|fengttt|LYDIACHANG",
     "msg-exchange-reply-chain.msg": "Robert|Duncan|robertd|thegopedal",
 }
+SCAN = "pdf-scan-no-text.pdf"
 
 
 def values_in(name):
     return [
         value for table in (NAMES, BY_RULE) for value in table.get(name, "").split("|") if value
     ]
+
+
+def in_original(name, content):
+    """Return a sample's text, in every encoding that one of the samples uses."""
+    if name.endswith(".pdf"):
+        return everything_in(content, strict=False)
+    return "\n".join(content.decode(codec, "replace") for codec in ("big5", "utf-16-le"))
 
 
 def unpacked(name, content):
@@ -81,7 +89,7 @@ def output(data_folder):
     anonymiser, outputs = knowing(*"|".join(NAMES.values()).split("|")), {}
 
     def masked(name):
-        if "scan" in name and not shutil.which("tesseract"):
+        if name == SCAN and not shutil.which("tesseract"):
             pytest.skip("no tesseract on PATH")
         if name not in outputs:
             content = (data_folder / "office" / name).read_bytes()
@@ -92,10 +100,15 @@ def output(data_folder):
 
 
 @pytest.mark.parametrize("name", BY_RULE)
-def test_no_name_address_or_phone_is_left(output, name):
-    text = unpacked(name, output(name))
-    assert len(text) > 100
-    assert found_in(text, values_in(name)) == []
+def test_no_name_address_or_phone_is_left(output, data_folder, name):
+    text, values = unpacked(name, output(name)), values_in(name)
+    if name == SCAN:  # Only OCR can show that its phone was there.
+        assert "<PHONE_1>" in text
+    else:
+        original = in_original(name, (data_folder / "office" / name).read_bytes())
+        assert [value for value in values if value.lower() not in original.lower()] == []
+    assert found_in(text, values) == []
+    assert set(re.findall(r"\w@([\w-]+\.[\w.-]*\w)", text)) <= {"masked.invalid"}
 
 
 @needs_poppler
@@ -111,7 +124,12 @@ def test_the_other_words_can_still_be_found(output, data_folder, name):
 @needs_tesseract
 @pytest.mark.parametrize(
     ("name", "kept"),
-    [("pdf-text-court-transcript.pdf", "Petitioner"), ("pdf-form-libreoffice.pdf", "Nationality")],
+    [
+        ("pdf-text-court-transcript.pdf", "Petitioner"),
+        ("pdf-form-libreoffice.pdf", "Nationality"),
+        ("pdf-rotated-table-names.pdf", "Senator"),
+        (SCAN, "Sequencer"),
+    ],
 )
 def test_ocr_finds_no_hidden_value(output, name, kept):
     words = [word for value in values_in(name) for word in value.split() if len(word) > 2]
@@ -123,7 +141,11 @@ def test_the_locked_sample_is_refused(output):
         output("pdf-password.pdf")
 
 
-def test_outputs_convert_in_libreoffice(output, libreoffice, tmp_path):  # noqa: F811
-    for name in ("pdf-form-libreoffice.pdf", "pdf-text-court-transcript.pdf"):
+def test_every_output_converts_in_libreoffice(output, libreoffice, tmp_path):
+    names = [name for name in BY_RULE if name.endswith(".pdf")]
+    if not shutil.which("tesseract"):
+        names.remove(SCAN)
+    for name in names:
         (tmp_path / name).write_bytes(output(name))
-    assert len(list(libreoffice(sorted(tmp_path.iterdir()), "odg").iterdir())) == 2
+    converted = libreoffice(sorted(tmp_path.iterdir()), "odg")
+    assert {f"{path.stem}.pdf" for path in converted.iterdir()} == set(names)

@@ -205,7 +205,7 @@ def test_digits_in_boxes_are_one_number():
     assert text_of(mask(pdf([(20, 150, "PESEL"), *boxes])).content) == "PESEL <PESEL_1>"
 
 
-def test_a_header_speaks_for_its_column_and_not_for_the_text_below_the_table():
+def test_a_header_labels_its_column_and_not_the_text_below_the_table():
     rows = [("Lp", "Nazwisko", "Towar"), ("1", "Wilk", "Kawa"), ("2", "Sowa", "Mleko")]
     table = [
         (x, 170 - 14 * index, text)
@@ -216,7 +216,7 @@ def test_a_header_speaks_for_its_column_and_not_for_the_text_below_the_table():
     assert text == "Lp Nazwisko Towar 1 <PERSON_1> Kawa 2 <PERSON_2> Mleko Koniec zestawienia"
 
 
-def test_cells_that_nearly_touch_are_parted_by_the_lack_of_a_space():
+def test_cells_that_nearly_touch_are_separated_by_the_lack_of_a_space():
     lines = [(20, 170, "Towar"), (55, 170, "Nazwisko"), (104, 170, "Cena netto")]
     lines += [(20, 156, "Mleko"), (55, 156, "Wilk"), (104, 156, "12")]
     text = text_of(mask(pdf(lines), NO_NAMES).content)
@@ -239,7 +239,7 @@ def test_a_wrapped_cell_is_one_value():
     ],
     ids=["beside", "on dots", "above", "caption"],
 )
-def test_a_forms_label_speaks_for_its_value_alone(lines):
+def test_a_forms_label_applies_to_its_value_alone(lines):
     text = text_of(mask(pdf(lines), NO_NAMES).content)
     assert ("Wilk" in text, "Kawa" in text, text.count("<PERSON")) == (False, True, 1)
 

@@ -191,7 +191,7 @@ def test_without_tesseract_a_scan_is_refused_with_the_install_line(content):
 
 
 @needs_tesseract
-def test_a_scans_own_text_layer_is_neither_believed_nor_copied():
+def test_a_scans_own_text_layer_is_neither_trusted_nor_copied():
     content = mask(pdf(invisible_layer)).content
     assert text_of(content) == "Najemca <PERSON_1> podpisuje"
     shown = seen(content)
