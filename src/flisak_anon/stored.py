@@ -1,7 +1,7 @@
 """The base class of every stored file format. It refuses unknown keys, and says which they are."""
 
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -31,6 +31,8 @@ class Strict(BaseModel):
         hide_input_in_errors=True,
         defer_build=True,
     )
+    # The page of the manual that an error refers to.
+    documented_in: ClassVar[str] = "docs/formats.md"
 
     @classmethod
     def parse(cls, content: Any, source: str) -> Self:
@@ -61,9 +63,11 @@ class Strict(BaseModel):
             for problem in problems[:_PROBLEMS_SHOWN]
         ]
         if any(problem["loc"] == ("format_version",) for problem in problems):
-            remedy = "If a later flisak-anon wrote this file, upgrade; else see docs/formats.md."
+            remedy = (
+                f"If a later flisak-anon wrote this file, upgrade; else see {cls.documented_in}."
+            )
         else:
-            remedy = "Correct it; docs/formats.md lists the keys."
+            remedy = f"Correct it; {cls.documented_in} lists the keys."
         return BadInputError(
             "\n".join([f"{source} is not a valid {cls.__name__}:", *lines]), remedy
         )

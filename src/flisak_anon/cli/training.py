@@ -30,10 +30,12 @@ def train(
     """
     from flisak_anon.bundle.recipe import load_recipe
     from flisak_anon.errors import BadInputError
+
+    loaded = load_recipe(recipe)
+    # Imported only now, so that a mistake in the recipe is reported without waiting for torch.
     from flisak_anon.training import finetune
     from flisak_anon.training.tagger.training import train_tagger
 
-    loaded = load_recipe(recipe)
     if loaded.tagger:
         checkpoint = train_tagger(loaded, teacher=teacher, base=base, out=out, restart=restart)
     elif teacher:

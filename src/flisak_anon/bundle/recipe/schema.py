@@ -1,7 +1,7 @@
 """The recipe: what to release."""
 
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field, PrivateAttr, StringConstraints, model_validator
 
@@ -69,7 +69,9 @@ class Credit(Strict):
 
 
 class Recipe(Strict):
-    """Everything about one model that a release needs. docs/formats.md explains each key."""
+    """Everything about one model that a release needs. The manual explains each key."""
+
+    documented_in: ClassVar[str] = "docs/recipes.md"
 
     format_version: Literal[1]
     name: Name
