@@ -4,7 +4,8 @@
 
 The strings are the smaller mailbox's messages as a reader sees them: sender, recipient, subject
 and body. Each run has a process of its own, and loads the model before its clock starts. The bars
-are judged on CPU time. The exit status is 1 if one is missed.
+are judged on CPU time, which with more than one thread includes starting the worker processes.
+The exit status is 1 if one is missed.
 """
 
 import argparse
@@ -14,7 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from scaling import in_own_process, peak_bytes
+from scaling import cpu_seconds, in_own_process, peak_bytes
 
 MOST_TIME_BEYOND_LINEAR = 1.1
 MOST_MEMORY_GROWTH = 1.2
@@ -60,12 +61,12 @@ def measure(source, model, threads):
 
     anonymiser = Anonymiser.load(model, threads=threads)
     anonymiser.mask(WARM_UP)
-    wall, cpu = time.perf_counter(), time.process_time()
+    wall, cpu = time.perf_counter(), cpu_seconds()
     if source.suffix == ".json":
         done = len(anonymiser.mask_many(json.loads(source.read_text())))
     else:
         done = mask_paths(source, source.with_suffix(".masked"), anonymiser).messages
-    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    wall, cpu = time.perf_counter() - wall, cpu_seconds() - cpu
     return done, wall, cpu, peak_bytes() / 2**20
 
 

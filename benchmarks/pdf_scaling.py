@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 
 from reportlab.pdfgen.canvas import Canvas
-from scaling import MOST_TIME_RATIO, in_own_process, peak_bytes, sentence
+from scaling import MOST_TIME_RATIO, cpu_seconds, in_own_process, peak_bytes, sentence
 
 MOST_MEMORY_RATIO = 1.25
 
@@ -34,9 +34,7 @@ def usage():
     from flisak_anon.documents.pdf.worker import stop_idle_workers
 
     stop_idle_workers()  # A child's use is known only once it has ended.
-    both = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
-    seconds = sum(used.ru_utime + used.ru_stime for used in map(resource.getrusage, both))
-    return seconds, sum(map(peak_bytes, both))
+    return cpu_seconds(), peak_bytes() + peak_bytes(resource.RUSAGE_CHILDREN)
 
 
 def measure(path, model):

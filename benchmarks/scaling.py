@@ -35,5 +35,11 @@ def in_own_process(function, *arguments):
         return pool.submit(function, *arguments).result()
 
 
+def cpu_seconds():
+    """Return the CPU time of this process, and of its children that have ended."""
+    both = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(used.ru_utime + used.ru_stime for used in both)
+
+
 def peak_bytes(who=resource.RUSAGE_SELF):
     return resource.getrusage(who).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
