@@ -75,7 +75,7 @@ def main():
     parser.add_argument("small", type=int, nargs="?", default=1_000)
     parser.add_argument("large", type=int, nargs="?", default=10_000)
     parser.add_argument("--model", help="default: the embedded model")
-    parser.add_argument("--threads", type=int, default=1, help="more are not counted as CPU time")
+    parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
     small, large = options.small, options.large
 

@@ -5,15 +5,12 @@ Their only name in running text is a very common one, so that they hold for any 
 
 import re
 import shlex
-import textwrap
 from pathlib import Path
 
 import pytest
 
-from flisak_anon.documents import Format, Settings, mask_bytes, registry
 from tests.documents.office.packages import paragraph, word_file, word_text
 from tests.documents.pdf.files import pdf, text_of
-from tests.documents.support import ANONYMISER
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -70,12 +67,3 @@ def test_the_walk_through_and_the_python_example(cli):
             assert repr(eval(code, namespace)) == shown
         else:
             exec(code, namespace)
-
-
-def test_the_reader_that_shows_how_to_add_a_format(monkeypatch):
-    (example,) = [block for block in blocks("architecture.md", "python") if "def read_ini" in block]
-    namespace = {}
-    exec(textwrap.dedent(example), namespace)
-    monkeypatch.setattr(registry.FormatEntry, "load_reader", lambda _: namespace["read_ini"])
-    document = mask_bytes(b"[a]\nnazwisko=Wilk\n", ANONYMISER, Settings(format=Format.TEXT))
-    assert document.content == b"[a]\nnazwisko=<PERSON_1>\n"

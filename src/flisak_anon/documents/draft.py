@@ -73,6 +73,7 @@ class Draft:
         self.place = ""
         """The `place` of the passages that are added next. The review page shows it."""
         self.is_plain_text = False
+        """Whether the whole document is one passage, which `Restorer` needs to know."""
         self.attachments_removed = 0
         self.attachments_kept = 0
         self.details_removed = 0

@@ -71,7 +71,7 @@ _OFFICE = "application/vnd.openxmlformats-officedocument"
 _ENTRIES = (
     FormatEntry(
         name=Format.TEXT,
-        reader="formats.plain_text:read_text",
+        reader="formats.plain_text:read_plain_text",
         reads="text",
         extensions=(".txt", ".text", ".md", ".log"),
         media_types=("message/delivery-status", "message/disposition-notification"),

@@ -13,7 +13,7 @@ from flisak_anon.masking.field_labels import is_bare_label
 _FIRST_LINE = re.compile(r"\s*+([^\r\n]{0,2000})")
 
 
-def read_text(draft: Draft, text: str) -> Render:
+def read_plain_text(draft: Draft, text: str) -> Render:
     """Read a text file.
 
     An ordinary one is a single passage in which no escape is decoded, so that it restores exactly.
@@ -30,12 +30,13 @@ def read_text(draft: Draft, text: str) -> Render:
 def _is_table(text: str) -> bool:
     """Recognise a sheet saved as .txt by two labels in its first line, and rows of equal width."""
     first = _FIRST_LINE.match(text)
-    assert first is not None  # It also matches nothing.
+    assert first is not None  # The pattern matches an empty text too.
     separator = max("\t;,", key=first[1].count)
     header = [cell.strip('" ') for cell in first[1].split(separator)]
     if len(header) < 2 or sum(map(is_bare_label, header)) < 2:
         return False
+    # The CSV reader would refuse an unclosed quote or too many cells, but as text they can be read.
     if text.count('"') % 2 or text.count(separator) > limits.PIECES // 4:
         return False
-    lines = re.sub(r'"[^"]*"', "", text).splitlines()
+    lines = re.sub(r'"[^"]*"', "", text).splitlines()  # A quoted cell may hold separators: "a;b"
     return all(line.count(separator) == len(header) - 1 for line in lines if line.strip())

@@ -81,7 +81,7 @@ def _bare_bodies(text: str, position: int, limit: int) -> Iterator[PastedFile]:
 
 def _end_of_base64(text: str, start: int, limit: int | None = None) -> int:
     body = _BASE64_BODY.match(text, start, len(text) if limit is None else limit)
-    assert body is not None  # It also matches nothing.
+    assert body is not None  # The pattern matches an empty text too.
     return start + len(body[0].rstrip())
 
 
