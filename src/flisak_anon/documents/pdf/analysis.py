@@ -98,11 +98,10 @@ def _unread_graphics(page: Page) -> dict[int, int]:
     for index, obj in enumerate(page.objects):
         if obj.type == raw.FPDF_PAGEOBJ_TEXT or not obj.box.area:
             continue
+        is_path = obj.type == raw.FPDF_PAGEOBJ_PATH
         if obj.type == raw.FPDF_PAGEOBJ_IMAGE:
             unread[index] = drawings.SYMBOL_CORNERS
-        elif obj.type == raw.FPDF_PAGEOBJ_PATH and (
-            count := drawings.irregular_corners(obj, page.scale)
-        ):
+        elif is_path and (count := drawings.irregular_corners(obj, page.scale)):
             unread[index] = count
         else:
             plain.append(index)

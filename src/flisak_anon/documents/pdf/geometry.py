@@ -71,10 +71,6 @@ class Box(NamedTuple):
         """Return how far the boxes overlap from side to side; a gap between them is negative."""
         return min(self.right, other.right) - max(self.left, other.left)
 
-    def shared_height(self, other: "Box") -> float:
-        """Return how far the boxes overlap from top to bottom."""
-        return min(self.bottom, other.bottom) - max(self.top, other.top)
-
     def turned(self, degrees: int) -> "Box":
         """Return the box around this one, once it is turned as `turn` turns a point."""
         return Box.around(turn(corner, degrees) for corner in self.corners) if degrees else self

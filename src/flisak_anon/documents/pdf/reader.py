@@ -82,10 +82,8 @@ class _RegionReader:
             _refuse_if_scan(content, number)
             return ocr.OcrResult([], [], [], [True] * len(content.regions))
         # A letterhead is the same on every page, and is read once.
-        key = (
-            hashlib.sha256(content.ocr_image.pixels.data).digest(),
-            [r.box for r in content.regions],
-        )
+        digest = hashlib.sha256(content.ocr_image.pixels.data).digest()
+        key = digest, [region.box for region in content.regions]
         if self._last is None or self._last[0] != key:
             self._last = key, ocr.read(content.ocr_image, content.regions)
         recognised = self._last[1]
@@ -113,9 +111,8 @@ def _blank_regions(draft: Draft, content: PageContent, recognised: ocr.OcrResult
         if (has_unread_ink or not len(words)) and draft.keeps_attachment():
             edits.keeps_picture |= not region.is_drawing
         else:
-            edits.blanks.append(
-                BlankedRegion(region, words, _inside(region.box, recognised.illegible))
-            )
+            illegible = _inside(region.box, recognised.illegible)
+            edits.blanks.append(BlankedRegion(region, words, illegible))
     return edits
 
 
