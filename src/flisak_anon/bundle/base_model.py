@@ -6,7 +6,7 @@ from pathlib import Path
 from flisak_anon.bundle import layout
 from flisak_anon.bundle.downloads import fetch_model
 from flisak_anon.bundle.hashing import describe_file
-from flisak_anon.bundle.layout import INDEX, entry_files, with_shards
+from flisak_anon.bundle.layout import INDEX_SUFFIX, weight_files_among, with_shards
 from flisak_anon.bundle.manifest import BaseRecord
 from flisak_anon.bundle.recipe.schema import Base
 from flisak_anon.errors import BadInputError
@@ -24,8 +24,8 @@ def base_weight_files(names: Collection[str]) -> list[str]:
 
     The Hub's converter adds a safetensors file to old repositories, and may drop their buffers.
     """
-    entries = entry_files(names)
-    pickled = [name for name in entries if name.removesuffix(INDEX) == layout.PICKLED]
+    entries = weight_files_among(names)
+    pickled = [name for name in entries if name.removesuffix(INDEX_SUFFIX) == layout.PICKLED]
     return [name for entry in (pickled or entries)[:1] for name in with_shards(entry, names)]
 
 

@@ -48,7 +48,8 @@ class ModelKind:
     # How the model relates to its base.
     # replaced: the model keeps the base's configuration, labels and tensor names.
     # extended: it has the base's encoder under a classifier of its own.
-    # credited: no file of the base is read, and the recipe may name no base.
+    # credited: the model may descend from the base, but assembling and verifying read none of the
+    # base's files, so the recipe need not name one.
     base: Literal["replaced", "extended", "credited"]
     # What a bundle must hold and may hold, besides its inherited files, licences and card.
     required_files: tuple[str, ...]
@@ -57,6 +58,7 @@ class ModelKind:
     recipe_table: str
     command: str
     # What `verify` runs: each subject with the names of its checks, in the order of the report.
+    # Each subject is a file in verify/checks/, and docs/auditing.md describes every check.
     checks: Mapping[str, tuple[str, ...]]
 
     @property
@@ -178,11 +180,12 @@ KINDS = {kind.name: kind for kind in (DROP_IN, NEW_HEAD, ONNX, WORD_TAGGER)}
 
 def guess_kind(names: Collection[str]) -> ModelKind:
     """Return the kind that a model's file names suggest, for a model that has no recipe."""
-    if layout.entry_files(names) or not any(name in names for name in layout.ONNX_FILES):
+    if layout.weight_files_among(names) or not any(name in names for name in layout.ONNX_FILES):
         return DROP_IN
     complete = [
         kind
         for kind in KINDS.values()
         if kind.graph and all(name in names for name in kind.files_to_load)
     ]
+    # If the files fit several kinds, the one that accounts for the most of them wins.
     return max(complete, key=lambda kind: len(kind.files_to_load), default=ONNX)

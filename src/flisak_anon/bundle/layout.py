@@ -20,16 +20,18 @@ RUN_RECORD = "run.json"
 COMPRESSION_RECORD = "compression.json"
 TAGGER_RECORD = "tagger.json"
 RECORDS = (RUN_RECORD, COMPRESSION_RECORD, TAGGER_RECORD)
+# Torch's logits on a few inputs, which an ONNX file must reproduce.
 PARITY = "parity.json"
 
 CONFIG = "config.json"
 ADAPTER_CONFIG = "adapter_config.json"
 SAFETENSORS = "model.safetensors"
 PICKLED = "pytorch_model.bin"
-INDEX = ".index.json"
+# Added to either name, it gives the index of weights that are split into shards.
+INDEX_SUFFIX = ".index.json"
 QUANTISED_ONNX = "onnx/model_quantized.onnx"
 # Each in the order that its loader tries them. Masking takes an ONNX file before torch's weights.
-WEIGHT_FILES = (SAFETENSORS, SAFETENSORS + INDEX, PICKLED, PICKLED + INDEX)
+WEIGHT_FILES = (SAFETENSORS, SAFETENSORS + INDEX_SUFFIX, PICKLED, PICKLED + INDEX_SUFFIX)
 ONNX_FILES = (QUANTISED_ONNX, "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 
 # The tables that a word tagger's features come from.
@@ -50,16 +52,16 @@ _LONGEST_PATH = 1000
 _UNSAFE_CHARACTER = re.compile(r"[\\:\x00-\x1f\x7f]")
 
 
-def entry_files(names: Collection[str]) -> list[str]:
+def weight_files_among(names: Collection[str]) -> list[str]:
     """Return the weight files and shard indexes among `names`, in the order that loaders try."""
     return [name for name in WEIGHT_FILES if name in names]
 
 
 def with_shards(entry: str, names: Collection[str]) -> list[str]:
     """Return a weight file alone, or an index and those of `names` that look like its shards."""
-    if not entry.endswith(INDEX):
+    if not entry.endswith(INDEX_SUFFIX):
         return [entry]
-    stem, _, suffix = entry.removesuffix(INDEX).partition(".")
+    stem, _, suffix = entry.removesuffix(INDEX_SUFFIX).partition(".")
     return [entry, *sorted(name for name in names if fnmatchcase(name, f"{stem}-*-of-*.{suffix}"))]
 
 
@@ -88,7 +90,8 @@ def stays_inside(folder: Path, name: str) -> bool:
     """Tell whether `name` is a regular file of `folder`, rather than a link out of it or a pipe."""
     root = folder.resolve()
     if root.parent.name == "snapshots" and root.parent.parent.name.startswith("models--"):
-        # In the Hub client's cache, every file is a link to a blob that is kept nearby.
+        # In the Hub client's cache, every file is a link to a blob. Repositories may share blobs,
+        # so a link may lead anywhere in that cache.
         root = root.parents[2]
     path = folder / name
     return is_safe_path(name) and path.is_file() and path.resolve().is_relative_to(root)

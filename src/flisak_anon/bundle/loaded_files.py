@@ -28,7 +28,7 @@ def affects_loading(name: str) -> bool:
 
 def weights_to_load(names: Collection[str]) -> list[str]:
     """Choose the one set of weights to fetch: torch's if there are any, and else an ONNX file."""
-    if entries := layout.entry_files(names):
+    if entries := layout.weight_files_among(names):
         return layout.with_shards(entries[0], names)
     return [name for name in layout.ONNX_FILES if name in names][:1]
 
@@ -45,6 +45,6 @@ def files_to_load(names: Collection[str]) -> list[str]:
 def checkpoint_files(names: Collection[str]) -> list[str]:
     """Choose all that assembling may read from a checkpoint: every weight file, and the records."""
     wanted = [n for kind in KINDS.values() for n in (*kind.required_files, *kind.optional_files)]
-    for entry in layout.entry_files(names):
+    for entry in layout.weight_files_among(names):
         wanted += layout.with_shards(entry, names)
     return [name for name in dict.fromkeys(wanted) if name in names]

@@ -67,7 +67,7 @@ class Context:
     @property
     def weight_files(self) -> list[str]:
         """The weight files and shard indexes on disk, with the one that gets loaded first."""
-        return layout.entry_files(self.local_files)
+        return layout.weight_files_among(self.local_files)
 
     @property
     def onnx_files(self) -> list[str]:
@@ -116,7 +116,7 @@ class Context:
 
     def parts_of(self, name: str) -> list[str]:
         """Return the shards that an index names, or a single weight file itself."""
-        if name.endswith(layout.INDEX):
+        if name.endswith(layout.INDEX_SUFFIX):
             return sorted(set(shard_of_each_tensor(self.path(name)).values()))
         return [name]
 

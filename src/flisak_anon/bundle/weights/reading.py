@@ -4,7 +4,7 @@ import hashlib
 import json
 from pathlib import Path
 
-from flisak_anon.bundle.layout import INDEX, PICKLED, SAFETENSORS, WEIGHT_FILES, is_safe_path
+from flisak_anon.bundle.layout import INDEX_SUFFIX, PICKLED, SAFETENSORS, WEIGHT_FILES, is_safe_path
 from flisak_anon.bundle.model_files import read_json_object
 from flisak_anon.bundle.weights.pickle_file import read_pickled
 from flisak_anon.bundle.weights.safetensors_file import read_safetensors
@@ -36,7 +36,7 @@ def read_weight_file(path: Path) -> Tensors:
         raise BadInputError(
             f"{path} is a Git LFS pointer, not the weights.", "Fetch them with `git lfs pull`."
         )
-    if path.name.endswith(INDEX):
+    if path.name.endswith(INDEX_SUFFIX):
         return _read_shards(path)
     return read_safetensors(path).tensors if path.suffix == ".safetensors" else read_pickled(path)
 
