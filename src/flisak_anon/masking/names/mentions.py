@@ -128,17 +128,23 @@ def found_names(words: Words, threshold: float) -> Iterator[tuple[str, bool]]:
 
     The model is sure of a name that scores at least halfway from `threshold` to 1.
     """
+    sure = set()
     for run in group(words):
         if words.is_person(run[0]):
             name = words.text[words.starts[run[0]] : words.ends[run[-1]]]
-            yield name, any(_is_sure(words, index, (1 + threshold) / 2) for index in run)
+            if name not in sure and _is_sure(words, run, (1 + threshold) / 2):
+                sure.add(name)
+            yield name, name in sure
 
 
-def _is_sure(words: Words, index: int, least_score: float) -> bool:
-    word, (_, score, reason) = words[index], words.tags[index]
-    if reason != "model" or (score >= least_score and not is_only_everyday(word)):
-        return True
-    return words.follows_title(index) or has_surname_ending(word) or is_mostly_a_first_name(word)
+def _is_sure(words: Words, run: range, least_score: float) -> bool:
+    for index in run:
+        word, (_, score, reason) = words[index], words.tags[index]
+        if reason != "model" or has_surname_ending(word) or words.follows_title(index):
+            return True
+        if score >= least_score and (len(run) > 1 or not is_only_everyday(word)):
+            return True
+    return any(is_mostly_a_first_name(words[index]) for index in run)
 
 
 def add_mentions(
