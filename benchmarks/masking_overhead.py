@@ -45,6 +45,9 @@ HOSTILE = (
     "ul. Aa ",
     "/home/",
     "nazwisko: ",
+    "nazwisko\tWilk\n",
+    "Aa, ",
+    "A,",
 )
 
 

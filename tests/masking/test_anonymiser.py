@@ -8,6 +8,8 @@ from flisak_anon.errors import BadInputError, CheckFailedError
 from flisak_anon.masking.anonymiser import LONGEST_TEXT
 from flisak_anon.masking.models.classifier import Tokens
 from flisak_anon.masking.options import Options
+from flisak_anon.masking.placeholders.syntax import comparable
+from flisak_anon.masking.view import normalise
 from tests.masking.known_names import KnownNames, knowing
 
 both_modes = pytest.mark.parametrize("mode", ["default", "reference"])
@@ -33,6 +35,10 @@ PIECES = [
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=25).map("".join)
 
 
+def letters(value):
+    return "".join(filter(str.isalnum, normalise(value).text.lower()))
+
+
 @both_modes
 @given(text=texts)
 def test_only_spans_change_and_the_round_trip_is_exact(mode, text):
@@ -50,10 +56,17 @@ def test_only_spans_change_and_the_round_trip_is_exact(mode, text):
     stored = Mapping.from_json(result.mapping.to_json())
     assert stored.restore(result.text) == text
     # A reply is not a text that the mapping remembers, so each placeholder must be looked up.
-    for span in result.spans:
-        restored = stored.restore(f"Re: {span.placeholder}!")
-        assert restored.unknown == ()
-        assert span.placeholder not in restored
+    for found in result.findings:
+        for span in (span for span in result.spans if span.start == found.start):
+            restored = stored.restore(f"Re: {span.placeholder}")
+            assert restored.unknown == ()
+            value, original = restored.removeprefix("Re: "), text[found.start : found.end]
+            if found.kind == "PERSON":  # A name comes back whole, and in the nominative.
+                assert letters(original)[:3] in letters(value)
+            else:
+                assert comparable(found.kind, letters(value)) == comparable(
+                    found.kind, letters(original)
+                )
 
 
 @both_modes

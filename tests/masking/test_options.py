@@ -2,7 +2,7 @@ import pytest
 
 from flisak_anon import Anonymiser, Field
 from flisak_anon.errors import BadInputError
-from flisak_anon.masking.labels import kind_of
+from flisak_anon.masking.kinds import kind_of
 from flisak_anon.masking.options import Options
 from tests.masking.known_names import KnownNames, knowing
 from tests.masking.marked import mark

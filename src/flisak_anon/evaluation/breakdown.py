@@ -8,8 +8,7 @@ from flisak_anon.evaluation.counts import Counts
 from flisak_anon.evaluation.metrics import NameOutcome, TextScore, score_text
 from flisak_anon.evaluation.predictions import SetPredictions, TextPredictions
 from flisak_anon.evaluation.results import FormFigures, Negatives, SetResult
-from flisak_anon.masking.kinds import PERSON
-from flisak_anon.masking.labels import kind_of
+from flisak_anon.masking.kinds import PERSON, kind_of
 
 ANY_KIND = "ANY"
 UNKNOWN_LANGUAGE = "unknown"

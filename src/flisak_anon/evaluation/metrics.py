@@ -7,8 +7,7 @@ from typing import Protocol
 
 from flisak_anon.corpora.labelled import LabelledSpan, LabelledText
 from flisak_anon.evaluation.counts import Counts
-from flisak_anon.masking.kinds import PERSON
-from flisak_anon.masking.labels import kind_of
+from flisak_anon.masking.kinds import PERSON, kind_of
 
 
 class Stretch(Protocol):

@@ -13,8 +13,7 @@ from flisak_anon.evaluation.report import EXAMPLE_MAIL, Pipeline
 from flisak_anon.evaluation.results import Timing
 from flisak_anon.masking.anonymiser import Anonymiser
 from flisak_anon.masking.identifiers import find_identifiers
-from flisak_anon.masking.kinds import MODEL_KINDS, PATTERN_KINDS
-from flisak_anon.masking.labels import kind_of
+from flisak_anon.masking.kinds import MODEL_KINDS, PATTERN_KINDS, kind_of
 from flisak_anon.masking.models.classifier import Classifier
 from flisak_anon.masking.options import Options
 from flisak_anon.masking.reference import find_entities, replace_identifiers

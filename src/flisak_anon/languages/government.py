@@ -16,7 +16,7 @@ REACH = 60
 # The words that run up to the name, with no comma, colon or empty line among them. Full stops
 # and Markdown's emphasis may stand between: "z dr. inż. **". The text is matched backwards.
 _RUN_OF_WORDS = re.compile(r"(?:[*_]{0,3}[^\S\n]*+(?:\n\r?[^\S\n]*+)?\.?[^\W\d_]++){1,6}")
-_WORD = re.compile(r"\.?[^\W\d_]+")
+_WORD = re.compile(r"\.?[^\W\d_]+")  # a word read backwards: "rd" or ".rd" for "dr."
 _LONGEST_PHRASE = 3  # words
 
 

@@ -20,7 +20,6 @@ _WORDS_CACHED = 2**15
 _WITHOUT_STROKE = str.maketrans("łđø", "ldo")
 
 
-@cache
 def tables() -> dict[str, dict[str, Any]]:
     """Return the `morphology.toml` of every pack that has one, by language code."""
     return read_tables("morphology")
@@ -156,7 +155,7 @@ def _signs_of(*, english: bool) -> re.Pattern[str]:
 def is_english(text: str) -> bool:
     """Say whether a text is English, where Annie is herself and not a form of Anna."""
     text = text.lower()
-    return not _signs_of(english=False).search(text) and bool(_signs_of(english=True).search(text))
+    return bool(_signs_of(english=True).search(text)) and not _signs_of(english=False).search(text)
 
 
 def has_signs_of(language: str, text: str) -> bool:

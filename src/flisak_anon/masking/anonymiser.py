@@ -1,4 +1,4 @@
-"""The way in to masking: collect the evidence, resolve it, and write placeholders."""
+"""The entry point of masking: it collects the evidence, resolves it, and writes placeholders."""
 
 import copy
 import dataclasses
@@ -12,8 +12,7 @@ from flisak_anon.masking import reference
 from flisak_anon.masking.detection import Detector
 from flisak_anon.masking.fields import Field
 from flisak_anon.masking.findings import Evidence
-from flisak_anon.masking.kinds import MODEL_KINDS, STRICT_ONLY_KINDS
-from flisak_anon.masking.labels import kind_of
+from flisak_anon.masking.kinds import MODEL_KINDS, STRICT_ONLY_KINDS, kind_of
 from flisak_anon.masking.models.classifier import Classifier
 from flisak_anon.masking.models.loading import is_word_tagger, load_classifier, locate
 from flisak_anon.masking.options import Mode, Options, Tuning, check_count
@@ -121,29 +120,12 @@ class Anonymiser:
     def mask_documents(self, documents: Iterable[Sequence[Field]]) -> list[list[MaskResult]]:
         """Do `mask_together` for unrelated documents. Many are shared between the cores."""
         documents = list(documents)
-        workers = self.workers_for(sum(map(_size, documents)))
+        workers = workers_for(self, sum(map(_size, documents)))
         groups = _groups(documents, _CHARACTERS_IN_A_JOB if workers else _CHARACTERS_AT_ONCE)
         if workers:
-            masked = self.map_in_workers(Anonymiser._mask, list(groups), workers)
+            masked = share_work(self, Anonymiser._mask, list(groups), workers)
             return [results for group in masked for results in group]
         return [results for group in groups for results in self._mask(group)]
-
-    def workers_for(self, characters: int) -> int:
-        """Return how many worker processes so much text is worth. Internal."""
-        return workers_worth_starting(characters, self._most_processes)
-
-    def map_in_workers(
-        self, function: Callable[["Anonymiser", Job], Result], jobs: Sequence[Job], workers: int
-    ) -> Generator[Result, None, None]:
-        """Yield `function(anonymiser, job)` for each job, in order. Internal."""
-        load = partial(_load_in_worker, self.model_folder, self.options)
-        return map_in_workers(function, jobs, self.in_one_process(), load, workers)
-
-    def in_one_process(self) -> "Anonymiser":
-        """Return a copy that shares the model, and starts no workers. Internal."""
-        alone = copy.copy(self)
-        alone._most_processes = 1
-        return alone
 
     def _mask(
         self,
@@ -186,6 +168,29 @@ class Anonymiser:
         threshold = self.tuning.threshold
         found = iter(reference.find_as_reference(self.classifier, fields, self.options, threshold))
         return [[Evidence(next(found)) for _ in own] for own in documents]
+
+
+def workers_for(anonymiser: Anonymiser, characters: int) -> int:
+    """Return how many worker processes so much text is worth."""
+    return workers_worth_starting(characters, anonymiser._most_processes)
+
+
+def share_work(
+    anonymiser: Anonymiser,
+    function: Callable[[Anonymiser, Job], Result],
+    jobs: Sequence[Job],
+    workers: int,
+) -> Generator[Result, None, None]:
+    """Yield `function(anonymiser, job)` for each job, in order, with the help of workers."""
+    load = partial(_load_in_worker, anonymiser.model_folder, anonymiser.options)
+    return map_in_workers(function, jobs, in_one_process(anonymiser), load, workers)
+
+
+def in_one_process(anonymiser: Anonymiser) -> Anonymiser:
+    """Return a copy that shares the model, and starts no workers."""
+    alone = copy.copy(anonymiser)
+    alone._most_processes = 1
+    return alone
 
 
 def _load_in_worker(folder: Path | None, options: Options) -> Anonymiser:

@@ -12,7 +12,7 @@ from typing import Literal
 import regex
 
 from flisak_anon.languages.morphology import look_up, unaccented
-from flisak_anon.languages.vocabulary import has_surname_ending, phrases
+from flisak_anon.languages.packs import has_surname_ending, phrases
 from flisak_anon.masking.identifiers import fits, kinds_named_by
 from flisak_anon.masking.identifiers.cues import find_cues
 from flisak_anon.masking.kinds import ADDRESS, DATE_TIME, LOCATION, ORGANIZATION, PERSON
@@ -31,10 +31,10 @@ _SHORTEST_UNMISTAKABLE = 7
 # The loosest shape of each kind that is made of words. The identifiers' rows have their own.
 _SHAPES = {
     PERSON: re.compile(r"(?=.*[^\W\d_])(?!.*\d\d)[^@]*"),  # a letter, and no number or address
-    LOCATION: re.compile(r"[^\W\d_][^\d@]*"),
-    ORGANIZATION: re.compile(r".*[^\W\d].*"),
+    LOCATION: re.compile(r"[^\W\d_][^\d@]*"),  # Bielsko-Biała
+    ORGANIZATION: re.compile(r".*[^\W\d].*"),  # 3M
     ADDRESS: re.compile(r"(?!.*(?:@|://|www\.)).*\w,? \w.*"),  # two words, and not a link
-    DATE_TIME: re.compile(r"\d.{5,24}"),
+    DATE_TIME: re.compile(r"\d.{5,24}"),  # 14 lipca 1991
 }
 
 KeyList = Literal["name", "people", "things", "naming_keys", "value_keys"]

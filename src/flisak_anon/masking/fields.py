@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from flisak_anon.errors import BadInputError
-from flisak_anon.languages.vocabulary import phrases
+from flisak_anon.languages.packs import phrases
 from flisak_anon.masking import kinds
 from flisak_anon.masking.field_labels import is_no_value
 from flisak_anon.masking.findings import Finding, outside, united

@@ -47,9 +47,8 @@ class Evidence:
     doubts: list[tuple[Finding, str]] = field(default_factory=list)
     """What fell short of being a finding, each with the word for why."""
 
-    def add(self, other: "Evidence", shift: Callable[[int, int], Bounds] | None = None) -> None:
-        """Take in more evidence. `shift` maps its spans, if they are of a rewritten text."""
-        shift = shift or (lambda start, end: (start, end))
+    def add(self, other: "Evidence", shift: Callable[[int, int], Bounds]) -> None:
+        """Take in the evidence about a rewritten text or a cell, whose spans `shift` maps."""
         self.findings += [Finding._make(shift(*one[:2]) + one[2:]) for one in other.findings]
         self.vetoes += [Veto._make(shift(*one[:2]) + one[2:]) for one in other.vetoes]
         self.doubts += [

@@ -1,4 +1,4 @@
-"""The text that a model reads. Training calls this too, so a model is served what it was taught."""
+"""The text that a model reads. Training builds it in the same way, so the two cannot differ."""
 
 from flisak_anon.masking.findings import Finding, outside
 from flisak_anon.masking.identifiers import find_identifiers

@@ -14,10 +14,9 @@ import numpy as np
 from flisak_anon.masking.fields import Field, whole_value
 from flisak_anon.masking.findings import Finding, outside
 from flisak_anon.masking.identifiers import find_identifiers
-from flisak_anon.masking.kinds import PERSON, PHONE
-from flisak_anon.masking.labels import kind_of, split_label
+from flisak_anon.masking.kinds import PERSON, PHONE, kind_of, split_label
 from flisak_anon.masking.models.classifier import Classifier, Floats, Tokens
-from flisak_anon.masking.models.reading import read_windows, tokenise
+from flisak_anon.masking.models.reading import read_windows, strided_windows, tokenise
 from flisak_anon.masking.options import Options
 from flisak_anon.masking.placeholders.syntax import PLACEHOLDER, with_placeholders
 from flisak_anon.masking.rewriting import Rewritten
@@ -60,7 +59,8 @@ def find_entities(
 ) -> list[list[Finding]]:
     """Return what the transformers pipeline returns; here `kind` is the model's own category."""
     tokenised = [tokenise(classifier, text) for text in texts]
-    cuts = [_windows(len(tokens.ids), classifier.longest_window) for tokens in tokenised]
+    size = classifier.longest_window
+    cuts = [strided_windows(len(tokens.ids), size, STRIDE) for tokens in tokenised]
     windows = [tokens.ids[cut] for tokens, own in zip(tokenised, cuts, strict=True) for cut in own]
     readings = iter(read_windows(classifier, windows, batch_size, _best_labels))
     labels = [split_label(label) for label in classifier.labels]
@@ -73,12 +73,6 @@ def find_entities(
         ]
         results.append(_longest_of_overlapping(entities) if len(own) > 1 else entities)
     return results
-
-
-def _windows(count: int, size: int) -> list[slice]:
-    step = size - min(STRIDE, size - 1)
-    starts = range(0, max(count - size, 0) + step, step) if count else ()
-    return [slice(start, start + size) for start in starts]
 
 
 def _best_labels(probabilities: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from flisak_anon.errors import BadInputError
 from flisak_anon.languages.government import governed
@@ -19,6 +19,7 @@ from flisak_anon.masking.rewriting import Rewritten
 from flisak_anon.masking.view import normalise
 
 _SURROUNDINGS = 80  # The characters on each side of a name that show its language.
+_EXCERPTS_CACHED = 1024
 _BREAKS = r"\n\r\v\f\x85\u2028\u2029"
 # A line's share of a value, without quote marks: "Jan" and "Nowak" in "Jan\n> Nowak".
 _ON_ONE_LINE = re.compile(rf"[^\s>](?:[^{_BREAKS}]*\S)?")
@@ -63,9 +64,11 @@ def _as_reference(text: str, findings: Sequence[Finding], ledger: Ledger) -> lis
 def _numbered(
     fields: Sequence[tuple[str, Sequence[Finding]]], ledger: Ledger, *, grammar: bool
 ) -> list[list[Span]]:
+    # Tables, logs and quoted mail repeat themselves, so each distinct excerpt is read once.
+    mention_in = lru_cache(_EXCERPTS_CACHED)(_mention)
     # All the people are met first, since a surname may come before the full name that explains it.
     mentions = {
-        (index, found.start): _mention(text, found)
+        (index, found.start): mention_in(*_excerpt(text, found))
         for index, (text, findings) in enumerate(fields)
         for found in findings
         if found.kind == PERSON and _ON_ONE_LINE.search(text, found.start, found.end)
@@ -85,7 +88,9 @@ def _numbered(
                 if grammar:
                     written = with_tags(plain, inflection(people[mention]).tags(mention))
             else:
-                plain = written = ledger.assign(found.kind, _value(text, found))
+                plain = written = ledger.assign(
+                    found.kind, _value(text[found.start : found.end], found.kind)
+                )
             if len(lines) > ledger.wrapped.get(plain, 1):
                 ledger.wrapped[plain] = len(lines)
             spans[index] += [_span(found, start, end, written) for start, end in lines]
@@ -96,19 +101,23 @@ def _span(found: Finding, start: int, end: int, placeholder: str) -> Span:
     return Span(start, end, found.kind, placeholder, found.score, found.reason)
 
 
-def _value(text: str, found: Finding) -> str:
-    value = normalise(text[found.start : found.end]).text
-    return ("" if found.kind == EMAIL and "\n" in value else " ").join(value.split())
+def _value(written: str, kind: str) -> str:
+    value = normalise(written).text
+    return ("" if kind == EMAIL and "\n" in value else " ").join(value.split())
 
 
-def _mention(text: str, found: Finding) -> Mention:
-    start, end = found.start, found.end
-    sex, cases = governed(text, start, end)
-    if is_english(
-        f"{text[max(0, start - _SURROUNDINGS) : start]} {text[end : end + _SURROUNDINGS]}"
-    ):
-        return Mention(_value(text, found), sex, declined=False)
-    return Mention(_value(text, found), sex, cases=cases)
+def _excerpt(text: str, found: Finding) -> tuple[str, int, int]:
+    """Return a finding with its surroundings, and where it starts and ends among them."""
+    first = max(0, found.start - _SURROUNDINGS)
+    return text[first : found.end + _SURROUNDINGS], found.start - first, found.end - first
+
+
+def _mention(excerpt: str, start: int, end: int) -> Mention:
+    name = _value(excerpt[start:end], PERSON)
+    sex, cases = governed(excerpt, start, end)
+    if is_english(f"{excerpt[:start]} {excerpt[end:]}"):
+        return Mention(name, sex, declined=False)
+    return Mention(name, sex, cases=cases)
 
 
 def _result(

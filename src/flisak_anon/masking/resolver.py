@@ -15,7 +15,7 @@ from flisak_anon.masking.result import NearMiss
 
 RANK: dict[Reason, int] = {"list": 4, "label": 3, "checksum": 2, "cue": 2, "model": 1}
 _FIRST_TO_LAST_LETTER = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)  # "Jan" in ", Jan "
-# Nobody needs to check that "Pan" was left readable.
+# A title such as "Pan" is no near miss: nobody needs to check that it was left readable.
 _NOT_WORTH_CHECKING = "title"
 
 
@@ -111,5 +111,5 @@ def _merged(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def _precedence(found: Finding) -> tuple[int, bool, int]:
-    # The longest names the whole. An always-hide term says what to hide, but not what it is.
+    # The longest finding gives the span its kind. An always-hide term has no kind of its own.
     return found.end - found.start, found.kind != CUSTOM, RANK[found.reason]

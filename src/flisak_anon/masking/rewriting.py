@@ -58,6 +58,8 @@ class Rewritten:
 
 
 def _shift(start: int, end: int, source: _Bounds, target: _Bounds) -> tuple[int, int]:
+    if not source.starts:
+        return start, end
     passed = bisect_right(source.ends, start)  # how many edits end before the span
     if passed < len(source.starts) and source.starts[passed] <= start:
         start = target.starts[passed]

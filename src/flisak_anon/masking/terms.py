@@ -1,4 +1,4 @@
-"""The user's own word: terms to hide, terms to leave, and patterns. It outranks all else."""
+"""The user's terms to hide, terms to leave and patterns, which outrank all other evidence."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -34,8 +34,9 @@ _SEPARATOR = re.compile(r"[:=][*\"']{0,2}[ \t\n]?[*\"'|\[]{0,2}(?=[^\W\d_])")
 _LABEL_BACKWARDS = re.compile(r"[*\"' ]{0,3}((?:[^\W\d]|[ /'’-]){3,40})")
 # In {"name": "nazwisko", "value": "Wilk"}, the label is the string before; also read backwards.
 _NAMED_BACKWARDS = re.compile(r'"\w{1,12}"\s?,"([^"\n]{3,40})"')
+# The next word of a name, " Turek-Lis" or ". Nowak", unless it is a login or the next label.
 _NAME_WORD = re.compile(r"\.? ?([^\W\d_]++(?:['’-][^\W\d_]++)*+)(?![\w@]| ?[:=])")
-_VALUE_ENDS = re.compile(r"[\n\t,;&|\"']|\Z")
+_VALUE_ENDS = re.compile(r"[\n\t,;&|\"']|\Z")  # what closes a value in a line, a link or JSON
 _MOST_NAME_WORDS = 6
 
 
@@ -48,7 +49,7 @@ class _Cell(NamedTuple):
         return self.start + start, self.start + end
 
 
-def read_tables(text: str) -> Evidence:
+def find_in_tables(text: str) -> Evidence:
     """Read the tables of a text as it was written, whether pasted with tabs or in Markdown."""
     evidence = Evidence()
     if "\t" not in text and "|" not in text:

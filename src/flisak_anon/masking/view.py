@@ -16,9 +16,11 @@ _LETTER = r"[^\W\d_]"
 _BREAK = r"(?:\r\n|[\n\r])"
 _MARGIN = r"[ \u00a0>]*+"  # the quote marks and indentation that open a line
 _IRREGULARITIES = {
+    # The "> > " that opens a quoted line.
     "margin": rf"(?:(?<![^\n\r])|\A\ufeff)(?=[ \u00a0>]){_MARGIN}",
     # The "-\n" of "Kowal-\nski".
     "hyphenation": rf"[-\u00ad\u2010](?<={_LETTER}.) ?{_BREAK}{_MARGIN}(?={_LETTER})",
+    # "\r\n", or spaces before a line break.
     "line_end": rf"[ \u00a0]++{_BREAK}|\r\n?",
     "spaces": r"[ \u00a0]{2,}+",
     # Single letters in a row, from the second on, as in boxes: "J A N", "|J|A|N|" or "[J][A][N]".
@@ -28,6 +30,7 @@ _IRREGULARITIES = {
     "empty_box": rf"(?:\| ?\||\] ?\[ ?\] ?\[)(?={_LETTER}[|\]].?.?{_LETTER}\b)",
     # A terminal's colour code: ESC[1;32m.
     "colour": r"\x1b\[[0-9;:]{0,40}[mK]",
+    # "z" followed by a combining dot, for "ż".
     "accented": rf"{_LETTER}[{_MARKS}]++",
     "character": rf"[^{_PLAIN}]",
 }

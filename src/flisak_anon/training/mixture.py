@@ -15,8 +15,7 @@ from flisak_anon.corpora.labelled import Document, LabelledText
 from flisak_anon.corpora.parts import read_part
 from flisak_anon.corpora.reading import read_documents
 from flisak_anon.errors import BadInputError
-from flisak_anon.masking.kinds import MODEL_KINDS
-from flisak_anon.masking.labels import kind_of
+from flisak_anon.masking.kinds import MODEL_KINDS, kind_of
 from flisak_anon.training import sampling
 from flisak_anon.training.datasets import generate_mail, load_set, name_list_paths
 from flisak_anon.training.generator.names import NameFiles, NamePool

@@ -8,8 +8,7 @@ from flisak_anon.bundle.recipe.training import TrainingSource
 from flisak_anon.corpora.iob import join_sentences
 from flisak_anon.corpora.labelled import Document, LabelledText
 from flisak_anon.errors import BadInputError
-from flisak_anon.masking.kinds import PERSON
-from flisak_anon.masking.labels import kind_of
+from flisak_anon.masking.kinds import PERSON, kind_of
 from flisak_anon.training.generator.names import NamePool
 from flisak_anon.training.generator.noise import add_noise
 from flisak_anon.training.generator.swaps import swap_names

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from flisak_anon.corpora.labelled import UNSURE, LabelledSpan, LabelledText
 from flisak_anon.errors import BadInputError
-from flisak_anon.masking.labels import kind_of, split_label
+from flisak_anon.masking.kinds import kind_of, split_label
 from flisak_anon.masking.model_input import ModelInput
 from flisak_anon.masking.models.classifier import Floats, Integers
+from flisak_anon.masking.models.reading import strided_windows
 from flisak_anon.masking.options import Mode
 from flisak_anon.masking.reference import replace_identifiers
 
@@ -120,6 +121,6 @@ def cut_windows(
         labels[content] = tags.of_tokens(np.array(encoding.offsets)[content], text.spans)
         opening, closing = np.arange(content[0]), np.arange(content[-1] + 1, len(ids))
         room = size - len(opening) - len(closing)
-        for start in range(0, max(len(content) - overlap, 1), room - overlap):
-            taken = np.concatenate([opening, content[start : start + room], closing])
+        for window in strided_windows(len(content), room, overlap):
+            taken = np.concatenate([opening, content[window], closing])
             yield Window(ids[taken], labels[taken], outside_labels=tags.outside_labels(text))

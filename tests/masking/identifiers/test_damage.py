@@ -110,6 +110,7 @@ def test_99_in_100_damaged_identifiers_are_hidden_whole(kind):
         damaged = damage(fresh_value(row, rng), rng)
         if not is_hidden_whole(rng.choice(FRAMES), label_of(row), damaged):
             missed[label_of(row), damaged] += 1
+    print(f"{kind}: {TRIALS - missed.total()} of {TRIALS} hidden whole")  # pytest -s shows it
     assert missed.total() <= TRIALS // 100, repr(list(missed)[:12])
 
 

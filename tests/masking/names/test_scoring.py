@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from flisak_anon import Anonymiser, Field
-from flisak_anon.masking.names.scoring import cut_windows
+from flisak_anon.masking.models.reading import even_windows
 from flisak_anon.masking.options import Options
 from tests.masking.known_names import KnownNames, knowing
 
@@ -17,7 +17,7 @@ PARAGRAPH = (
 @given(st.integers(0, 900), st.integers(4, 130), st.integers(0, 200))
 def test_windows_keep_each_token_once_and_away_from_their_edges(count, size, overlap):
     kept = []
-    for window, part in cut_windows(count, size, overlap):
+    for window, part in even_windows(count, size, overlap):
         tokens = list(range(count))[window]
         assert len(tokens) == window.stop - window.start <= size
         margin = min(overlap, size // 2) // 2

@@ -11,6 +11,7 @@ from flisak_anon.masking.findings import Finding
 from flisak_anon.masking.names.identity import parse
 from flisak_anon.masking.placeholders import mapping_file
 from flisak_anon.masking.placeholders.restoring import put_back
+from flisak_anon.masking.placeholders.syntax import comparable
 from flisak_anon.masking.replacing import replace_document
 from tests.masking.known_names import knowing
 
@@ -231,3 +232,18 @@ def test_no_repr_shows_a_value():
     result = anonymiser.mask(TEXT)
     shown = [result, result.mapping, result.mapping.replacements(result.text), Field(TEXT, TEXT)]
     assert "Kowal" not in repr([*shown, anonymiser, anonymiser.options])
+
+
+@pytest.mark.parametrize(
+    ("kind", "written", "stored"),
+    [
+        ("PHONE", "+48 601 234 567", "601234567"),
+        ("PHONE", "0048 (0) 601-234-567", "601234567"),
+        ("PHONE", "0044 20 7946 0958", "442079460958"),
+        ("PHONE", "48 123 45 67", "481234567"),
+        ("NIP", "PL 856-734-62-15", "8567346215"),
+        ("PASSPORT", "PL 1234567", "pl1234567"),
+    ],
+)
+def test_a_value_is_stored_without_its_home_prefix(kind, written, stored):
+    assert comparable(kind, written) == stored

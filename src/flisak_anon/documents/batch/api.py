@@ -246,11 +246,13 @@ def _stage_on_cores_if_large(
     review: "Review | None",
 ) -> Iterator[StagedOutput]:
     size = sum(file.size for file in files)
-    # The first test spares a small input the wait for a model, in case it is a bad one.
-    if size < CHARACTERS_FOR_A_PROCESS or not load().workers_for(size):
+    if size < CHARACTERS_FOR_A_PROCESS:  # A small input that is bad need not wait for a model.
         return stage_here(files, advance)
     from flisak_anon.documents.batch.parallel import stage_on_cores
+    from flisak_anon.masking.anonymiser import workers_for
 
+    if not workers_for(load(), size):
+        return stage_here(files, advance)
     return stack.enter_context(closing(stage_on_cores(load(), files, advance, review=review)))
 
 

@@ -9,15 +9,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flisak_anon.documents.batch.parallel import Review, cut_into_pieces, gather, stage_piece
 from flisak_anon.documents.batch.staging import FileToRewrite, StagedOutput
 from flisak_anon.documents.rewriting import Advance
 from flisak_anon.errors import BadInputError, RemoteError
-
-if TYPE_CHECKING:
-    from flisak_anon.masking.anonymiser import Anonymiser
+from flisak_anon.masking.anonymiser import Anonymiser, in_one_process
 
 _PIECE_MESSAGES = 256
 _FILES_AHEAD = 2_000
@@ -36,7 +34,7 @@ class Cluster:
     """
 
     address: str
-    load: Callable[[], "Anonymiser"]
+    load: Callable[[], Anonymiser]
 
 
 @contextmanager
@@ -126,7 +124,7 @@ def _work(loader: bytes, file: FileToRewrite, review: bool) -> StagedOutput:
 
 
 @lru_cache(maxsize=1)
-def _loaded(loader: bytes) -> "Anonymiser":
+def _loaded(loader: bytes) -> Anonymiser:
     # These are the client's own bytes, and a Dask worker already runs whatever its client sends.
     load: Callable[[], Anonymiser] = pickle.loads(loader)
-    return load().in_one_process()  # Dask has already given each core its worker.
+    return in_one_process(load())  # Dask has already given each core its worker.

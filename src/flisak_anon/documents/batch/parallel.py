@@ -5,7 +5,6 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from flisak_anon.documents.batch.staging import FileToRewrite, MailboxPiece, StagedOutput, stage
 from flisak_anon.documents.editors import Masker, ReviewedPassage
@@ -14,9 +13,7 @@ from flisak_anon.documents.mail.mbox import split_mailbox
 from flisak_anon.documents.registry import Format, format_of_file
 from flisak_anon.documents.rewriting import Advance
 from flisak_anon.errors import BadInputError
-
-if TYPE_CHECKING:
-    from flisak_anon.masking.anonymiser import Anonymiser
+from flisak_anon.masking.anonymiser import Anonymiser, share_work, workers_for
 
 Review = Callable[[ReviewedPassage], None]
 
@@ -25,7 +22,7 @@ _PIECE_BYTES = 32 * 2**20
 
 
 def stage_on_cores(
-    anonymiser: "Anonymiser",
+    anonymiser: Anonymiser,
     files: Sequence[FileToRewrite],
     advance: Advance,
     *,
@@ -35,8 +32,8 @@ def stage_on_cores(
     pieces = [cut_into_pieces(file, _PIECE_MESSAGES) for file in files]
     jobs = [piece for own in pieces for piece in own]
     work = partial(stage_piece, review=bool(review))
-    workers = anonymiser.workers_for(sum(file.size for file in files))
-    with closing(anonymiser.map_in_workers(work, jobs, workers)) as outputs:
+    workers = workers_for(anonymiser, sum(file.size for file in files))
+    with closing(share_work(anonymiser, work, jobs, workers)) as outputs:
         for own in pieces:
             yield gather(((piece, next(outputs)) for piece in own), advance, review)
 
@@ -64,7 +61,7 @@ def cut_into_pieces(file: FileToRewrite, messages: int) -> list[FileToRewrite]:
     ]
 
 
-def stage_piece(anonymiser: "Anonymiser", piece: FileToRewrite, *, review: bool) -> StagedOutput:
+def stage_piece(anonymiser: Anonymiser, piece: FileToRewrite, *, review: bool) -> StagedOutput:
     """Mask a file or a piece of one. With `review`, the output carries the original passages."""
     reviewed: list[ReviewedPassage] = []
     output = stage(piece, Masker(anonymiser, review=reviewed.append if review else None))

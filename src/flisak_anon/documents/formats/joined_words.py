@@ -23,7 +23,7 @@ from flisak_anon.documents.escapes import (
 from flisak_anon.documents.registry import EXTENSIONS
 from flisak_anon.documents.signatures import UNSUPPORTED_EXTENSIONS
 from flisak_anon.languages.morphology import look_up
-from flisak_anon.languages.vocabulary import has_surname_ending, phrases
+from flisak_anon.languages.packs import has_surname_ending, phrases
 from flisak_anon.masking.kinds import ALL_KINDS
 from flisak_anon.masking.placeholders.syntax import LABEL
 

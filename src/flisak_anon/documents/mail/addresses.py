@@ -17,7 +17,7 @@ from flisak_anon.documents.escapes import (
 from flisak_anon.documents.formats.prose import ENCODED_WORD
 from flisak_anon.documents.mail.header_text import decode_words, encode_words, one_line
 from flisak_anon.languages.morphology import look_up
-from flisak_anon.languages.vocabulary import phrases
+from flisak_anon.languages.packs import phrases
 from flisak_anon.masking.field_labels import is_role_name
 
 _TOKEN = re.compile(

@@ -6,26 +6,27 @@ package is the one engine that reads them all. docs/identifiers.md describes bot
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 
-from flisak_anon.masking.findings import Finding, Reason
-from flisak_anon.masking.identifiers import bare
+from flisak_anon.masking.findings import Bounds, Finding, Reason
+from flisak_anon.masking.identifiers import without_cue
 from flisak_anon.masking.identifiers.context import is_in_table
-from flisak_anon.masking.identifiers.credentials import find_credentials
-from flisak_anon.masking.identifiers.cued import find_cued, further_items
+from flisak_anon.masking.identifiers.credentials import find_credentials, may_be_credential
 from flisak_anon.masking.identifiers.cues import find_cues
 from flisak_anon.masking.identifiers.emails import find_emails
-from flisak_anon.masking.identifiers.labels import fits, kinds_named_by
 from flisak_anon.masking.identifiers.rows import Row, all_rows
-from flisak_anon.masking.identifiers.values import Fit, Value, with_bracket
+from flisak_anon.masking.identifiers.values import Fit, Value, candidates_at, fit_of, with_bracket
+from flisak_anon.masking.identifiers.with_cue import find_cued, further_items
 from flisak_anon.masking.kinds import ADDRESS, EMAIL, IP, PATTERN_KINDS, STRICT_ONLY_KINDS
 
 __all__ = ["find_identifiers", "fits", "kinds_named_by"]
 
 _DIGIT = re.compile("[0-9]")
-# It becomes "+ (", which is as long and is read as a plus.
+# The search replaces this with "+ (", which keeps every offset and is read as a plus.
 _ENCODED_PLUS = re.compile("%2[Bb](?=[0-9]{8})")  # in a link: ?phone=%2B48601234567
-_WITHIN_ADDRESS = re.compile(",?[ \n]")
+_WITHIN_ADDRESS = re.compile(",?[ \n]")  # what parts "Polna 3" from "00-950 Warszawa"
+_LONGEST_LABEL = 80
+_SCIENTIFIC = re.compile(r"[0-9][.,][0-9]+[Ee]\+?([0-9]{1,2})")  # a spreadsheet's 4,40514E+10
 
 
 def find_identifiers(text: str, *, reference: bool = False) -> list[Finding]:
@@ -46,6 +47,33 @@ def find_identifiers(text: str, *, reference: bool = False) -> list[Finding]:
     return _joined_addresses(text, sorted(search.findings))
 
 
+@lru_cache(maxsize=4096)
+def kinds_named_by(label: str) -> tuple[str, ...]:
+    """Return the kinds whose cue words stand in a label, such as PESEL for "nrpesel"."""
+    cues = find_cues(label[:_LONGEST_LABEL])
+    rows = (row for cue in cues for row in cue.meaning.rows if row.names_field)
+    return tuple(dict.fromkeys(row.kind for row in rows))
+
+
+def fits(kind: str, value: str) -> bool:
+    """Say whether a whole value has at least the loose shape of some row of this kind."""
+    value = value.strip()
+    if scientific := _SCIENTIFIC.fullmatch(value):
+        value = "1" * (int(scientific[1]) + 1)
+    candidates = candidates_at(value, int(value.startswith("(")))
+    is_number = candidates and candidates[-1].end == len(value) and re.search("[0-9]", value)
+    compact = candidates[-1].compact if is_number else ""
+    return any(_fits_row(row, value, compact) for row in all_rows() if row.kind == kind)
+
+
+def _fits_row(row: Row, value: str, compact: str) -> bool:
+    if row.credential:
+        return may_be_credential(value, row)
+    if row.pattern:
+        return row.pattern_regex.fullmatch(value) is not None
+    return bool(compact and fit_of(row, compact, value))
+
+
 class _Search:
     """Runs the steps, the surest first. Each sees the text with earlier findings blanked out."""
 
@@ -61,7 +89,7 @@ class _Search:
         self._add([Finding(*span, EMAIL) for span in find_emails(self.text, self.cues)])
 
     def find_numbers(self) -> None:
-        self._find_as_written("certain", bare.number_spans(self.text))
+        self._find_as_written("certain", without_cue.number_spans(self.text))
         # A label vouches for an address that is broken inside a part, so labelled ones go first.
         self._take(find_cued(self.text, self.cues, (IP,)), "cue")
         self._find_by_patterns("likely", PATTERN_KINDS)
@@ -69,15 +97,21 @@ class _Search:
         self._find_unlabelled()
 
     def _find_unlabelled(self) -> None:
-        numbers = bare.number_spans(self.text)
+        numbers = without_cue.number_spans(self.text)
         if not numbers:
             return
         before = len(self.findings)
         # Part of a damaged account may pass for a phone, so the rows with a strong check go first.
-        self._take(bare.find_damaged(self.text, numbers, _bare_rows(True), self.cues), "checksum")
+        self._take(
+            without_cue.find_damaged(self.text, numbers, _rows_without_cue(True), self.cues),
+            "checksum",
+        )
         self._find_as_written("likely", numbers)
         self._take(self._list_items(sorted(self.findings[before:])), "checksum")
-        self._take(bare.find_damaged(self.text, numbers, _bare_rows(False), self.cues), "checksum")
+        self._take(
+            without_cue.find_damaged(self.text, numbers, _rows_without_cue(False), self.cues),
+            "checksum",
+        )
         # Only now is it known which of a number's neighbours are identifiers too.
         self.findings[before:] = [
             found
@@ -93,14 +127,16 @@ class _Search:
     def _find_by_patterns(self, alone: str, kinds: tuple[str, ...]) -> None:
         for row in _rows(alone, "pattern"):
             if row.kind in kinds and row.anchor_regex.search(self.text):
-                self._take(bare.find_by_pattern(self.text, row, self.cues), "checksum")
+                self._take(without_cue.find_by_pattern(self.text, row, self.cues), "checksum")
 
-    def _find_as_written(self, alone: str, numbers: list[bare.Span]) -> None:
-        windows = bare.windows_round(numbers)
-        excerpt = "\0".join([self.text[start:end] for start, end in windows])
-        for row in _rows(alone, "written") if windows else ():
+    def _find_as_written(self, alone: str, numbers: list[Bounds]) -> None:
+        areas = without_cue.with_margins(numbers)
+        excerpt = "\0".join([self.text[start:end] for start, end in areas])
+        for row in _rows(alone, "written") if areas else ():
             if row.written_regex.search(excerpt):
-                self._take(bare.find_as_written(self.text, windows, row, self.cues), "checksum")
+                self._take(
+                    without_cue.find_as_written(self.text, areas, row, self.cues), "checksum"
+                )
 
     def _list_items(self, findings: list[Finding]) -> Iterator[Value]:
         """Yield valid values in any layout that continue a list after one of these findings."""
@@ -135,7 +171,7 @@ def _rows(alone: str, having: str) -> tuple[Row, ...]:
 
 
 @cache
-def _bare_rows(is_strong: bool) -> tuple[Row, ...]:
+def _rows_without_cue(is_strong: bool) -> tuple[Row, ...]:
     """Return the rows that weak context cannot hold back, or else those that it can."""
     rows = (row for row in all_rows() if row.alone and row.shape)
     return tuple(row for row in rows if is_strong != bool(row.unless or row.alone == "signature"))

@@ -26,11 +26,9 @@ def load_check(name: str, language: str, regions: tuple[str, ...]) -> Callable[[
         return partial(_is_phone, regions=regions, mobile=name == "mobile_phone")
     if name in _CHECKS:
         return _CHECKS[name]
-    check: Callable[[str], bool]
-    if name.startswith("stdnum."):
-        check = import_module(name).is_valid
-    else:
-        check = getattr(import_module(f"flisak_anon.languages.{language}.checks"), name)
+    is_stdnum = name.startswith("stdnum.")
+    module = import_module(name if is_stdnum else f"flisak_anon.languages.{language}.checks")
+    check: Callable[[str], bool] = getattr(module, "is_valid" if is_stdnum else name)
     return check
 
 

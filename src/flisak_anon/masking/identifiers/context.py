@@ -16,13 +16,15 @@ DATE = re.compile(  # 2024-03-12, 12.03.2024
 )
 # What follows an amount: ",50 zł", " EUR", "%" (but not the "%20" of a link).
 _AFTER_AMOUNT = re.compile(r"(?:[.,][0-9]{1,2}|,-)? ?(?:[€$£]|%(?![0-9A-F]{2})|([^\W\d_]+[23]?)\b)")
+# "$" or "PLN 1 " before the digits.
 _CURRENCY_BEFORE = re.compile(r"(?:[€$£]|\b(?:PLN|EUR|USD|GBP|CHF)) ?(?:[0-9]{1,3}[ .])?\Z")
 # "52." or "= 3,". A comma after a number that opens a line parts the cells of a row instead.
 _DECIMAL_BEFORE = re.compile(r"(?:(?<![0-9])(?:[0-9]{1,6}\.|0,)|[ \t=(:;-][0-9]{1,3},)\Z")
+# ",50", but not the ",601 234" of a list.
 _DECIMAL_AFTER = re.compile(r"[.,][0-9]{1,6}(?![0-9]|[ -][0-9]{3})")
 # Dots that no phone number has: one alone (601234.567), beside a space, or before a year.
 _ODD_DOTS = re.compile(r"[0-9]+\.[0-9]+|(?=.*[0-9]\s[0-9]).*\..*|.*\.20[0-9]{2}", re.DOTALL)
-# The figures, and the values already found, that stand in a row with a number.
+# The figures, and the values already found, that stand in a row with a number: "12 7,5% ".
 _FIGURES_BEFORE = re.compile(r"(?<![\w.:/-])(?:(?:[0-9]++(?:,[0-9]++)?%?|\0++) )++\Z")
 _FIGURES_AFTER = re.compile(r"(?: (?:[0-9]++(?:,[0-9]++)?%?|\0++)(?![\w:/-]|\.[0-9])){1,4}")
 # Two figures of a table that only look like one wrapped number: "16 942" and "2019" under it.
@@ -32,23 +34,25 @@ _TWO_FIGURES = re.compile(
     r"|(?:19|20)[0-9]{2} .*|.*\sI+",
     re.DOTALL,
 )
-_SPACED_DIGITS = re.compile(r"(?=.* )[0-9I \n]{,18}", re.DOTALL)
+_SPACED_DIGITS = re.compile(r"(?=.* )[0-9I \n]{,18}", re.DOTALL)  # 601 234 567, but not 601-234-567
 _FIGURE = re.compile("[0-9][0-9,]*")
-_THOUSANDS = re.compile(r"[0-9]{1,3}(?:[ .][0-9]{3}){1,6}")
+_THOUSANDS = re.compile(r"[0-9]{1,3}(?:[ .][0-9]{3}){1,6}")  # 512 480 300 or 512.480.300
 _BILLIONS_BEFORE = re.compile(r"(?<=[^\W\d_] )[1-9] \Z")  # the "1 " of "about 1 512 480 300"
 _HASH_BEFORE = re.compile(r"[0-9][A-Za-z]{1,8}\Z")  # a3f601234567
-_HASH_AFTER = re.compile(r"[A-Za-z]{1,8}[0-9]")
+_HASH_AFTER = re.compile(r"[A-Za-z]{1,8}[0-9]")  # 601234567a3
 _CODE_BEFORE = re.compile(r"(?:[0-9][./-]|[A-Z]{2}[/-]?|[A-Z]\.|#)\Z")  # FV/601234567, #601234567
+# 601234567-12, 601234567/2026, 601234567/FV.
 _CODE_AFTER = re.compile(r"[.-][0-9]{1,8}\b(?![ -][0-9]{3})|/[0-9]{4}\b|/[A-Z]{1,4}\b")
 _GROUPS_BEFORE = re.compile(r"(?:[0-9]{4}[ -]){2}\Z")  # the tail of a longer number
-# A clause's number has small parts, where an address has at least one large or opens with 10.
+# A clause's number, 3.1.2.4, has small parts. An IP address has a large one, or opens with 10.
 _CLAUSE = re.compile(r"(?!10\.)1?[0-9](?:\.[12]?[0-9]){3}")
-# A line that opens with a list's number, a date or a postcode does not continue a value.
+# A line that opens with a list's number ("2. Next"), a date or a postcode continues no value.
 _NEW_ITEM = re.compile(
     rf"\.\n|\n+(?:[0-9]{{1,2}}[.)] [A-Z]|{DATE.pattern}|[0-9]{{2}}-[0-9]{{3}} [^\W\d])"
 )
 _COUNT = re.compile(r"\n[0-9]{1,2} [^\W\d_]")  # "12 pallets" at the start of a line
 _SECTION_SIGN = re.compile(r"§ ?\Z")
+# What no label reaches across: a number or a clause's end.
 _ENDS_LABEL = re.compile(r"[0-9!?;\0]|\n\n")
 
 # How many ordinary words may stand between a word of each list and the value that it describes.

@@ -6,9 +6,8 @@ from functools import cache
 
 from flisak_anon.masking.identifiers.context import is_filler
 from flisak_anon.masking.identifiers.cues import Cue, Meaning, is_listed
-from flisak_anon.masking.identifiers.memo import Memo
 from flisak_anon.masking.identifiers.rows import Row
-from flisak_anon.masking.identifiers.values import Fit, Value
+from flisak_anon.masking.identifiers.values import Fit, PassageCache, Value
 from flisak_anon.masking.kinds import LOGIN
 
 # What leads from the cue to the value: ' for the VPN: ', '": ', ' is ', '=' or a space.
@@ -16,31 +15,34 @@ _ASSIGNMENT = re.compile(
     r"(?P<words>(?:[ _/-]\(?[^\W_]{1,20}+\)?){0,4}?)[\"'*]{0,2}"
     r"(?:[ \t]?(?::=?|=>?)| [–—-] )[ \t*]{0,3}(?P<next_line>\n{1,2})?"
 )
+# " for" or " wi-fi", with more after it.
 _WORD_BETWEEN = re.compile(r"[ \t]([^\W\d_]{1,20}+(?:-[^\W\d_]{1,8}+)?)(?=[ \t])")
-_QUOTED = re.compile(r"[\"'„“«`]([^\n\"'”“»`\0]{1,256})[\"'”“»`]")
+_QUOTED = re.compile(r"[\"'„“«`]([^\n\"'”“»`\0]{1,256})[\"'”“»`]")  # "k9 x", „k9!x” or `k9!x`
 _TOKEN = re.compile(r"[^\s\0]++")
-_LINK_PARAMETER = re.compile(r"[^\s\0&;\"'<>]++")
+_LINK_PARAMETER = re.compile(r"[^\s\0&;\"'<>]++")  # the k9x of ?password=k9x&next=1
+# "expired", "Expired!", "e-mail" or "EXPIRED", but not "k9x" or "aBc".
 _PLAIN_WORD = re.compile(r"[^\W\d_][^\W\d_A-Z]*(?:-[^\W\d_]+)?[!?:]*|[^\W\d_a-z]+[!?:]*")
 # "****", "<PERSON_1>", "${TOKEN}" and a link stand where a value would, but are none.
 _NO_VALUE = re.compile(r"[\W_xX]*|[<\[{].*[>\]}]?|\$[{(].*|\$[A-Z_]+|%\w+%|\w+://.*|\w+[(\[].*")
 _LOGIN = re.compile(r"(?:[\w.-]{1,40}\\{1,2})?[^\W_][\w.-]{1,63}\$?")  # jnowak, OFFICE\j.nowak
+# 120, 12.03.2026, 9:15 or 8-digit.
 _SMALL_NUMBER_OR_DATE = re.compile(
     r"[0-9]{1,3}|[0-9]{1,4}(?:[.:/-][0-9]{1,4}){1,2}|[0-9]+-[^\W\d]+"
 )
-_ENDS_CLAUSE = re.compile(r"[.,;)]?[ \t]*(?:\n|\Z)|[,;.] | [/|(]")
+_ENDS_CLAUSE = re.compile(r"[.,;)]?[ \t]*(?:\n|\Z)|[,;.] | [/|(]")  # ".\n", ", " or " ("
 _MOST_WORDS_BETWEEN = 4
 
 
 def find_credentials(text: str, cues: Sequence[Cue]) -> Iterator[Value]:
     """Yield, in order, the value after each label of a password, a key or a login."""
-    memo = Memo(text)
+    passages = PassageCache(text)
     labels = [(cue, row) for cue in cues if (row := _credential_row(cue.meaning))]
     taken = 0
     for index, (cue, row) in enumerate(labels):
         if cue.start < taken or text[cue.end - 1] == "\0":
             continue
         later = labels[index + 1 : index + 4]
-        if value := memo.value_in(cue.start, cue.end, _value_after, text, cue, row, later):
+        if value := passages.value_in(cue.start, cue.end, _value_after, text, cue, row, later):
             yield value
             taken = value.end
 

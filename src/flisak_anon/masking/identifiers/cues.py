@@ -11,14 +11,15 @@ from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
-from flisak_anon.languages import vocabulary
+from flisak_anon.languages import packs
 from flisak_anon.masking.identifiers.rows import Row, all_rows, listed_under, phrases
 
 # A word, or one hump of camelCase: "billing" and "Phone", "PESEL" and "Klienta", but "iPhone".
 WORD = re.compile(
     r"[A-Z]{3,30}(?=[A-Z][a-z]{2})|[^\W\d_](?:(?<=i)P)?(?:[^\W\d_A-Z]++|(?<![a-z])[A-Z]++)*+"
 )
-_LETTERS = re.compile(r"(?<![^\W\d_])[^\W\d_]{1,64}+(?![^\W\d_])")
+_LETTERS = re.compile(r"(?<![^\W\d_])[^\W\d_]{1,64}+(?![^\W\d_])")  # a whole run of letters
+# The " jazdy" or "_jazdy" after "prawo".
 _NEXT_WORD = re.compile(rf"[ \n._/'’-]{{0,3}}({WORD.pattern})")
 _CONTEXT_LISTS = ("other_numbers", "versions", "offices", "not_values", "not_cues")
 _SHORTEST_GLUED = 3  # "t" and "id" are cues only as whole words
@@ -227,7 +228,7 @@ def _index() -> dict[str, list[tuple[str, _Phrase]]]:
         lists.append((listed_under("hints", key), Meaning(hinted=tuple(rows))))
     for name in _CONTEXT_LISTS:
         lists.append((listed_under("words", name), Meaning(lists=frozenset([name]))))
-    closings = [" ".join(WORD.findall(phrase)) for phrase in vocabulary.phrases("closings")]
+    closings = [" ".join(WORD.findall(phrase)) for phrase in packs.phrases("closings")]
     lists.append((sorted(filter(None, closings)), Meaning(lists=frozenset(["closings"]))))
     index = defaultdict(list)
     for listed, meaning in lists:

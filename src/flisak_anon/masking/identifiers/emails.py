@@ -11,11 +11,11 @@ from flisak_anon.masking.identifiers.rows import any_of, listed_under
 from flisak_anon.masking.kinds import EMAIL
 
 _LONGEST_LOCAL_PART = 256
-_MAY_OPEN_AT = re.compile(r"[@%&\\\[({<]")
-_QUOTED_LOCAL_PART = re.compile(r'"[^"\n@]{1,64}"\Z')
-_LABEL = r"[^\W_][\w-]{0,62}+"
-_ENDING = r"(?:xn--[a-z0-9-]{2,30}|[^\W\d_]{2,24})"
-# A domain's two halves round a line break, unless the second is the start of another address.
+_MAY_OPEN_AT = re.compile(r"[@%&\\\[({<]")  # the first character of @, %40, &#64;, \u0040 or [at]
+_QUOTED_LOCAL_PART = re.compile(r'"[^"\n@]{1,64}"\Z')  # "jan nowak"@example.com
+_LABEL = r"[^\W_][\w-]{0,62}+"  # one part of a domain: "poczta"
+_ENDING = r"(?:xn--[a-z0-9-]{2,30}|[^\W\d_]{2,24})"  # "pl" or "xn--p1ai"
+# A domain that is broken over two lines, "exam\nple.com", unless the second starts another address.
 _HALVES = re.compile(
     r"([\w.-]{1,128}+)\n{1,3}([a-z0-9.-]{0,128}[a-z])(?![\w/]|[\w.+-]{0,64}@|\.\w)"
 )

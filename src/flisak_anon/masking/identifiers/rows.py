@@ -23,7 +23,7 @@ SEPARATOR = r"(?: ?[–/-][ \n]?|\)[ \n]?[(-]?| ?\(|[ .]|\n{1,4}+ ?)"
 # The "l" of a following word, and "o" or "I" as a word, are not misread digits.
 _END_OF_NUMBER = r"(?![0-9])(?!(?<=[OolI])[^\W\d_])(?<![ \n][oI])"
 _PART = re.compile(r"\{([a-z_]+)\}")  # {months}, but not the quantifier {2,4}
-_CLASS_OR_TOKEN = re.compile(r"\[(?:\\.|[^\]\\])+\]|\\.| ")
+_CLASS_OR_TOKEN = re.compile(r"\[(?:\\.|[^\]\\])+\]|\\.| ")  # [A-Z ], \d or a space
 _CONTINUED_LINE = re.compile(r"\\\n")
 
 

@@ -1,24 +1,29 @@
 """Reads a value through its separators and scanning errors, and says how well it fits a row."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, ParamSpec
 
 from flisak_anon.masking.identifiers import context
 from flisak_anon.masking.identifiers.rows import DIGIT, MISREAD, SEPARATOR, Row, any_of, any_shape
 
 _LONGEST = 34  # an IBAN
+# "601", or "+(48" as its plus and its digits.
 _FIRST_GROUP = re.compile(r"(\+ ?\(?)?([^\W_]{1,64}+)")
 _GLUED_WORD = re.compile(r"[^\W_]*[0-9](?=[a-z]\Z|[^\W\d_]{2,}\Z)")  # the number in "603456789Jan"
-_MISREAD_GROUP = re.compile("[Ol]+")
+_MISREAD_GROUP = re.compile("[Ol]+")  # the "OOO" of "300 OOO"
 _BREAK = re.compile(r"\n+")
 # "4 4 0 5 1". The normalised view has already joined any letters that were spelt out so.
 ONE_BY_ONE = re.compile(r"\+?(?:(?:[^\W\d]+|\d)[ .\n]){4,}(?:[^\W\d]+|\d)")
 _MAY_BE_MISREAD = re.compile(f"[{''.join(MISREAD)}]")
 _REPAIR = str.maketrans(MISREAD)
-_LONG_GROUP_ENDS = re.compile(rf"(?<={DIGIT}{{6}}) (?!/)")
+_LONG_GROUP_ENDS = re.compile(rf"(?<={DIGIT}{{6}}) (?!/)")  # the space in "87031429587 12"
+_CONTEXT = 100  # characters on each side, which is more than any rule about context looks at
+_PASSAGES_CACHED = 1024
+
+_Arguments = ParamSpec("_Arguments")
 
 
 class Fit(IntEnum):
@@ -33,15 +38,15 @@ class Fit(IntEnum):
 _MOST_BREAKS = {Fit.LOOSE: 1, Fit.SHAPE: 2, Fit.VALID: 6}
 
 
-class Reading(NamedTuple):
-    """The first few groups of a value: where they end, and their characters alone."""
+class Candidate(NamedTuple):
+    """One guess at a value's length: where it would end, and its characters without separators."""
 
     end: int
     compact: str
 
 
 class Value(NamedTuple):
-    """A reading that fits a row."""
+    """A candidate that fits a row."""
 
     fit: Fit
     start: int
@@ -59,28 +64,30 @@ def _next_group() -> re.Pattern[str]:
     return re.compile(rf"(?:{gaps})([^\W_]{{1,64}}+)")
 
 
-def readings_at(text: str, start: int) -> list[Reading]:
+def candidates_at(text: str, start: int) -> list[Candidate]:
     """Return the first group at `start`, the first two, and so on, until an ordinary word."""
     match = _FIRST_GROUP.match(text, start)
     if not match:
         return []
-    readings = []
+    candidates = []
     compact, group = "+" if match[1] else "", match[2]
     in_lower_case = group[0].islower() and group[0] not in MISREAD
     next_group = _next_group().match
     while True:
         if group[-1] > "9" and (number := _GLUED_WORD.match(group)):
-            readings.append(Reading(match.end() - len(group) + number.end(), compact + number[0]))
+            candidates.append(
+                Candidate(match.end() - len(group) + number.end(), compact + number[0])
+            )
         compact += group
         if len(compact) > _LONGEST:
-            return readings
-        readings.append(Reading(match.end(), compact))
+            return candidates
+        candidates.append(Candidate(match.end(), compact))
         match = next_group(text, match.end())
         if not match:
-            return readings
+            return candidates
         group = match[1]
         if group.isalpha() and not _may_be_group(group, in_lower_case):
-            return readings
+            return candidates
 
 
 def _may_be_group(letters: str, in_lower_case: bool) -> bool:
@@ -119,16 +126,16 @@ def _passes_check(row: Row, compact: str) -> bool:
 def best_value(
     text: str,
     start: int,
-    readings: Sequence[Reading],
+    candidates: Sequence[Candidate],
     rows: tuple[Row, ...],
     is_labelled: bool = False,
 ) -> Value | None:
-    """Return the reading and the row that fit each other best, and of those the longest."""
-    if whole := _undamaged(text, start, readings, rows):
+    """Return the candidate and the row that fit each other best, and of those the longest."""
+    if whole := _undamaged(text, start, candidates, rows):
         return whole
     best: Value | None = None
     may_fit = any_shape(rows).fullmatch
-    for end, compact in readings:
+    for end, compact in candidates:
         if not may_fit(compact):
             continue
         written = text[start:end]
@@ -146,10 +153,10 @@ def best_value(
 
 
 def _undamaged(
-    text: str, start: int, readings: Sequence[Reading], rows: tuple[Row, ...]
+    text: str, start: int, candidates: Sequence[Candidate], rows: tuple[Row, ...]
 ) -> Value | None:
     """Take the usual case quickly: all the groups together are one valid value, as written."""
-    end, compact = readings[-1] if readings else (start, "")
+    end, compact = candidates[-1] if candidates else (start, "")
     written = text[start:end]
     if "\n" in written or _LONG_GROUP_ENDS.search(written) or context.has_unit(text, end):
         return None
@@ -191,3 +198,35 @@ def with_bracket(text: str, start: int, end: int) -> int:
     """Return the start with the bracket that opens an area code, but not one of a remark."""
     written = text[start:end]
     return start - (text[start - 1 : start] == "(" and written.count(")") > written.count("("))
+
+
+class PassageCache:
+    """Spares judging the same passage of a text twice, as in a log or a thread of quoted mail."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._values: dict[tuple[int, int, str], Value | None] = {}
+
+    def value_in(
+        self,
+        start: int,
+        end: int,
+        find: Callable[_Arguments, Value | None],
+        *arguments: _Arguments.args,
+        **keywords: _Arguments.kwargs,
+    ) -> Value | None:
+        """Return what `find` returns, unless this passage has been seen with the same context."""
+        first = max(0, start - _CONTEXT)
+        key = (start - first, end - first, self._text[first : end + _CONTEXT])
+        if key in self._values:
+            known = self._values[key]
+            return known and Value(known.fit, known.start + first, known.end + first, known.row)
+        value = find(*arguments, **keywords)
+        if len(self._values) >= _PASSAGES_CACHED:
+            self._values.clear()
+        if not value:
+            self._values[key] = None
+        # A value that nears the end of the key may depend on text beyond it.
+        elif value.end < end + _CONTEXT - 16:
+            self._values[key] = Value(value.fit, value.start - first, value.end - first, value.row)
+        return value

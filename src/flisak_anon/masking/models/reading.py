@@ -1,7 +1,8 @@
-"""Having a model read: whole texts, in windows, in batches, or not at all."""
+"""Runs a model over texts, in windows and batches, and checks that it read all of each."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -36,6 +37,31 @@ def tokenise(classifier: Classifier, text: str) -> Tokens:
         if unread := _READABLE.search(text, gap_starts[gap], gap_ends[gap]):
             raise ModelFailedError(f"The tokenizer skipped text near character {unread.start()}")
     return tokens
+
+
+def strided_windows(count: int, size: int, overlap: int) -> list[slice]:
+    """Return windows over `count` tokens as transformers cuts them: all but the last are full."""
+    step = size - min(overlap, size - 1)
+    starts = range(0, max(count - size, 0) + step, step) if count else ()
+    return [slice(start, start + size) for start in starts]
+
+
+def even_windows(count: int, size: int, overlap: int) -> list[tuple[slice, slice]]:
+    """Return each window over `count` tokens, and the part of it whose scores are kept.
+
+    The windows are equally long, so a batch needs no padding and the last is not a stub.
+    """
+    if count <= size:
+        return [(slice(0, count), slice(0, count))] if count else []
+    overlap = min(overlap, size // 2)
+    number = -((overlap - count) // (size - overlap))
+    length = -(-(count + (number - 1) * overlap) // number)
+    starts = [index * (count - length) // (number - 1) for index in range(number)]
+    middles = [(left + length + right) // 2 for left, right in pairwise(starts)]
+    return [
+        (slice(start, start + length), slice(first - start, last - start))
+        for start, (first, last) in zip(starts, pairwise([0, *middles, count]), strict=True)
+    ]
 
 
 def read_windows(

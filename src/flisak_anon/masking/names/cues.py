@@ -11,7 +11,7 @@ import regex
 
 from flisak_anon.languages.grammar import Case, Cases
 from flisak_anon.languages.morphology import guesses, is_english, look_up
-from flisak_anon.languages.vocabulary import has_surname_ending, phrases
+from flisak_anon.languages.packs import has_surname_ending, phrases
 from flisak_anon.masking.field_labels import is_role_name
 from flisak_anon.masking.names.words import (
     AROUND_A_NAME,
@@ -24,8 +24,8 @@ from flisak_anon.masking.names.words import (
 _JOINERS = (".", "_", "-")  # between the words of a file's name or a login
 _INSIDE_A_NAME = (" ", ", ", *_JOINERS)
 _TWO_HUMPS = regex.compile(r"(\p{Lu}\p{Ll}{2,})(\p{Lu}\p{Ll}{2,})")  # JanKowalski
-_AFTER_GREETING = re.compile(r"[,!]? ?\n{0,2}")
-# A title alone does not make an unknown word a name, but a model's suspicion then does.
+_AFTER_GREETING = re.compile(r"[,!]? ?\n{0,2}")  # the ",\n" of "Pozdrawiam,\nAnia"
+# After a title, a word that the dictionary lacks is a name if the model scores it over this.
 _SUSPICION = 0.05
 
 
@@ -52,7 +52,7 @@ def _read_capitalised(words: Words, index: int) -> None:
             and not words.phrase_at(index, *AROUND_A_NAME)
             and (_is_name_after_title(words, index) or _is_greeted(words, index))
         )
-        if is_introduced or _signs(words, index) or _is_name_in_file_name(words, index):
+        if is_introduced or _is_signature(words, index) or _is_name_in_file_name(words, index):
             words.add_person(index)
     if words.gaps[index + 1] in _INSIDE_A_NAME and words.written[index + 1][0].isupper():
         _add_full_name(words, index)
@@ -75,7 +75,7 @@ def _is_name_after_title(words: Words, index: int) -> bool:
     return bool(entry.readings) or has_surname_ending(word) or is_suspected
 
 
-def _signs(words: Words, index: int) -> bool:
+def _is_signature(words: Words, index: int) -> bool:
     """Find a first name that is a paragraph by itself, as it is under a letter."""
     is_paragraph = words.gaps[index].endswith("\n\n") and words.gaps[index + 1].startswith("\n\n")
     return is_paragraph and index > 0 and is_mostly_a_first_name(words[index])

@@ -13,7 +13,7 @@ from flisak_anon.languages.morphology import (
     opening,
     unaccented,
 )
-from flisak_anon.languages.vocabulary import has_surname_ending, phrases
+from flisak_anon.languages.packs import has_surname_ending, phrases
 from flisak_anon.masking.names.grouping import group
 from flisak_anon.masking.names.vetoes import JOB_TITLE, patron_at
 from flisak_anon.masking.names.words import (
@@ -24,10 +24,8 @@ from flisak_anon.masking.names.words import (
 )
 
 _NAME_WORD = re.compile(r"[^\W\d_]{3,}")
-_SENTENCE_GOES_ON = re.compile(
-    r"[,;)]? \(?|[/_-]"
-)  # a gap such as ", " after which no sentence opens
-_OPENING = 4  # letters
+_SENTENCE_GOES_ON = re.compile(r"[,;)]? \(?|[/_-]")  # a gap, such as ", ", that opens no sentence
+_OPENING = 4  # The first letters of a name, which all but the shortest keep when inflected.
 _WORDS_CACHED = 2**14
 _MOST_WORDS_JOINED = 4
 # With a shorter surname, an initial too often makes an ordinary word: S. Kot and "skot".
@@ -52,8 +50,8 @@ class NameIndex:
         return bool(self._words_by_stem)
 
     def add(self, name: str, *, is_certain: bool = False) -> None:
-        """Learn a name."""
-        words = tuple(filter(_tells_who, _NAME_WORD.findall(name)))
+        """Add a name. `is_certain` says that a label vouches for it."""
+        words = tuple(filter(_is_distinctive, _NAME_WORD.findall(name)))
         for word in words:
             letters = opening(word[:_OPENING])
             # The shorter a name, the sooner inflection changes it: Ola and Oli, Orzeł and Orła.
@@ -88,7 +86,7 @@ class NameIndex:
 
 
 @lru_cache(maxsize=_WORDS_CACHED)
-def _tells_who(word: str) -> bool:
+def _is_distinctive(word: str) -> bool:
     return not (is_particle(word) or is_title(word))
 
 
@@ -105,7 +103,7 @@ def _stems(word: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=_WORDS_CACHED)
 def _inner_openings(word: str) -> tuple[str, ...]:
-    """Return how a name would open if it stood in a word after nothing, initials or "jan"."""
+    """Return the letters that could open a surname inside a login: "nowa" in "jannowak"."""
     letters = opening(word[: _OPENING + 3]) if len(word) > _SHORTEST_WITH_INITIAL else ""
     return tuple(letters[at : at + _OPENING] for at in range(len(letters) - _OPENING + 1))
 
@@ -123,18 +121,17 @@ def _run_together(name: tuple[str, ...]) -> Iterator[str]:
                 yield from (one + other[0], other[0] + one, other[:2] + one)
 
 
-def found_names(words: Words, threshold: float) -> Iterator[tuple[str, bool]]:
-    """Yield each name as it is written, and whether it is sure enough to be hidden everywhere.
+def found_names(words: Words, threshold: float) -> dict[str, bool]:
+    """Return each name as it is written, and whether it is sure enough to be hidden everywhere.
 
     The model is sure of a name that scores at least halfway from `threshold` to 1.
     """
-    sure = set()
+    is_sure: dict[str, bool] = {}
     for run in group(words):
-        if words.is_person(run[0]):
-            name = words.text[words.starts[run[0]] : words.ends[run[-1]]]
-            if name not in sure and _is_sure(words, run, (1 + threshold) / 2):
-                sure.add(name)
-            yield name, name in sure
+        name = words.text[words.starts[run[0]] : words.ends[run[-1]]]
+        if not is_sure.get(name) and words.is_person(run[0]):
+            is_sure[name] = _is_sure(words, run, (1 + threshold) / 2)
+    return is_sure
 
 
 def _is_sure(words: Words, run: range, least_score: float) -> bool:
@@ -181,10 +178,10 @@ def add_mentions(
             words.add_person(at, continues=words.is_person(at - 1) and words.gap(at) != ", ")
         else:
             doubtful[at] = None
-    _settle(words, doubtful)
+    _add_doubtful_pairs(words, doubtful)
 
 
-def _settle(words: Words, doubtful: dict[int, None]) -> None:
+def _add_doubtful_pairs(words: Words, doubtful: dict[int, None]) -> None:
     """Tag the doubtful words that make a full name with their neighbour: "Wilk Marek"."""
     for at in doubtful:
         if any(

@@ -7,13 +7,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from flisak_anon.masking.kinds import MODEL_KINDS
-from flisak_anon.masking.labels import kind_of, split_label
+from flisak_anon.masking.kinds import MODEL_KINDS, kind_of, split_label
 from flisak_anon.masking.models.classifier import Classifier, Floats, Integers, Tokens
-from flisak_anon.masking.models.reading import read_windows, tokenise
+from flisak_anon.masking.models.reading import even_windows, read_windows, tokenise
 from flisak_anon.masking.options import Tuning
 
-OPENING = len(MODEL_KINDS)  # the column after the kinds: the share of B- labels among them
+# The column after those of the kinds. It holds the probability that a token starts a new entity
+# (has a B- label), given that it is part of one.
+OPENING = len(MODEL_KINDS)
 # A line that ends in a colon ("… wrote:") is followed by its quotation without an empty line.
 _PARAGRAPH_END = re.compile(r"\n\t*+\n|:\n")
 _SHORTEST_REPEAT = 16  # tokens; anything shorter takes its meaning from its surroundings
@@ -51,7 +52,7 @@ def score_tokens(
                     fresh[paragraph] = False
                     copies.append((first, place))
             positions = np.flatnonzero(fresh)
-            for window, kept in cut_windows(len(positions), size, tuning.overlap):
+            for window, kept in even_windows(len(positions), size, tuning.overlap):
                 windows.append(scored.tokens.ids[positions[window]])
                 uses.append((scored, positions[window][kept], kept))
 
@@ -62,24 +63,6 @@ def score_tokens(
     for (source, there), (target, here) in copies:
         target.scores[here] = source.scores[there]
     return results
-
-
-def cut_windows(count: int, size: int, overlap: int) -> list[tuple[slice, slice]]:
-    """Return each window over `count` tokens, and the part of it whose scores are kept.
-
-    The windows are equally long, so a batch needs no padding and the last is not a stub.
-    """
-    if count <= size:
-        return [(slice(0, count), slice(0, count))] if count else []
-    overlap = min(overlap, size // 2)
-    number = -((overlap - count) // (size - overlap))
-    length = -(-(count + (number - 1) * overlap) // number)
-    starts = [index * (count - length) // (number - 1) for index in range(number)]
-    middles = [(left + length + right) // 2 for left, right in pairwise(starts)]
-    return [
-        (slice(start, start + length), slice(first - start, last - start))
-        for start, (first, last) in zip(starts, pairwise([0, *middles, count]), strict=True)
-    ]
 
 
 def _paragraphs(text: str, tokens: Tokens) -> Iterator[slice]:

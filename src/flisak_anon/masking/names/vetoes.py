@@ -7,7 +7,7 @@ from typing import Literal
 
 from flisak_anon.languages.grammar import Case
 from flisak_anon.languages.morphology import guesses, has_signs_of, is_english, look_up
-from flisak_anon.languages.vocabulary import has_surname_ending, patterns, phrases, phrases_by_word
+from flisak_anon.languages.packs import has_surname_ending, patterns, phrases, phrases_by_word
 from flisak_anon.masking.field_labels import is_bare_label, is_key
 from flisak_anon.masking.kinds import PERSON
 from flisak_anon.masking.names.words import (
@@ -23,7 +23,7 @@ _AFTER_PATRON_CUE = (" ", ".", ". ", ".\n")
 _AFTER_LABEL = (":", " <")  # a colon, or the placeholder of an identifier
 _LONGEST_THING = 12  # words
 _SURE_OF_A_NAME = 0.95
-_SENTENCE_END = re.compile(r"[.!?:]\s|\n\n")
+_SENTENCE_END = re.compile(r"[.!?:]\s|\n\n")  # ". ", ": " or an empty line
 _SURROUNDINGS = 300  # The characters on each side of a word that show its language.
 
 # What announces a patron: "rue" leaves the name as it is, while "ul." and "św." decline it.

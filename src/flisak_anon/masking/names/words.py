@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from flisak_anon.languages.morphology import is_everyday_name, look_up
-from flisak_anon.languages.vocabulary import phrases, phrases_by_word
+from flisak_anon.languages.packs import phrases, phrases_by_word
 from flisak_anon.masking.findings import Reason
 from flisak_anon.masking.kinds import MODEL_KINDS, PERSON
 from flisak_anon.masking.models.classifier import Floats
@@ -29,7 +29,7 @@ _EDGE = "\n\n"  # the gap at either end of a text
 
 
 class Tag(NamedTuple):
-    """What a word is taken for."""
+    """The kind of entity that a word is taken to be part of, with the score and the reason."""
 
     kind: str
     score: float

@@ -28,19 +28,19 @@ class Inflection:
         self._person = person
         self._mentions = sorted(islice(person.mentions, _MOST_MENTIONS), key=_preference)
         self._parts = sorted(islice(person.parts, _MOST_MENTIONS), key=_preference)
-        self._model = parse(self._mentions[0])
+        self._template = parse(self._mentions[0])
         """The mention whose capitals, order and punctuation the other forms copy."""
-        self._packs = morphologies_of(self._model.words[-1].text) if self._model.words else []
+        self._packs = morphologies_of(self._template.words[-1].text) if self._template.words else []
         self._paradigms: dict[Identity, list[Paradigm]] = {}
 
     @property
     def base_form(self) -> str:
         """The nominative, or the name as it was written where the nominative cannot be told."""
-        if self._model.is_nominative:
-            return _spell(self._model, [word.text for word in self._model.words])
+        if self._template.is_nominative:
+            return _spell(self._template, [word.text for word in self._template.words])
         if len(self._identities) > 1 and not any(pack.ranks_readings for pack in self._packs):
-            return self._model.text
-        return _spell(self._model, self._identities[0].lemmas)
+            return self._template.text
+        return _spell(self._template, self._identities[0].lemmas)
 
     @property
     def sex(self) -> Sex | None:
@@ -70,11 +70,11 @@ class Inflection:
     @cached_property
     def _identities(self) -> list[Identity]:
         """Return who the person may be, the likeliest first."""
-        possible = list(self._model.identities)
+        possible = list(self._template.identities)
         for mention in (*self._mentions, *self._parts):
             possible = [one for one in possible if self._match(mention, one)[1]] or possible
         # The dictionary allows a woman called Kowalski, but the ending makes it a man's name.
-        sexes = {one.sex for word in self._model.words[-1:] for one in guesses(word.text)}
+        sexes = {one.sex for word in self._template.words[-1:] for one in guesses(word.text)}
         possible = ([one for one in possible if one.sex in sexes] or possible)[:_MOST_IDENTITIES]
         if len({identity.lemmas for identity in possible}) == 1:
             return possible
@@ -89,9 +89,9 @@ class Inflection:
         """Return which of an identity's words a mention holds, and the cases its endings allow."""
         if mention not in self._person.parts:
             cases = parse(mention).identities.get(identity, frozenset())
-            return list(range(len(self._model.words))), cases
+            return list(range(len(self._template.words))), cases
         readings = every_identity(mention)
-        for bare, positions in parts_of(identity, self._model.words):
+        for bare, positions in parts_of(identity, self._template.words):
             if bare in readings:
                 return positions, readings[bare]
         return [], frozenset()
@@ -112,10 +112,10 @@ class Inflection:
     def _part(self, mention: Mention, positions: list[int]) -> Part | None:
         if mention not in self._person.parts or not positions:
             return None
-        return "first" if self._model.words[positions[0]].is_first_name else "last"
+        return "first" if self._template.words[positions[0]].is_first_name else "last"
 
     def _positions(self, part: Part | None) -> list[int]:
-        words = self._model.words
+        words = self._template.words
         return [
             position
             for position, word in enumerate(words)
@@ -135,12 +135,12 @@ class Inflection:
         paradigms, positions = self._decline(identity), self._positions(part)
         if not positions or any(case not in paradigms[position] for position in positions):
             return None
-        words = [self._model.words[position] for position in positions]
-        return _spell(self._model, [paradigms[at][case] for at in positions], words)
+        words = [self._template.words[position] for position in positions]
+        return _spell(self._template, [paradigms[at][case] for at in positions], words)
 
     def _decline(self, identity: Identity) -> list[Paradigm]:
         if identity not in self._paradigms:
-            words, lemmas = self._model.words, identity.lemmas
+            words, lemmas = self._template.words, identity.lemmas
             paradigms: list[Paradigm] = [{Case.nom: lemma} for lemma in lemmas]
             if self._packs and identity.sex:
                 first = [word.is_first_name for word in words]
@@ -155,24 +155,24 @@ class Inflection:
 def _preference(mention: Mention) -> tuple[bool, bool, bool]:
     """Sort "Jan Nowak" before "Jana Nowaka", "jan nowak", "Jan NOWAK" and "Nowak Jan"."""
     name = parse(mention)
-    shouts = any(word.isupper() for word in name.text.split() if len(word) > 2)
+    is_in_capitals = any(word.isupper() for word in name.text.split() if len(word) > 2)
     is_reversed = bool(name.words) and name.words[0].start > name.words[-1].start
-    return not name.is_nominative, shouts or not name.text[:1].isupper(), is_reversed
+    return not name.is_nominative, is_in_capitals or not name.text[:1].isupper(), is_reversed
 
 
-def _spell(model: ParsedName, forms: Sequence[str], words: Sequence[Word] | None = None) -> str:
-    """Write lower-case forms in the place of the model's words, or of some of them."""
-    text = model.text
-    if not model.words:
+def _spell(template: ParsedName, forms: Sequence[str], words: Sequence[Word] | None = None) -> str:
+    """Write lower-case forms in the place of the template's words, or of some of them."""
+    text = template.text
+    if not template.words:
         return text
-    pairs = list(zip(words or model.words, forms, strict=True))
+    pairs = list(zip(words or template.words, forms, strict=True))
     if "," in text and len({word.is_first_name for word, _ in pairs}) == 2:
         # "Nowicka, Joanna" belongs in a list. In a sentence she is Joanna Nowicka.
         cut = sum(word.is_first_name for word, _ in pairs)
         return f"{_rewrite(text, pairs[:cut])} {_rewrite(text, pairs[cut:])}"
-    if len(pairs) < len(model.words):
+    if len(pairs) < len(template.words):
         return _rewrite(text, pairs)
-    return text[: min(model.words).start] + _rewrite(text, pairs, to_the_end=True)
+    return text[: min(template.words).start] + _rewrite(text, pairs, to_the_end=True)
 
 
 def _rewrite(text: str, pairs: list[tuple[Word, str]], *, to_the_end: bool = False) -> str:
@@ -191,9 +191,9 @@ def _rewrite(text: str, pairs: list[tuple[Word, str]], *, to_the_end: bool = Fal
 def _with_capitals_of(written: str, form: str) -> str:
     if written.lower() == form:
         return written
-    models = written.ljust(len(form), written[-1])
+    templates = written.ljust(len(form), written[-1])
     cased = "".join(
-        letter.upper() if model.isupper() else letter
-        for model, letter in zip(models, form, strict=False)
+        letter.upper() if template.isupper() else letter
+        for template, letter in zip(templates, form, strict=False)
     )
     return cased[0].upper() + cased[1:]

@@ -14,7 +14,7 @@ from flisak_anon.masking.placeholders.syntax import PLACEHOLDER, comparable, pla
 
 
 class Ledger:
-    """No step here takes longer as it grows, so one ledger can serve a whole mailbox."""
+    """The placeholders given out so far. No step slows down as they grow in number."""
 
     def __init__(self, *, exact: bool = True) -> None:
         self.exact = exact

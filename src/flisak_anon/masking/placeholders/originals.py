@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import BinaryIO
 
-# What one text's placeholders replaced, for each time that the text arose.
+# What one masked text's placeholders replaced: a list for each time that masking wrote that text.
 Turns = list[list[str]]
 _UNNAMED = ""
 

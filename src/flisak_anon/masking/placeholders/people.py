@@ -85,9 +85,10 @@ def _still_fits(person: Person, part: Identity) -> bool:
 
 
 class People:
-    """Everybody in a mapping. Each mention narrows who a person is, so no chain links two.
+    """Everybody in a mapping.
 
-    Parsing is the slow step, so a name waits for it until another name opens with the same letters.
+    Each mention narrows down who a person may be, so an ambiguous form cannot join two people.
+    Parsing is slow, so a name is parsed only once another name opens with the same letters.
     """
 
     def __init__(self) -> None:
@@ -127,16 +128,16 @@ class People:
                 self._add_unparsed(person)
             self._stored = []
         counts = Counter(letters for own in openings.values() for letters in own)
-        strangers = {
+        unlike_any = {
             mention: self._add_unparsed(Person(mentions={mention: None}))
             for mention, own in openings.items()
             if all(counts[letters] == 1 and letters not in self._unparsed for letters in own)
         }
-        self.names += [mention.name for mention in strangers]
-        others = [mention for mention in openings if mention not in strangers]
+        self.names += [mention.name for mention in unlike_any]
+        others = [mention for mention in openings if mention not in unlike_any]
         for mention in others:
             self._parse_waiting(openings[mention])
-        return strangers | self._group_parsed(others, joined)
+        return unlike_any | self._group_parsed(others, joined)
 
     def _parse_waiting(self, openings: Iterable[str]) -> None:
         for letters in openings:
@@ -167,7 +168,7 @@ class People:
             fitting = self._by_part.fitting(bare)
             fitting = [person for person in fitting if bare in person.parts] or fitting
         if len(fitting) > 1:
-            fitting = _without_doubles(fitting)
+            fitting = _without_shortened(fitting)
         if len({joined(person) for person in fitting}) != 1:
             return None
         has_own_number = _spelling(bare) in self._by_spelling or len(self._owners(bare)) == 1
@@ -197,7 +198,8 @@ class People:
         for ruled_out in before - person.identities:
             if self._by_identity.get(ruled_out) is person:
                 del self._by_identity[ruled_out]
-        # A form that fits two people is a third person, who must not draw their later mentions.
+        # A form that fits two people gets a number of its own. It is not indexed, or the later
+        # mentions of both would go to it.
         if not before and self._by_identity.keys().isdisjoint(person.identities):
             self._by_identity.update(dict.fromkeys(person.identities, person))
             if len({word.unit for word in person.words}) > 1:
@@ -216,7 +218,7 @@ def _spelling(mention: Mention) -> tuple[str, Sex | None]:
     return comparable(PERSON, mention.name), mention.sex
 
 
-def _without_doubles(people: list[Person]) -> list[Person]:
+def _without_shortened(people: list[Person]) -> list[Person]:
     """Drop those who only shorten another's name, and so are no second bearer of it.
 
     Beside Jan Maria Bąk, such are "J. Bąk", "Jan Bąk" and "jan.bak".
@@ -235,9 +237,9 @@ def _without_doubles(people: list[Person]) -> list[Person]:
     def shortens(short: Person, full: Person) -> bool:
         return all(map(set.intersection, ends[short], shortened[full]))
 
-    def is_double(short: Person, full: Person) -> bool:
+    def is_shorter_spelling(short: Person, full: Person) -> bool:
         return shortens(short, full) and (
             not shortens(full, short) or len(short.words) < len(full.words)
         )
 
-    return [one for one in people if not any(is_double(one, other) for other in people)]
+    return [one for one in people if not any(is_shorter_spelling(one, other) for other in people)]

@@ -7,9 +7,11 @@ person's sex, the grammatical case and the part of the name: `<PERSON_1:f:voc:fi
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Literal, NamedTuple, Self
 
 from flisak_anon.languages.grammar import SEX_LETTERS, Case, Sex, letter_of
+from flisak_anon.languages.packs import read_tables
 from flisak_anon.masking import kinds
 from flisak_anon.masking.findings import Finding
 from flisak_anon.masking.rewriting import Rewritten
@@ -22,6 +24,7 @@ KIND = r"[A-Z][A-Z0-9_]{0,40}"  # PERSON, or a user's own: EMPLOYEE_ID, ISO_9001
 LABEL = rf"{KIND}_[0-9]++"  # PERSON_1
 TAG = "|".join([*SEX_LETTERS, *Case, *_PARTS])
 PLACEHOLDER = re.compile(rf"<{LABEL}(?::(?:{TAG})){{0,3}}>")  # <PERSON_1>, <PERSON_1:f:gen>
+_TAGGED = re.compile(rf"<({LABEL})(?::(?:{TAG})){{1,3}}>")
 
 
 class Tags(NamedTuple):
@@ -54,7 +57,7 @@ def with_tags(plain: str, tags: Tags) -> str:
 
 def without_tags(text: str) -> str:
     """Return a text with the tags of all its placeholders removed."""
-    return PLACEHOLDER.sub(lambda match: f"<{label_of(match[0])}>", text)
+    return _TAGGED.sub(r"<\1>", text)
 
 
 def label_of(written: str) -> str:
@@ -80,12 +83,19 @@ def comparable(kind: str, value: str) -> str:
     if kind == kinds.EMAIL:
         return "".join(value.split()).replace("%40", "@")
     if kind == kinds.PHONE and (digits := re.sub("[^0-9]+", "", value.removeprefix("%2b"))):
-        # 0048601234567, 48601234567 and 0601234567 are all 601234567.
-        return re.sub(r"\A(?:00)?(?:48)?0?(?=[0-9]{9}\Z)|\A00", "", digits)
+        prefix = _home_prefix(kind).match(digits)
+        return digits[prefix.end() :] if prefix else digits.removeprefix("00")
     if kind in kinds.PATTERN_KINDS and kind not in (kinds.IP, kinds.LOGIN):
-        compact = re.sub(r"[\W_]+", "", value)
-        return compact.removeprefix("pl") if kind in (kinds.IBAN, kinds.NIP) else compact
+        return _home_prefix(kind).sub("", re.sub(r"[\W_]+", "", value), count=1)
     return " ".join(value.split())
+
+
+@cache
+def _home_prefix(kind: str) -> re.Pattern[str]:
+    """Match the country's code that people leave out at home, as the packs give it."""
+    tables = (table.get("home_prefixes", {}) for table in read_tables("identifiers").values())
+    prefixes = "|".join(table[kind] for table in tables if kind in table)
+    return re.compile(rf"\A(?:{prefixes or '(?!)'})")
 
 
 def with_placeholders(text: str, findings: Sequence[Finding]) -> Rewritten:

@@ -10,8 +10,7 @@ import torch
 from flisak_anon.atomic import atomic_file
 from flisak_anon.bundle.recipe.tagger import Round
 from flisak_anon.bundle.tagger_record import EpochRecord
-from flisak_anon.masking.kinds import PERSON
-from flisak_anon.masking.labels import kind_of
+from flisak_anon.masking.kinds import PERSON, kind_of
 from flisak_anon.progress import progress, say
 from flisak_anon.training import machine
 from flisak_anon.training.losses import cross_entropy

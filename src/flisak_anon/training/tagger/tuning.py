@@ -20,8 +20,7 @@ from flisak_anon.corpora.labelled import LabelledText
 from flisak_anon.corpora.reading import read_corpus
 from flisak_anon.errors import BadInputError
 from flisak_anon.masking.anonymiser import Anonymiser
-from flisak_anon.masking.kinds import MODEL_KINDS, PERSON
-from flisak_anon.masking.labels import kind_of
+from flisak_anon.masking.kinds import MODEL_KINDS, PERSON, kind_of
 from flisak_anon.masking.models.loading import locate
 from flisak_anon.masking.models.tagger.classifier import WordTagger
 from flisak_anon.resources import shipped

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from flisak_anon.languages.pl.reference import banking, emails, national, networks, phones
 from flisak_anon.languages.pl.reference.context import Span
 
+# Digits with what parts them: "(22) 621-45-67".
 _NUMBER = re.compile(r"[0-9](?:[^0-9A-Za-z]{0,5}[0-9])*+")
 
 # Each finder sees only what those before it left, so the surest come first. Beside each stand the

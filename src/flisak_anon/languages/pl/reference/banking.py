@@ -6,8 +6,11 @@ from functools import cache
 
 from flisak_anon.languages.pl.reference import context
 
+# What may part two characters: nothing, " ", "-" or a line break.
 _GAP = r"(?:[ \u00a0\t.–-]| - | ?-?\r?\n ?)?"
+# Matches "DE89", also in "IBANDE89".
 _IBAN_START = re.compile(r"(?:(?<![A-Za-z0-9])|(?<=IBAN))([A-Za-z]{2})[ -]?[0-9]{2}")
+# Matches 27 1140 2004 0000 3002 0135 5387.
 _ACCOUNT = re.compile(rf"(?<![0-9])[0-9](?:{_GAP}[0-9]){{25}}(?![0-9])")
 
 

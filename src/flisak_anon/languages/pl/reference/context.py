@@ -5,15 +5,19 @@ from collections.abc import Callable, Iterator
 
 Span = tuple[int, int]
 
+# Matches 2024-03-12 or 12.03.2024.
 DATE = re.compile(r"[0-9]{4}[./-][0-9]{2}[./-][0-9]{2}\b|[0-9]{1,2}[./-][0-9]{2}[./-][0-9]{4}\b")
 _REACH = 48
+# What follows an amount: ",50 zł", " EUR" or "%".
 _UNIT_AFTER = re.compile(
     r"(?:[.,][0-9]{1,2}|,-)? ?(?:[€$£]|%(?![0-9A-F]{2})|(?:"
     r"zł|zl|złot\w+|gr|pln|eur|euro|usd|gbp|chf|czk|uah|dolar\w*|dollars?|tys|mln|mld"
     r"|szt|sztuk\w*|kg|ton|km|m2|m3|kwh|mwh|bajt\w+|bytes|osób|mieszkańców|netto|brutto)\b)",
     re.IGNORECASE,
 )
+# Matches "$" or "PLN 1 " before the digits.
 _CURRENCY_BEFORE = re.compile(r"(?:[€$£]|\b(?:PLN|EUR|USD|GBP|CHF)) ?(?:[0-9]{1,3}[ .])?\Z")
+# The label of some other number: "faktura nr ", "order no. " or "kwota: ".
 _OTHER_NUMBER = re.compile(
     r"\b(?:zam[óo]wie\w+|faktur\w*|fv|przesył\w+|paczk\w+|zlece\w+|zgłosze\w+|polis\w+|umow\w+"
     r"|spraw[ay]|sygn\w*|seryjn\w+|parti[ai]|transakcj\w+|rezerwacj\w+|katalogow\w+|produktu"
@@ -23,12 +27,14 @@ _OTHER_NUMBER = re.compile(
     r"(?:[ \t.:#=\"'-]{1,4}(?:nr|numer\w*|no|number|to|is|of|o)\b){0,2}[ \t.:#=\"'-]{0,4}\Z",
     re.IGNORECASE,
 )
+# Matches "52." or "= 3," before the digits.
 # A comma after a number that opens a line or follows another comma parts the cells of a row.
 _DECIMAL_BEFORE = re.compile(r"(?:(?<![0-9])(?:[0-9]{1,6}\.|0,)|[ \t=(:;-][0-9]{1,3},)\Z")
-_THOUSANDS = re.compile(r"[0-9]{1,3}(?:[ .][0-9]{3}){1,6}")
+_THOUSANDS = re.compile(r"[0-9]{1,3}(?:[ .][0-9]{3}){1,6}")  # 512 480 300
+# Matches ",50", but not the ",601 234" of a list.
 _DECIMAL_AFTER = re.compile(r"[.,][0-9]{1,6}(?![0-9]|[ -][0-9]{3})")
-_CODE_BEFORE = re.compile(r"[0-9][A-Za-z]{1,8}\Z")
-_CODE_AFTER = re.compile(r"[A-Za-z]{1,8}[0-9]")
+_CODE_BEFORE = re.compile(r"[0-9][A-Za-z]{1,8}\Z")  # the "3f" of a3f601234567
+_CODE_AFTER = re.compile(r"[A-Za-z]{1,8}[0-9]")  # the "a3" of 601234567a3
 
 
 def ends_at(pattern: re.Pattern[str], text: str, position: int, reach: int = _REACH) -> bool:

@@ -12,12 +12,15 @@ _LOCAL_PART_REVERSED = re.compile(
     r"(?:[Bb]2%|[Ee]2%|[Ff]5%|[Dd]2%|[0-9A-Fa-f][89A-Da-d]%"
     r"|(?![0-9A-Fa-f][0-7]%)[\w+-]|\.(?!\.\.)|(?<=\w)['’](?=\w)| ?[\])](?:tod|akpork)[\[(] ?)+"
 )
-_QUOTED_LOCAL_PART = re.compile(r'"[^"\n@]{1,64}"\Z')
-_DOT = r"(?:\.|%2[Ee]| ?[\[(](?:dot|kropka)[\])] ?)"
+_QUOTED_LOCAL_PART = re.compile(r'"[^"\n@]{1,64}"\Z')  # "jan nowak"@example.com
+_DOT = r"(?:\.|%2[Ee]| ?[\[(](?:dot|kropka)[\])] ?)"  # ".", "%2E" or " [dot] "
 _LABEL = r"[^\W_][\w-]{0,62}+"
 _ENDING = r"(?:xn--[a-z0-9-]{2,30}|[^\W\d_]{2,24})"
+# Matches poczta.example.pl or [192.0.2.1].
 _DOMAIN = re.compile(rf"(?:{_LABEL}{_DOT}){{1,12}}{_ENDING}|\[[0-9.]{{7,15}}\]")
+# Matches example.com.Dziękuję.
 _GLUED_SENTENCE = re.compile(r"([a-z0-9.-]+\.[a-z]+)\.[A-ZĆŁÓŚŹŻ][^\W\d_A-Z]{2,}")
+# The end of logo@2x.png.
 _PICTURE = re.compile(r"[0-9]x\.(?:png|jpe?g|gif|svg|webp)", re.IGNORECASE)
 
 

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from flisak_anon.languages.pl import checks
 from flisak_anon.languages.pl.reference import context
 
-# The month tells the century: only the 1900s and the 2000s have living people.
+# 87031429587, "87 03 14 29587", or eleven digits broken over two lines. The month tells the
+# century, and only the 1900s and the 2000s have living people.
 _PESEL = re.compile(
     r"(?<![0-9+])(?:[0-9]{2} ?[0-3][0-9] ?[0-3][0-9][ -]?[0-9]{5}"
     r"|(?=[0-9\n]{12})[0-9]{1,10}\n[0-9]{1,10})(?![0-9])"
 )
+# Matches "ABA 300000" or "aba300000".
 _ID_CARD = re.compile(
     r"(?<![^\W_])(?:[A-Z]{3}[ \u00a0\n-]?[0-9]{3} ?[0-9]{3}|[a-z]{3}[0-9]{6})(?![^\W_]|[/.,-][0-9])"
 )

@@ -6,14 +6,17 @@ from collections.abc import Iterator
 
 from flisak_anon.languages.pl.reference import context
 
+# Matches 192.0.2.1, or defanged as 192[.]0[.]2[.]1.
 _V4 = re.compile(r"(?<![0-9])(?<![0-9]\.)[0-9]{1,3}(?:(?:\.|\[\.\])[0-9]{1,3}){3}(?![0-9]|\.[0-9])")
 _DOTTED = re.compile(r"\.\]?[0-9]{1,3}\[?\.\]?[0-9]{1,3}\[?\.")  # far quicker to look for
+# Matches 2001:db8::1 or ::ffff:192.0.2.1.
 _V6 = re.compile(
     r"(?<![^\W_])(?=[0-9A-Fa-f]{0,4}:[0-9A-Fa-f]{0,4}:)(?:[0-9A-Fa-f]{1,4}|:(?=:))"
     r"(?::{1,2}[0-9A-Fa-f]{1,4}){1,7}(?:(?:\.[0-9]{1,3}){3}|::)?(?![^\W_])"
 )
 # Face::add, rows[1::2], and the bytes of a key's fingerprint.
 _CODE = re.compile(r"[^0-9]+|[0-9]{1,2}::[0-9]{1,2}|(?:\w\w?:){7}\w\w?")
+# Matches "wersja ", "v" or "§ " before four dotted numbers.
 _NOT_AN_ADDRESS = re.compile(
     r"(?:\b(?:wersj\w+|version|ver|v|build|release|firmware|pkt|punk\w+|rozdzia\w+|section|clause)"
     r"|§)[ .:=]{0,3}\Z",

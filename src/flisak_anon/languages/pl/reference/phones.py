@@ -10,18 +10,21 @@ from collections.abc import Iterator
 from flisak_anon.languages.pl.reference import context
 
 _SPACE = r"(?:[ \u00a0]|\r?\n)"
+# What parts two groups: " ", "-", ") " or ".".
 _GAP = rf"(?:{_SPACE}?[–/-]{_SPACE}?|\){_SPACE}?[(-]?|{_SPACE}?\(|\.|{_SPACE})"
-_RUN = re.compile(rf"[0-9]++(?:{_GAP}[0-9]++)*+")
+_RUN = re.compile(rf"[0-9]++(?:{_GAP}[0-9]++)*+")  # 48 (22) 621-45-67
 _GROUP = re.compile("[0-9]+")
-_PLUS = re.compile(r"(?<![0-9])(?:\+ ?\(?|%2[Bb])\Z")
+_PLUS = re.compile(r"(?<![0-9])(?:\+ ?\(?|%2[Bb])\Z")  # "+", "+ (" or a link's "%2B"
 _MOST_DIGITS = 17  # fifteen, after 00
 
+# A label straight before the number: "tel. ", "T: " or "telefon służbowy: ".
 _LABEL = re.compile(
     r"(?<![^\W\d_])(?:tel\w{0,9}|kom|kom[oó]rk\w+|fax|faks\w*|gsm|mob|mobile|phone|cell|whatsapp"
     r"|[tm](?=[.:]))(?:[ .:/-]{1,3}(?:kontaktow\w+|stacjonarn\w+|służbow\w+|number|no|nr|to|is))?"
     r"[\s.:=/(\"'#-]{0,5}\Z",
     re.IGNORECASE,
 )
+# A word earlier in the sentence: "zadzwoń jutro na ".
 _HINT = re.compile(
     r"(?:\b(?:tel|kom[oó]rk|kontakt|stacjonarn|infolini|sms|fa[xk]|call|phone|dial|pod numer)"
     r"|dzwo[nń])[^.!?]{0,40}\Z",
@@ -30,8 +33,10 @@ _HINT = re.compile(
 _MOBILE_LAYOUTS = {(9,), (3, 3, 3), (3, 2, 2, 2), (3, 6), (6, 3), (3, 2, 4)}
 _LANDLINE_LAYOUTS = {(2, 3, 2, 2), (2, 7), (2, 3, 4), (2, 4, 3), (2, 2, 2, 3), (2, 2, 3, 2)}
 _DECIMAL = re.compile(r"[0-9]+\.[0-9]+")
+# Matches "12/", "FV/" or "#" before the digits.
 _LONGER_BEFORE = re.compile(r"(?:[0-9][./-]|[A-Z]{2}[/-]?|#)\Z")
-_BILLIONS_BEFORE = re.compile(r"(?<=[^\W\d_] )[1-9] \Z")
+_BILLIONS_BEFORE = re.compile(r"(?<=[^\W\d_] )[1-9] \Z")  # the "1 " of "około 1 512 480 300"
+# Matches "-12", "/2026" or "/FV" after the digits.
 _LONGER_AFTER = re.compile(r"[.-][0-9]{1,8}\b(?![ -][0-9]{3})|/[0-9]{4}\b|/[A-Z]{1,4}\b")
 
 _Groups = list[tuple[int, int]]

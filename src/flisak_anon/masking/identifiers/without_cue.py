@@ -5,25 +5,25 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from flisak_anon.masking.findings import Bounds
 from flisak_anon.masking.identifiers import context
 from flisak_anon.masking.identifiers.cues import Cue
-from flisak_anon.masking.identifiers.memo import Memo
 from flisak_anon.masking.identifiers.rows import DIGIT, Row, any_shape
 from flisak_anon.masking.identifiers.values import (
     ONE_BY_ONE,
     Fit,
+    PassageCache,
     Value,
+    candidates_at,
     fit_of,
-    readings_at,
     repair,
 )
 
-Span = tuple[int, int]
-
-# Five or more digits, with at most a few letters or separators between any two.
+# Five or more digits, with at most a few capitals or separators between any two: "4M/00160286/2".
 _NUMBER = re.compile(rf"[0-9](?:[A-ZА-Я \n.,'’/()|–-]{{0,5}}?{DIGIT}){{4,}}+")
 # With fewer than nine digits, an identifier also has capitals, misread digits or a plus.
-_NINE_DIGITS = re.compile("(?:[^0-9]*+[0-9]){9}")
+_NINE_DIGITS = re.compile("(?:[^0-9]*+[0-9]){9}")  # 601 234 567
+# The C of ABC 123456, the + of +48, or ab123456.
 _SERIES = re.compile(r"[A-ZА-Я+l](?![a-zà-žа-я])|[a-z][0-9]|[0-9][a-z]")
 _DATED = re.compile(rf"{context.DATE.pattern}|[0-9/]{{1,5}}/20[0-9]{{2}}")  # also 118/2026
 _MOST_STARTS = 6
@@ -31,21 +31,22 @@ _MARGIN = 16  # the letters of a series or a country before the first digit, or 
 _PATTERN_REACH = 120
 _LONGEST_DAMAGED = 100  # a longer run of numbers is a table
 _GROUP = re.compile(r"[^\W_]+")
-# Where a whole number begins or ends: no other number is beside it on the line.
+# The first character of a number that no other number precedes on its line: the A of "ABA 300000".
 _BEGINS = re.compile(
     r"[+0-9A-ZА-Яl](?<![\w+].)(?![a-km-zà-žа-я])(?<![0-9Ol][ .,'’/|–-].)(?<![0-9]\) .)"
 )
-_GOES_ON = re.compile(r"[^\W_]|[ .,'’/|–-][0-9]")
-_WORD_INSIDE = re.compile("[a-km-np-z][a-z]{4}")
+_GOES_ON = re.compile(r"[^\W_]|[ .,'’/|–-][0-9]")  # more of the same number: "8", " 8" or "-8"
+_WORD_INSIDE = re.compile("[a-km-np-z][a-z]{4}")  # a word in small letters, such as "dzien"
 _COUNTING = "0123456789101112"  # page numbers, or the points of a scale
 _BREAK = re.compile(r"\n+")
+# What opens a line or a cell: "\n", "| ", "• " or "Anna, ".
 _OWN_LINE_BEFORE = re.compile(r"(?:\A|[\n|•·]|[^\W\d_],|[^\w\s.,:;=#-]) ?\(?\Z")
-_OWN_LINE_AFTER = re.compile(r" ?(?:[\n|•·]|\Z)")
+_OWN_LINE_AFTER = re.compile(r" ?(?:[\n|•·]|\Z)")  # what closes one: "\n" or " |"
 _CONTACT = re.compile(r"\0|www\.|\n-- ?\n")  # an e-mail address is blanked by now
 _SIGNATURE_REACH = 300
 
 
-def number_spans(text: str) -> list[Span]:
+def number_spans(text: str) -> list[Bounds]:
     """Return the spans that hold enough digits for an identifier. Most prose has none."""
     spans = map(re.Match.span, _NUMBER.finditer(text))
     return [(start, end) for start, end in spans if _may_be_identifier(text, start, end)]
@@ -58,14 +59,9 @@ def _may_be_identifier(text: str, start: int, end: int) -> bool:
     return bool(has_series) and not _DATED.fullmatch(text, start, end)
 
 
-def windows_round(numbers: Sequence[Span]) -> list[Span]:
-    """Return the spans in which to look for written values."""
-    return _widened(numbers, _MARGIN)
-
-
-def _widened(spans: Iterable[Span], margin: int) -> list[Span]:
+def with_margins(spans: Iterable[Bounds], margin: int = _MARGIN) -> list[Bounds]:
     """Return the spans with a margin, joined where they touch, so that nothing is read twice."""
-    joined: list[Span] = []
+    joined: list[Bounds] = []
     for start, end in spans:
         if joined and start - margin <= joined[-1][1]:
             joined[-1] = (joined[-1][0], end + margin)
@@ -78,7 +74,7 @@ def find_by_pattern(text: str, row: Row, cues: Sequence[Cue]) -> Iterator[Value]
     """Yield the matches of a row's `pattern`, looking only round its anchors."""
     anchors = map(re.Match.span, row.anchor_regex.finditer(text))
     position = 0
-    for first, last in _widened(anchors, _PATTERN_REACH):
+    for first, last in with_margins(anchors, _PATTERN_REACH):
         position = max(position, first)
         # A key may be longer than the reach, and must not be cut short by it.
         limit = len(text) if row.alone == "certain" else last
@@ -106,18 +102,18 @@ def _is_plausible(text: str, start: int, end: int, row: Row, cues: Sequence[Cue]
 
 
 def find_as_written(
-    text: str, windows: Sequence[Span], row: Row, cues: Sequence[Cue]
+    text: str, areas: Sequence[Bounds], row: Row, cues: Sequence[Cue]
 ) -> Iterator[Value]:
     """Yield a row's values in their usual layouts, which are known even among other numbers."""
-    memos = Memo(text), Memo(text)
+    caches = PassageCache(text), PassageCache(text)
     search = row.written_regex.search
     taken = -_MARGIN
-    for position, last in windows:
+    for position, last in areas:
         while match := search(text, position, last):
             start, end = match.span()
             # In a list of values, a comma or a slash is no sign of an amount or a code.
             is_listed = start - taken <= 3 or text[start - 2 : start - 1] == "\0"
-            value = memos[is_listed].value_in(
+            value = caches[is_listed].value_in(
                 start, end, _written_value, text, match, row, cues, is_listed
             )
             if value:
@@ -180,10 +176,10 @@ def _is_something_else(
 
 
 def find_damaged(
-    text: str, numbers: Sequence[Span], rows: tuple[Row, ...], cues: Sequence[Cue]
+    text: str, numbers: Sequence[Bounds], rows: tuple[Row, ...], cues: Sequence[Cue]
 ) -> Iterator[Value]:
     """Yield whole numbers that are valid but spaced out or broken, and phones in signatures."""
-    memo = Memo(text)
+    passages = PassageCache(text)
     taken = 0
     for first, last in numbers:
         if last - first > _LONGEST_DAMAGED or text[first] == "\0":
@@ -191,14 +187,14 @@ def find_damaged(
         begins = _BEGINS.finditer(text, max(taken, first - _MARGIN), last)
         for start in islice(map(re.Match.start, begins), _MOST_STARTS):
             if taken <= start <= last - 4 and (
-                value := memo.value_in(start, last, _whole_value, text, start, rows, cues)
+                value := passages.value_in(start, last, _whole_value, text, start, rows, cues)
             ):
                 yield value
                 taken = value.end
 
 
 def _whole_value(text: str, start: int, rows: tuple[Row, ...], cues: Sequence[Cue]) -> Value | None:
-    for end, compact in reversed(readings_at(text, start)):
+    for end, compact in reversed(candidates_at(text, start)):
         if len(compact) < 8:
             return None
         written = text[start:end]

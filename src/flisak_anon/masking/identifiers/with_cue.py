@@ -5,51 +5,56 @@ do, a few words on it needs the row's exact shape, and after a mere hint it must
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import groupby
 
 from flisak_anon.masking.identifiers import context
 from flisak_anon.masking.identifiers.cues import WORD, Cue, Meaning, is_listed
-from flisak_anon.masking.identifiers.memo import Memo
 from flisak_anon.masking.identifiers.rows import MISREAD, Row, any_of
-from flisak_anon.masking.identifiers.values import Fit, Value, best_value, readings_at
+from flisak_anon.masking.identifiers.values import (
+    Fit,
+    PassageCache,
+    Value,
+    best_value,
+    candidates_at,
+)
 from flisak_anon.masking.kinds import DATE_TIME
 
 _REACH = 56
 # The "2" of "CVV2" and the "1" of "phone1:" belong to the label.
 _NEXT_DIGIT = re.compile(r"(?:[0-9](?=[ \"']?[:=]|(?<=[CV]2) ))?+[^0-9\0]{0,56}+(?=[0-9])")
-# A full stop ends a sentence after a long word, and an abbreviation after a short one.
+# A full stop ends a sentence after a long word ("jutro. Numer"), but not after "tel" or "nr".
 _SENTENCE_END = re.compile(r"[!?]|(?<=[^\W\d_]{5})\.\s+[^\W\d_a-z][a-zß-žа-я]|\n\n\n")
 # Where a value may begin before its first digit: a series ("ABC 123"), a plus, a misread digit.
 _MAY_BEGIN = re.compile(r"\+|(?<![^\W_])[^\W\d_]")
 _LONGEST_SERIES = 14  # "R C C M N L 8"
-_ANNOUNCES = re.compile(r"[:=][\s\"'(+]*\Z")
+_ANNOUNCES = re.compile(r"[:=][\s\"'(+]*\Z")  # the ': "' of phone: "601 234 567"
 # A number, and what ties it to a label after it: "69110537210 (", "69110537210 is my ".
 _BEFORE_LABEL = re.compile(
     r"(?<![\w+])(?<![0-9][ .-])((?:[A-Z]{2,3} ?|\+)?[0-9][0-9 ./-]{2,30}[0-9])"
     r" ?([(–-] ?)?((?:[^\W\d_]{1,8} ){0,3})\Z"
 )
-_GOES_ON = re.compile(r"\W{0,3}[0-9]")
+_GOES_ON = re.compile(r"\W{0,3}[0-9]")  # the ", 2" after "601 234 567"
 _DIGITS = re.compile("[0-9]{2}")
 _MOST_RIVALS = 4
 
 _Demands = dict[Row, Fit]  # the least that a value must fit each row
 
 
-def find_cued(text: str, cues: Sequence[Cue], kinds: Collection[str]) -> Iterator[Value]:
+def find_cued(text: str, cues: Sequence[Cue], kinds: tuple[str, ...]) -> Iterator[Value]:
     """Yield, in order, the values of these kinds that have a cue beside them."""
     wanted = [cue for cue in cues if not cue.meaning.kinds.isdisjoint(kinds)]
     if not wanted:
         return
-    memo = Memo(text)
+    passages = PassageCache(text)
     taken = 0
     # All the cues before one number compete for it, as in "NIP and phone: ...".
     for digit, group in groupby(wanted, key=lambda cue: _next_digit(text, cue)):
         rivals = [cue for cue in group if cue.start >= taken]
         if digit and rivals:
             nearest = rivals[-_MOST_RIVALS:]
-            value = memo.value_in(
+            value = passages.value_in(
                 nearest[0].start, digit, _after, text, nearest, digit, cues, kinds
             )
             if value:
@@ -60,14 +65,14 @@ def find_cued(text: str, cues: Sequence[Cue], kinds: Collection[str]) -> Iterato
                 continue
         for cue in rivals:
             if _DIGITS.search(text, max(taken, cue.start - 32), cue.start):
-                value = memo.value_in(cue.start, cue.end, _before, text, cue, kinds)
+                value = passages.value_in(cue.start, cue.end, _before, text, cue, kinds)
                 if value and value.start >= taken:
                     yield value
                     taken = cue.end
 
 
 @cache
-def _rows_of(meaning: Meaning, kinds: Collection[str]) -> tuple[Row, ...]:
+def _rows_of(meaning: Meaning, kinds: tuple[str, ...]) -> tuple[Row, ...]:
     return tuple(row for row in meaning.rows if row.kind in kinds)
 
 
@@ -77,15 +82,17 @@ def _next_digit(text: str, cue: Cue) -> int:
 
 
 def _after(
-    text: str, rivals: Sequence[Cue], digit: int, cues: Sequence[Cue], kinds: Collection[str]
+    text: str, rivals: Sequence[Cue], digit: int, cues: Sequence[Cue], kinds: tuple[str, ...]
 ) -> Value | None:
     """Return the best value that holds the digit at `digit`."""
     best = _by_pattern(text, rivals, digit, kinds)
     for start in _starts(text, rivals, digit):
         if best and best.fit == Fit.VALID and not _GOES_ON.match(text, best.end):
             break
-        readings = [reading for reading in readings_at(text, start) if reading.end > digit]
-        if not readings or len(readings[-1].compact) < 3:
+        candidates = [
+            candidate for candidate in candidates_at(text, start) if candidate.end > digit
+        ]
+        if not candidates or len(candidates[-1].compact) < 3:
             continue
         if start < rivals[-1].end:
             demands = _demands(text, rivals[:-1], start, cues, kinds)
@@ -99,7 +106,7 @@ def _after(
             demands = {row: fit for row, fit in demands.items() if fit == Fit.LOOSE}
         for least in set(demands.values()):
             rows = tuple(row for row, fit in demands.items() if fit == least)
-            value = best_value(text, start, readings, rows, is_labelled=least == Fit.LOOSE)
+            value = best_value(text, start, candidates, rows, is_labelled=least == Fit.LOOSE)
             if value and value.fit >= least and _is_better(text, value, best):
                 best = value
     return best
@@ -134,14 +141,13 @@ def _is_better(text: str, value: Value, best: Value | None) -> bool:
     if not best:
         return True
     if value.start > best.start and value.end <= best.end and not text[best.start].islower():
-        return (
-            False  # The digits of "FE 123456789" fit a row well, but the series is no less secret.
-        )
+        # The digits of "FE 123456789" fit a row well, but the series is no less secret.
+        return False
     return (value.fit, value.end) > (best.fit, best.end)
 
 
 def _demands(
-    text: str, rivals: Sequence[Cue], start: int, cues: Sequence[Cue], kinds: Collection[str]
+    text: str, rivals: Sequence[Cue], start: int, cues: Sequence[Cue], kinds: tuple[str, ...]
 ) -> _Demands:
     """Return what each cue's rows ask of a value at `start`, the nearest cue's first."""
     is_other = context.is_described_by("other_numbers", text, start, cues)
@@ -189,7 +195,7 @@ def _is_numbered(text: str, start: int) -> bool:
 
 
 def _by_pattern(
-    text: str, rivals: Sequence[Cue], digit: int, kinds: Collection[str]
+    text: str, rivals: Sequence[Cue], digit: int, kinds: tuple[str, ...]
 ) -> Value | None:
     for cue in reversed(rivals):
         for row in _rows_of(cue.meaning, kinds):
@@ -218,7 +224,7 @@ def further_items(text: str, end: int, rows: Iterable[Row], least: Fit) -> Itera
     while separator := _list_separator().match(text, end):
         start = separator.end()
         rows = tuple(dict.fromkeys(rows))
-        value = best_value(text, start, readings_at(text, start), rows)
+        value = best_value(text, start, candidates_at(text, start), rows)
         if not value or value.fit < least or context.DATE.match(text, start):
             return
         if any(is_listed(word, "other_numbers") for word in WORD.findall(text, start, value.end)):
@@ -227,7 +233,7 @@ def further_items(text: str, end: int, rows: Iterable[Row], least: Fit) -> Itera
         end = value.end
 
 
-def _before(text: str, cue: Cue, kinds: Collection[str]) -> Value | None:
+def _before(text: str, cue: Cue, kinds: tuple[str, ...]) -> Value | None:
     """Return the value that its label follows, as in "69110537210 (PESEL)"."""
     match = _BEFORE_LABEL.search(text, max(0, cue.start - _REACH), cue.start)
     if not match:
@@ -240,6 +246,6 @@ def _before(text: str, cue: Cue, kinds: Collection[str]) -> Value | None:
         return None
     if not is_date and context.DATE.match(text, match.start()):
         return None
-    readings = [one for one in readings_at(text, match.start()) if one.end == match.end(1)]
-    value = best_value(text, match.start(), readings, rows)
+    candidates = [one for one in candidates_at(text, match.start()) if one.end == match.end(1)]
+    value = best_value(text, match.start(), candidates, rows)
     return value if value and (is_date or value.fit >= Fit.SHAPE) else None

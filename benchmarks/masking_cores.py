@@ -1,0 +1,68 @@
+"""How much faster a large batch is masked on every core than on one.
+
+    python benchmarks/masking_cores.py [--model M] [--mails N] [--threads N]
+
+Generated mails are masked as strings with `mask_many`, and as a mailbox with `mask_paths`. Each run
+has a fresh process with cold caches, and its clock covers the workers' start. Times are wall-clock
+times, so the machine must be idle. The exit status is 1 if the outputs differ or the bar is missed.
+"""
+
+import argparse
+import hashlib
+import json
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from mailbox_scaling import WARM_UP, in_own_process, write_mail
+
+LEAST_SPEED_UP = 1.6
+
+
+def measure(source, model, threads):
+    from flisak_anon import Anonymiser
+    from flisak_anon.documents import mask_paths
+
+    anonymiser = Anonymiser.load(model, threads=threads)
+    anonymiser.mask(WARM_UP)
+    target = source.with_suffix(f".{threads}")
+    started = time.perf_counter()
+    if source.suffix == ".json":
+        results = anonymiser.mask_many(json.loads(source.read_text()))
+        seconds = time.perf_counter() - started
+        output = repr([(result.text, result.spans) for result in results]).encode()
+    else:
+        mask_paths(source, target, anonymiser)
+        seconds = time.perf_counter() - started
+        output = target.read_bytes()
+    return seconds, hashlib.sha256(output).digest()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--model", help="default: the embedded model")
+    parser.add_argument("--mails", type=int, default=3_000)
+    parser.add_argument("--threads", type=int, default=2)
+    options = parser.parse_args()
+
+    met = True
+    with tempfile.TemporaryDirectory() as folder:
+        in_own_process(write_mail, Path(folder), (options.mails,))
+        for name, file in (("mask_many", "strings.json"), ("mailbox", f"{options.mails}.mbox")):
+            (alone, expected), (shared, output) = (
+                in_own_process(measure, Path(folder, file), options.model, threads)
+                for threads in (1, options.threads)
+            )
+            met &= output == expected and alone / shared >= LEAST_SPEED_UP
+            print(
+                f"{name}: {alone:.1f} s on one core, {shared:.1f} s on {options.threads}: "
+                f"{alone / shared:.2f} times (at least {LEAST_SPEED_UP}); "
+                f"{'the same' if output == expected else 'A DIFFERENT'} output",
+                flush=True,
+            )
+    return 0 if met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
