@@ -83,6 +83,7 @@ EDGES = [
     (["Anny", "Marek Lis"], "w kościele św. Anny ⟦Marek Lis⟧ gra na organach"),
     (["Wojciecha Lisa"], "zeznania św. ⟦Wojciecha Lisa⟧"),
     (["Friedrich-Ebert", "Anna Lis-Ring"], "Friedrich-Ebert-Straße 24, ⟦Anna Lis-Ring⟧"),
+    (["Karta Pobytu", "Xavi Qorz"], "Karta Pobytu: ⟦RP 5031946⟧\n⟦Xavi Qorz⟧: ⟦601 234 567⟧"),
     (["EWA QORZ"], "|⟦E|W|A| |Q|O|R|Z⟧|"),
     (["PERSON", "EMAIL"], "<PERSON_1> i ⟦a@example.com⟧"),
 ]

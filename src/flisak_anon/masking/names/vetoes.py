@@ -21,6 +21,7 @@ JOB_TITLE = "job title"
 _LONGEST_PATRON = 4  # words, with the titles before it: "ks. Jana Pawła II"
 _AFTER_PATRON_CUE = (" ", ".", ". ", ".\n")
 _AFTER_LABEL = (":", " <")  # a colon, or the placeholder of an identifier
+_BEFORE_IDENTIFIER = re.compile(r": <(?<=\w: <)")  # the ": <" of "PESEL: <PESEL_1>"
 _LONGEST_THING = 12  # words
 _SURE_OF_A_NAME = 0.95
 _SENTENCE_END = re.compile(r"[.!?:]\s|\n\n")  # ". ", ": " or an empty line
@@ -33,6 +34,7 @@ _PatronCue = Literal["nominative", "genitive", "saint"]
 def veto_titles(words: Words) -> None:
     """Object to titles, greetings, roles, labels, conjunctions and a signature's job title."""
     _veto_titles_like_initials(words)
+    _veto_two_word_labels(words)
     listed = _listed_words()
     length = 0  # of the name so far, in words
     is_below_name = False
@@ -87,6 +89,16 @@ def _is_title_here(words: Words, match: re.Match[str], first: int, last: int) ->
     nearby = words.text[max(0, match.start() - _SURROUNDINGS) : match.end() + _SURROUNDINGS]
     follows_name = words.is_person(first - 1) and words.gap(first) in (" ", ". ")
     return words.is_person(last) and not follows_name and has_signs_of(str(match.lastgroup), nearby)
+
+
+def _veto_two_word_labels(words: Words) -> None:
+    """Object to the label in "Karta Pobytu: <RESIDENCE_CARD_1>"."""
+    for colon in _BEFORE_IDENTIFIER.finditer(words.text):
+        last = bisect_left(words.ends, colon.start())
+        tagged = list(filter(words.is_person, (last - 1, last)))
+        if tagged and words.gap(last) == " " and is_bare_label(f"{words[last - 1]} {words[last]}"):
+            for index in tagged:
+                words.veto(index, "label")
 
 
 @cache

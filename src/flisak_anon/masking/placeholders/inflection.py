@@ -1,4 +1,7 @@
-"""One person's name in any case: as it was written in that case, or else as a pack declines it."""
+"""One person's name in any grammatical case.
+
+A form is taken from a mention that stood in that case, and otherwise a language pack declines it.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -27,7 +30,7 @@ class Inflection:
     def __init__(self, person: Person) -> None:
         self._person = person
         self._mentions = sorted(islice(person.mentions, _MOST_MENTIONS), key=_preference)
-        self._parts = sorted(islice(person.parts, _MOST_MENTIONS), key=_preference)
+        self._bare_names = sorted(islice(person.bare_names, _MOST_MENTIONS), key=_preference)
         self._template = parse(self._mentions[0])
         """The mention whose capitals, order and punctuation the other forms copy."""
         self._packs = morphologies_of(self._template.words[-1].text) if self._template.words else []
@@ -71,7 +74,7 @@ class Inflection:
     def _identities(self) -> list[Identity]:
         """Return who the person may be, the likeliest first."""
         possible = list(self._template.identities)
-        for mention in (*self._mentions, *self._parts):
+        for mention in (*self._mentions, *self._bare_names):
             possible = [one for one in possible if self._match(mention, one)[1]] or possible
         # The dictionary allows a woman called Kowalski, but the ending makes it a man's name.
         sexes = {one.sex for word in self._template.words[-1:] for one in guesses(word.text)}
@@ -87,7 +90,7 @@ class Inflection:
 
     def _match(self, mention: Mention, identity: Identity) -> tuple[list[int], Cases]:
         """Return which of an identity's words a mention holds, and the cases its endings allow."""
-        if mention not in self._person.parts:
+        if mention not in self._person.bare_names:
             cases = parse(mention).identities.get(identity, frozenset())
             return list(range(len(self._template.words))), cases
         readings = every_identity(mention)
@@ -106,15 +109,18 @@ class Inflection:
         )
 
     def _locate(self, mention: Mention, identity: Identity) -> tuple[list[int], Cases]:
+        """Do `_match`, and where an ending fits several cases, keep those that decline alike."""
         positions, cases = self._match(mention, identity)
         return positions, (len(cases) > 1 and self._confirmed(mention, identity)) or cases
 
     def _part(self, mention: Mention, positions: list[int]) -> Part | None:
-        if mention not in self._person.parts or not positions:
+        """Say whether a mention is the first name or the surname alone. None is the whole name."""
+        if mention not in self._person.bare_names or not positions:
             return None
         return "first" if self._template.words[positions[0]].is_first_name else "last"
 
     def _positions(self, part: Part | None) -> list[int]:
+        """Return which of the template's words make up the first name, the surname or the whole."""
         words = self._template.words
         return [
             position
@@ -125,13 +131,15 @@ class Inflection:
         ]
 
     def _written(self, identity: Identity, case: Case, part: Part | None) -> str | None:
-        for mention in self._parts if part else self._mentions:
+        """Return a mention that stood in this case, such as "Janowi Lisowi" for the dative."""
+        for mention in self._bare_names if part else self._mentions:
             positions, cases = self._locate(mention, identity)
             if case in cases and self._part(mention, positions) == part:
                 return mention.name
         return None
 
     def _declined(self, identity: Identity, case: Case, part: Part | None) -> str | None:
+        """Return the form that the pack gives, or None if it is unsure of any word."""
         paradigms, positions = self._decline(identity), self._positions(part)
         if not positions or any(case not in paradigms[position] for position in positions):
             return None

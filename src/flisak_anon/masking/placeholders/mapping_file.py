@@ -106,7 +106,7 @@ def dump(ledger: Ledger) -> dict[str, Any]:
             for placeholder, own in spellings.items()
         },
         "names": [_row(person, one) for person in people for one in person.mentions],
-        "bare_names": [_row(person, one) for person in people for one in person.parts],
+        "bare_names": [_row(person, one) for person in people for one in person.bare_names],
         "joined": dict(ledger.joined),
         "wrapped": dict(ledger.wrapped),
         "literals": sorted(ledger.literals),
@@ -144,7 +144,7 @@ def parse(content: object, source: str = "This") -> Ledger:
     for row in stored.names:
         people[row[0]].mentions[_mention(row)] = None
     for row in stored.bare_names:
-        people[row[0]].parts[_mention(row)] = None
+        people[row[0]].bare_names[_mention(row)] = None
     for person in people.values():
         ledger.people.add_stored(person)
     ledger.joined, ledger.wrapped = stored.joined, stored.wrapped

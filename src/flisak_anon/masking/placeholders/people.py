@@ -24,7 +24,7 @@ class Person:
 
     placeholder: str = ""
     mentions: dict[Mention, None] = field(default_factory=dict)
-    parts: dict[Mention, None] = field(default_factory=dict)
+    bare_names: dict[Mention, None] = field(default_factory=dict)
     """The bare surnames and first names that were taken to be this person."""
     identities: set[Identity] = field(default_factory=set)
     """What all the mentions leave possible."""
@@ -155,7 +155,7 @@ class People:
         # Every bare name is judged before any gets a number of its own, so order does not matter.
         for mention in bare:
             if person := self._bearer(mention, present, joined):
-                person.parts[mention] = None
+                person.bare_names[mention] = None
                 people[mention] = person
         return people | {one: self._place(one) for one in bare if one not in people}
 
@@ -166,13 +166,13 @@ class People:
         fitting = present.fitting(bare)
         if not fitting and self.numbered:
             fitting = self._by_part.fitting(bare)
-            fitting = [person for person in fitting if bare in person.parts] or fitting
+            fitting = [person for person in fitting if bare in person.bare_names] or fitting
         if len(fitting) > 1:
             fitting = _without_shortened(fitting)
         if len({joined(person) for person in fitting}) != 1:
             return None
         has_own_number = _spelling(bare) in self._by_spelling or len(self._owners(bare)) == 1
-        return None if has_own_number and bare not in fitting[0].parts else fitting[0]
+        return None if has_own_number and bare not in fitting[0].bare_names else fitting[0]
 
     def _owners(self, mention: Mention) -> set[Person]:
         found = (self._by_identity.get(identity) for identity in parse(mention).identities)
