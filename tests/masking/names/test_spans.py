@@ -84,6 +84,7 @@ EDGES = [
     (["Wojciecha Lisa"], "zeznania św. ⟦Wojciecha Lisa⟧"),
     (["Friedrich-Ebert", "Anna Lis-Ring"], "Friedrich-Ebert-Straße 24, ⟦Anna Lis-Ring⟧"),
     (["Karta Pobytu", "Xavi Qorz"], "Karta Pobytu: ⟦RP 5031946⟧\n⟦Xavi Qorz⟧: ⟦601 234 567⟧"),
+    (["Najemca", "Jan Lis"], "Najemca: ⟦Jan Lis⟧"),
     (["EWA QORZ"], "|⟦E|W|A| |Q|O|R|Z⟧|"),
     (["PERSON", "EMAIL"], "<PERSON_1> i ⟦a@example.com⟧"),
 ]
@@ -129,8 +130,8 @@ def test_other_mentions_are_hidden_but_not_words_that_look_the_same(marked):
         ("Довідка", 0.5, "⟦Довідка⟧. Прошу підготувати довідку"),
         ("Qorzik", 0.9, "⟦Qorzik⟧ pisze do ⟦qorzika⟧"),
         ("Qorzik", 0.5, "⟦Qorzik⟧ pisze, a ⟦Qorzika⟧ nie ma"),
-        ("Wierzyciela", 0.9, "w imieniu ⟦Wierzyciela⟧.\nWierzyciel: Alfa"),
-        ("Wierzyciela", 0.9, "od pana ⟦Wierzyciela⟧, bo ⟦Wierzyciel⟧ wie"),
+        ("Dostawcy", 0.9, "w imieniu ⟦Dostawcy⟧.\nDostawca: Alfa"),
+        ("Dostawcy", 0.9, "od pana ⟦Dostawcy⟧, bo ⟦Dostawca⟧ wie"),
     ],
 )
 def test_a_doubtful_name_does_not_spread_to_ordinary_words(name, score, marked):
