@@ -18,8 +18,8 @@ from flisak_anon.masking.models.tagger.features import (
 
 # How often training hides a whole group of a word's features, so that the model can do without
 # it: any name may be in no list, and morfeusz2 is not installed everywhere.
-_HIDDEN_SHARES = {"pieces": 0.08, "word": 0.3, "lexicon": 0.12, "dictionary": 0.06}
-_SHARE_WITHOUT_DICTIONARY = 0.08
+_HIDDEN_SHARES = {"pieces": 0.04, "word": 0.25, "lexicon": 0.06, "dictionary": 0.03}
+_SHARE_WITHOUT_DICTIONARY = 0.06
 
 
 class Network(nn.Module):  # type: ignore[misc]
