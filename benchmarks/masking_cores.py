@@ -15,7 +15,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from mailbox_scaling import WARM_UP, in_own_process, write_mail
+from mailbox_scaling import WARM_UP, write_mail
+from scaling import in_own_process
 
 LEAST_SPEED_UP = 1.6
 

@@ -117,6 +117,7 @@ READABLE = [
     "wersja 1.2.3.4, v10.0.1.2, 10.0.19041.1, 1.2.3.4.5, pkt 4.1.2.3, 1.250.100.200 zł",
     "00:1a:2b:3c:4d:5e, std::vector, Face::add, rows[1::2], 12:30:45, ::",
     "@anna, logo@2x.png, pakiet@1.2.3, 3 szt. @ 12.50, pakiet@latest, 100%40",
+    "https://example.com/user/welcome@default",
     "PESEL podam jutro! Kod to 69110537210. NIP zmieniono 2024-03-12. Dowód wpłaty ABC123456",
     "tel. czynny 2024-03-12, telefon za 1 299 000 zł, paszport ważny do 2031",
 ]

@@ -30,6 +30,7 @@ _FIRST_HALF = re.compile(r"[: ]{1,2}([a-z0-9][a-z0-9._+-]{1,63})\n{1,3}")
 _HOST = re.compile(
     r"(?!(?:latest|next|main|master|stable|beta|sha256|v[0-9]+)\b)[A-Za-z][\w-]{1,61}[^\W_](?![\w@])"
 )
+_PATH_BEFORE = re.compile(r"://\S+/\Z")  # https://example.com/user/welcome@default is no address
 _GLUED_SENTENCE = re.compile(r"([a-z0-9.-]+\.[a-z]+)\.([^\W\d_]{3,})")  # example.com.Thanks
 _PICTURE = re.compile(r"[0-9]x\.(?:png|jpe?g|gif|svg|webp)", re.IGNORECASE)  # logo@2x.png
 
@@ -70,8 +71,9 @@ def find_emails(text: str, cues: Sequence[Cue]) -> Iterator[tuple[int, int]]:
         host = None if end or left <= taken or right - left > 1 else _HOST.match(text, right)
         if end or host:
             length = _local_length(text[max(taken, left - _LONGEST_LOCAL_PART) : left])
-            if length > bool(host):
-                start = left - length
+            start = left - length
+            is_in_path = host and _PATH_BEFORE.search(text, max(taken, start - 128), start)
+            if length > bool(host) and not is_in_path:
                 if text[start - 1 : start] == ".":
                     start -= start - 1 in first_halves
                 yield max(taken, first_halves.get(start, start)), host.end() if host else end
@@ -110,9 +112,8 @@ def _with_gaps(text: str, start: int, end: int) -> tuple[int, int]:
         return start - (before == " "), end + (after == " ")
     if text[start] == "@" and "\n" in (before, after):
         left, right = text[max(0, start - 3) : start], text[end : end + 3]
-        return start - len(left) + len(left.rstrip("\n")), end + len(right) - len(
-            right.lstrip("\n")
-        )
+        start -= len(left) - len(left.rstrip("\n"))
+        end += len(right) - len(right.lstrip("\n"))
     return start, end
 
 

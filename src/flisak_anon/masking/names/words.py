@@ -109,8 +109,8 @@ class Words:
         """Say whether a word stands right after a title. "Dziękuję panu." ends a sentence."""
         gap = self.gap(index)
         lists = TITLES if gap == " " else ("abbreviated_titles",)
-        is_title = index - 1 in self.titles or self.phrase_at(index - 1, *lists) is not None
-        return gap in (" ", ". ") and is_title
+        is_after_one = index - 1 in self.titles or self.phrase_at(index - 1, *lists) is not None
+        return gap in (" ", ". ") and is_after_one
 
     def is_free(self, index: int) -> bool:
         """Say whether there is such a word, and nothing has been said of it yet."""
