@@ -10,7 +10,7 @@ import argparse
 from flisak_anon import Anonymiser
 from flisak_anon.bundle.recipe import load_recipe
 from flisak_anon.evaluation.metrics import score
-from flisak_anon.evaluation.remembering import RememberingClassifier
+from flisak_anon.evaluation.predictor import CachingClassifier
 from flisak_anon.masking.options import STEPS, Options
 from flisak_anon.training.mixture import Mixture
 
@@ -39,8 +39,8 @@ def main():
     parser.add_argument("--windows", action="store_true", help="also vary the window")
     arguments = parser.parse_args()
     sets = validation_sets(load_recipe(arguments.recipe))
-    classifier = RememberingClassifier(Anonymiser.load(arguments.model).classifier)
-    classifier.recalls = True  # Each window is read once, whichever row asks for it.
+    classifier = CachingClassifier(Anonymiser.load(arguments.model).classifier)
+    classifier.reads_cache = True  # Each window is read once, whichever row asks for it.
 
     print("| Change |", *(f"F1, {name} | Leak, {name} |" for name in sets))
     print("|---|" + "--:|--:|" * len(sets))

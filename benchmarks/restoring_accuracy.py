@@ -27,7 +27,7 @@ from flisak_anon.masking.replacing import replace_document
 from flisak_anon.masking.result import MaskResult
 from flisak_anon.training.generator.mail import generate
 from flisak_anon.training.generator.names import NamePool
-from flisak_anon.training.generator.pieces import PERSON
+from flisak_anon.training.generator.segments import PERSON
 
 # The kinds of name in the generator's Polish mail, by weight.
 KINDS = {

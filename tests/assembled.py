@@ -68,7 +68,7 @@ def statuses(report, status):
 
 def add_measured_card(bundle, scratch):
     from flisak_anon.corpora.labelled import Corpus, LabelledSpan, LabelledText
-    from flisak_anon.evaluation.run import evaluate
+    from flisak_anon.evaluation.evaluate import evaluate
     from flisak_anon.model_card.attach import add_card
 
     texts = (LabelledText("Pisze Jan Kowalski.", (LabelledSpan(6, 18, "PER", "full name"),)),)

@@ -4,7 +4,7 @@ import pytest
 
 from flisak_anon.bundle.hashing import identify
 from flisak_anon.bundle.manifest import rehash
-from flisak_anon.evaluation import measuring, run
+from flisak_anon.evaluation import evaluate, measuring
 from flisak_anon.evaluation.report import Evaluation
 from tests.evaluation.guessing import guessing_models
 from tests.evaluation.marked import gold
@@ -41,7 +41,7 @@ def test_a_model_beside_its_baseline(cli, models, tmp_path):
 def test_saved_predictions_stand_in_for_a_model(cli, models, tmp_path, monkeypatch):
     given = ("--data", "mail.jsonl")
     cli("evaluate", models.onnx, *given, "--out", "a.json", "--save-predictions", "p.json")
-    monkeypatch.setattr(run, "measure", None)
+    monkeypatch.setattr(evaluate, "measure", None)
     assert (
         cli("evaluate", "p.json", *given, "--variant", "twin=p.json", "--out", "b.json").status == 0
     )
@@ -99,7 +99,7 @@ def test_kpwr_gets_its_published_counts_under_the_recipes_name(
 def test_bad_input_is_refused_before_a_model_runs(
     cli, models, tmp_path, monkeypatch, arguments, complaint
 ):
-    monkeypatch.setattr(run, "measure", None)
+    monkeypatch.setattr(evaluate, "measure", None)
     outcome = cli("evaluate", models.onnx, "--out", "e.json", *arguments.split())
     assert (outcome.status, outcome.out) == (2, "")
     assert complaint in outcome.err

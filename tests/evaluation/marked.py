@@ -5,7 +5,12 @@ import re
 from flisak_anon.bundle.hashing import WeightsIdentity
 from flisak_anon.corpora.labelled import Corpus, LabelledSpan, LabelledText, rows_sha256
 from flisak_anon.evaluation.comparison import compare
-from flisak_anon.evaluation.predictions import Found, Predictions, SetPredictions, TextPredictions
+from flisak_anon.evaluation.predictions import (
+    PredictedSpan,
+    Predictions,
+    SetPredictions,
+    TextPredictions,
+)
 from flisak_anon.evaluation.report import Bootstrap, Environment, Pipeline
 from flisak_anon.evaluation.results import Timing
 
@@ -24,7 +29,7 @@ def gold(marked, **attributes):
 
 
 def found(marked):
-    return tuple(Found(span.start, span.end, span.label) for span in gold(marked).spans)
+    return tuple(PredictedSpan(span.start, span.end, span.label) for span in gold(marked).spans)
 
 
 def corpus(texts, name="mail"):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from flisak_anon.corpora.iob import Sentence
 from flisak_anon.evaluation.counts import Counts
 from flisak_anon.evaluation.metrics import score
-from flisak_anon.evaluation.predictions import Found
+from flisak_anon.evaluation.predictions import PredictedSpan
 from tests.evaluation.marked import found, gold
 
 
@@ -108,7 +108,11 @@ def test_span_scores_equal_seqevals(sentences):
     counts = score(
         map(as_text, truth),
         [
-            [Found(s.start, s.end, "PERSON") for s in as_text(tags).spans if s.label == "PER"]
+            [
+                PredictedSpan(s.start, s.end, "PERSON")
+                for s in as_text(tags).spans
+                if s.label == "PER"
+            ]
             for tags in guess
         ],
     )

@@ -2,8 +2,7 @@ import pytest
 
 from flisak_anon.bundle.recipe.evaluation import EvaluationSettings
 from flisak_anon.evaluation.breakdown import break_down
-from flisak_anon.evaluation.predictor import Predictor
-from flisak_anon.evaluation.remembering import RememberingClassifier
+from flisak_anon.evaluation.predictor import CachingClassifier, Predictor
 from tests.evaluation.marked import corpus
 from tests.masking.known_names import KnownNames
 
@@ -43,9 +42,9 @@ def test_other_kinds_cost_no_second_pass(mode):
 
 def test_nothing_is_recalled_while_it_is_timed(mode):
     classifier = KnownNames()
-    remembering, window = RememberingClassifier(classifier), classifier.tokenise(mode).ids
-    remembering.logits([window])
-    remembering.logits([window])
-    remembering.recalls = True
-    remembering.logits([window])
+    caching, window = CachingClassifier(classifier), classifier.tokenise(mode).ids
+    caching.logits([window])
+    caching.logits([window])
+    caching.reads_cache = True
+    caching.logits([window])
     assert classifier.tokens_read == 2

@@ -3,7 +3,7 @@ import ast
 import pytest
 
 from flisak_anon.bundle.recipe.evaluation import EvaluationSettings
-from flisak_anon.evaluation.run import evaluate
+from flisak_anon.evaluation.evaluate import evaluate
 from flisak_anon.model_card.templates import render_snippet
 from tests.evaluation.guessing import guessing_models
 from tests.evaluation.marked import corpus

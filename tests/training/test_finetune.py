@@ -25,7 +25,9 @@ KILLED_AT_STEP_5 = """
 import os, signal, sys
 from flisak_anon.cli import main
 from flisak_anon.training.validation import Validator
-Validator.goes_on = lambda _, course: len(course.losses) < 5 or os.kill(os.getpid(), signal.SIGKILL)
+def die_at_step_5(_, history):
+    return len(history.losses) < 5 or os.kill(os.getpid(), signal.SIGKILL)
+Validator.should_continue = die_at_step_5
 main(sys.argv[1:])
 """
 
@@ -96,7 +98,9 @@ def test_a_base_with_gamma_and_beta_resumes_whole(finished, tiny_base, tmp_path,
     torch.save(old_names, base / "pytorch_model.bin")
     recipe = small("flisak-anon", WHOLE_RUN)
     with monkeypatch.context() as patch:
-        patch.setattr(validation.Validator, "goes_on", lambda _, run: 1 / (5 - len(run.losses)))
+        patch.setattr(
+            validation.Validator, "should_continue", lambda _, run: 1 / (5 - len(run.losses))
+        )
         with pytest.raises(ZeroDivisionError):
             train(recipe, base=base, out=tmp_path / "run")
     assert tensor_digest(train(recipe, base=base, out=tmp_path / "run")) == tensor_digest(finished)

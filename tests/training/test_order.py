@@ -2,7 +2,7 @@ from collections import Counter
 
 from flisak_anon.bundle.recipe import load_recipe
 from flisak_anon.bundle.recipe.training import Schedule
-from flisak_anon.training.order import plan_order
+from flisak_anon.training.loop import plan_order
 
 
 def test_the_flagship_plans_the_published_number_of_steps():

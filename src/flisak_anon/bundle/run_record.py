@@ -7,8 +7,6 @@ from flisak_anon.bundle.recipe.schema import Base
 from flisak_anon.bundle.recipe.training import TrainingSettings
 from flisak_anon.stored import Strict
 
-RECORD_FILE = "run.json"
-
 
 class DataUsed(Strict):
     """The edition of a data source that a run read."""

@@ -66,16 +66,16 @@ def evaluate(
     from flisak_anon.bundle.recipe.evaluation import EvaluationSettings
     from flisak_anon.evaluation.comparison import compare
     from flisak_anon.evaluation.error_page import render_error_page
+    from flisak_anon.evaluation.evaluate import compared_models, predict
     from flisak_anon.evaluation.gates import judge
     from flisak_anon.evaluation.given_sets import read_given_sets
     from flisak_anon.evaluation.report import Bootstrap
-    from flisak_anon.evaluation.run import name_others, predict
     from flisak_anon.evaluation.terminal import print_evaluation
     from flisak_anon.masking.models.loading import EMBEDDED, is_embedded
     from flisak_anon.training.datasets import load_set
 
     given = [*(data or ()), *(more_data or ())]
-    others = name_others(baseline, previous, _variants(variant or ()))
+    others = compared_models(baseline, previous, _variants(variant or ()))
     _check_outputs([out, html, save_predictions], [model, *given, *map(str, others.values())])
     folder = EMBEDDED if is_embedded(model) else Path(model)
     known = load_recipe(recipe) if recipe else _recipe_of_bundle(folder)

@@ -52,7 +52,8 @@ def generate(
     """Write synthetic mail with labelled spans, as JSON Lines."""
     from flisak_anon.bundle.recipe.data import GeneratedMail
     from flisak_anon.errors import BadInputError
-    from flisak_anon.training.generator.export import export, name_files_in
+    from flisak_anon.training.generator.mail import export
+    from flisak_anon.training.generator.names.pesel import name_files_in
 
     codes = tuple((languages or "").replace(",", " ").lower().split())
     if codes and profile is not Profile.office:

@@ -58,10 +58,10 @@ def compress(
 ) -> None:
     """Prune, distil and quantise a model to int8 ONNX; an interrupted run resumes."""
     from flisak_anon.bundle.recipe import load_recipe
-    from flisak_anon.training.compression import run
+    from flisak_anon.training.compression.compress import compress as run_compression
 
     loaded = load_recipe(recipe)
-    checkpoint = run.compress(loaded, teacher=teacher, base=base, out=out, restart=restart)
+    checkpoint = run_compression(loaded, teacher=teacher, base=base, out=out, restart=restart)
     _print_next_step(recipe, loaded, checkpoint, base)
 
 
@@ -76,7 +76,7 @@ def tune(
 ) -> None:
     """Adapt the embedded model to your own labelled text, in minutes on a processor."""
     from flisak_anon.progress import say
-    from flisak_anon.training.scores import describe
+    from flisak_anon.training.selection import describe
     from flisak_anon.training.tagger import tuning
 
     result = tuning.tune([*data, *(more_data or ())], out, model=model, seed=seed)

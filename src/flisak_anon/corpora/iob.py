@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from flisak_anon.corpora.labelled import Document, LabelledSpan, LabelledText
+from flisak_anon.corpora.labelled import CorpusDocument, LabelledSpan, LabelledText
 from flisak_anon.corpora.spacing import find_tokens, sentence_gap, token_starts
 from flisak_anon.errors import BadInputError
 
@@ -72,7 +72,7 @@ def parse_sentences(lines: Sequence[str], path: Path) -> Iterator[Sentence]:
         yield sentence
 
 
-def as_documents(sentences: Iterable[Sentence], language: str | None) -> list[Document]:
+def as_documents(sentences: Iterable[Sentence], language: str | None) -> list[CorpusDocument]:
     """Group sentences by their document marks, or into runs if there are none."""
     groups: list[tuple[str | None, list[LabelledText]]] = []
     for sentence in sentences:
@@ -80,7 +80,7 @@ def as_documents(sentences: Iterable[Sentence], language: str | None) -> list[Do
         if sentence.document is not None or is_full_run or not groups:
             groups.append((sentence.document, []))
         groups[-1][1].append(sentence.labelled(language))
-    return [Document(mark or "", tuple(texts), mark is not None) for mark, texts in groups]
+    return [CorpusDocument(mark or "", tuple(texts), mark is not None) for mark, texts in groups]
 
 
 def join_sentences(sentences: Sequence[LabelledText]) -> LabelledText:

@@ -44,7 +44,7 @@ class LabelledText:
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class CorpusDocument:
     """The sentences or paragraphs that are kept together when a corpus is divided.
 
     Where a file marks no documents, a run of sentences stands in, and `is_marked` is false.

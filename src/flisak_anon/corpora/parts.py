@@ -10,12 +10,12 @@ from collections.abc import Sequence
 from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.recipe.data import DataSet, DataSource, Part, ReaderSettings
 from flisak_anon.corpora.catalogue import FoundSource, find_own_file, find_source
-from flisak_anon.corpora.labelled import Corpus, Document, rows_sha256
+from flisak_anon.corpora.labelled import Corpus, CorpusDocument, rows_sha256
 from flisak_anon.corpora.reading import as_texts, read_documents, with_prefix
 from flisak_anon.errors import BadInputError
 
 
-def read_part(source: DataSource, found: FoundSource, part: Part) -> list[Document]:
+def read_part(source: DataSource, found: FoundSource, part: Part) -> list[CorpusDocument]:
     """Return the documents of one part. A source without `cuts` is returned whole."""
     documents = [document for path in found.paths for document in read_documents(path, source)]
     if not source.cuts:
@@ -23,7 +23,7 @@ def read_part(source: DataSource, found: FoundSource, part: Part) -> list[Docume
     return [document for document in documents if part_of(document, source) == part]
 
 
-def part_of(document: Document, source: DataSource) -> Part:
+def part_of(document: CorpusDocument, source: DataSource) -> Part:
     """Return the part that a document of this source belongs to."""
     for cut in source.cuts:
         if document.identifier.startswith(cut.documents):
@@ -59,7 +59,7 @@ def cut_set(data_set: DataSet, source: DataSource | None, found: FoundSource) ->
     return Corpus(data_set.name, texts, found.used.sha256 if is_whole else rows_sha256(texts))
 
 
-def sample(documents: Sequence[Document], characters: int) -> list[Document]:
+def sample(documents: Sequence[CorpusDocument], characters: int) -> list[CorpusDocument]:
     """Return a fixed sample that just reaches this size, in the documents' own order."""
     kept = set()
     for index in sorted(range(len(documents)), key=lambda at: _draw(documents[at], "sample")):
@@ -70,7 +70,7 @@ def sample(documents: Sequence[Document], characters: int) -> list[Document]:
     return [document for index, document in enumerate(documents) if index in kept]
 
 
-def _draw(document: Document, purpose: str) -> float:
+def _draw(document: CorpusDocument, purpose: str) -> float:
     """Return a number in [0, 1) that looks random, and is always the same for this document."""
     # Letters alone, so that better spacing in a reader leaves every document where it was.
     letters = "".join(filter(str.isalpha, "".join(each.text for each in document.sentences)))

@@ -15,7 +15,7 @@ from flisak_anon.corpora.labelled import (
     LARGEST_CORPUS_BYTES,
     UNSURE,
     Corpus,
-    Document,
+    CorpusDocument,
     LabelledSpan,
     LabelledText,
 )
@@ -80,7 +80,7 @@ def read_sentences(path: Path, *, language: str | None = None) -> list[LabelledT
     return [sentence for document in documents for sentence in document.sentences]
 
 
-def read_documents(path: Path, reading: ReaderSettings) -> list[Document]:
+def read_documents(path: Path, reading: ReaderSettings) -> list[CorpusDocument]:
     """Read a file of any format, giving its labels the meanings that `reading` lists."""
     if not reading.is_labelled:
         documents = read_unlabelled(path, reading)
@@ -99,7 +99,9 @@ def read_documents(path: Path, reading: ReaderSettings) -> list[Document]:
     ]
 
 
-def with_prefix(documents: list[Document], prefix: str | None, path: Path) -> list[Document]:
+def with_prefix(
+    documents: list[CorpusDocument], prefix: str | None, path: Path
+) -> list[CorpusDocument]:
     """Return the documents whose id starts with `prefix`, of which there must be one."""
     if prefix is None:
         return documents
@@ -113,7 +115,7 @@ def with_prefix(documents: list[Document], prefix: str | None, path: Path) -> li
     )
 
 
-def as_texts(documents: Iterable[Document]) -> tuple[LabelledText, ...]:
+def as_texts(documents: Iterable[CorpusDocument]) -> tuple[LabelledText, ...]:
     """Return each document as running text, but each sentence alone where none was marked."""
     return tuple(
         text
@@ -122,14 +124,14 @@ def as_texts(documents: Iterable[Document]) -> tuple[LabelledText, ...]:
     )
 
 
-def _read_labelled(path: Path, reading: ReaderSettings) -> list[Document]:
+def _read_labelled(path: Path, reading: ReaderSettings) -> list[CorpusDocument]:
     # Not splitlines(), which also breaks at U+2028 and the like inside a row.
     lines = read_text(path, LARGEST_CORPUS_BYTES).split("\n")
     if reading.format in DIALECTS:
         return as_documents(DIALECTS[reading.format](lines, path), reading.language)
     first_line = next((line for line in lines if line.strip()), "").lstrip()
     if first_line.startswith('{"') or path.suffix.lower() in (".jsonl", ".ndjson", ".json"):
-        return [Document("", (text,)) for text in _json_texts(lines, path, reading.language)]
+        return [CorpusDocument("", (text,)) for text in _json_texts(lines, path, reading.language)]
     return as_documents(parse_sentences(lines, path), reading.language)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from flisak_anon.bundle.recipe.data import ReaderSettings
-from flisak_anon.corpora.labelled import LARGEST_CORPUS_BYTES, Document, LabelledText
+from flisak_anon.corpora.labelled import LARGEST_CORPUS_BYTES, CorpusDocument, LabelledText
 from flisak_anon.errors import BadInputError
 from flisak_anon.stored import read_text
 
@@ -20,7 +20,7 @@ _OTHER_VOWELLINGS = re.compile("(?<=[\u0621-\u0652])/\\S+")
 _TEI_SEGMENT = "{http://www.tei-c.org/ns/1.0}seg"
 
 
-def read_unlabelled(path: Path, reading: ReaderSettings) -> list[Document]:
+def read_unlabelled(path: Path, reading: ReaderSettings) -> list[CorpusDocument]:
     """Return each distinct text of a file as a document of paragraphs."""
     content = read_text(path, LARGEST_CORPUS_BYTES)
     if reading.format == "records":
@@ -31,7 +31,7 @@ def read_unlabelled(path: Path, reading: ReaderSettings) -> list[Document]:
     for text in dict.fromkeys(texts):
         paragraphs = [part.strip() for part in _EMPTY_LINES.split(text.replace("\r", ""))]
         if kept := tuple(LabelledText(part, (), reading.language) for part in paragraphs if part):
-            documents.append(Document("", kept))
+            documents.append(CorpusDocument("", kept))
     return documents
 
 

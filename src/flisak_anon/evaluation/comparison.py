@@ -58,8 +58,8 @@ def _results(
     predictions: Predictions,
     corpora: Sequence[Corpus],
     bootstrap: Bootstrap,
-    evaluated: Mapping[str, intervals.Draws] | None,
-) -> tuple[ModelResults, dict[str, intervals.Draws]]:
+    evaluated: Mapping[str, intervals.ResampledRates] | None,
+) -> tuple[ModelResults, dict[str, intervals.ResampledRates]]:
     sets, draws = {}, {}
     for corpus in corpora:
         name = corpus.name
@@ -83,7 +83,9 @@ def _results(
     return results, draws
 
 
-def _uncertainty(own: intervals.Draws, evaluated: intervals.Draws | None) -> Uncertainty:
+def _uncertainty(
+    own: intervals.ResampledRates, evaluated: intervals.ResampledRates | None
+) -> Uncertainty:
     return Uncertainty(
         intervals=intervals.intervals(own),
         differences=intervals.intervals(intervals.difference(evaluated, own)) if evaluated else {},

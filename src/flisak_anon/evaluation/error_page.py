@@ -10,8 +10,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from flisak_anon.corpora.labelled import Corpus, LabelledText
 from flisak_anon.evaluation.comparison import predictions_for
-from flisak_anon.evaluation.metrics import score_text, visible_places
-from flisak_anon.evaluation.predictions import Found, Predictions
+from flisak_anon.evaluation.metrics import non_space_offsets, score_text
+from flisak_anon.evaluation.predictions import PredictedSpan, Predictions
 from flisak_anon.masking.kinds import PERSON
 
 CONTEXT_CHARACTERS = 70
@@ -55,10 +55,12 @@ def render_error_page(corpora: Sequence[Corpus], predictions: Predictions) -> st
     return template.render(sets=sets, faults=FAULTS, predictions=predictions)
 
 
-def find_mistakes(text: LabelledText, hidden: Sequence[Found], number: int) -> Iterator[Mistake]:
+def find_mistakes(
+    text: LabelledText, hidden: Sequence[PredictedSpan], number: int
+) -> Iterator[Mistake]:
     """Yield each name that was not found exactly, then each person predicted where none is."""
     names = score_text(text, hidden).names
-    in_name = visible_places(text.text, [name.span for name in names])
+    in_name = non_space_offsets(text.text, [name.span for name in names])
     covered = {at for span in hidden for at in range(span.start, span.end)}
 
     def role(at: int) -> str:

@@ -13,15 +13,15 @@ from flisak_anon.evaluation.results import SetResult
 Status = Literal["met", "missed", "not judged", "not applicable"]
 
 # A figure that is exactly at its bar may differ from it by a rounding error of subtraction.
-_SLACK = 1e-12
+_TOLERANCE = 1e-12
 _METRICS = {
     "f1": "F1",
     "character_f1": "character F1",
     "leak_rate": "leak rate",
     "touch_rate": "touch rate",
 }
-_FLOORS = ("f1", "character_f1")
-_RIVALS = {"base": "the base", "previous": "the previous release", "teacher": "the teacher"}
+_HIGHER_IS_BETTER = ("f1", "character_f1")
+_COMPARED_WITH = {"base": "the base", "previous": "the previous release", "teacher": "the teacher"}
 
 
 @dataclass(frozen=True)
@@ -66,15 +66,15 @@ def enforce(results: Sequence[GateResult], accepted: Collection[str] = ()) -> tu
 def _wording(gate: Gate) -> str:
     bar = _in_full(gate, gate.bar)
     if gate.against is None:
-        limit = "at least" if gate.metric in _FLOORS else "at most"
+        limit = "at least" if gate.metric in _HIGHER_IS_BETTER else "at most"
         return f"{_METRICS[gate.metric]} on {gate.set} {limit} {bar}"
-    rival = _RIVALS[gate.against]
+    other = _COMPARED_WITH[gate.against]
     if gate.metric == "slice_drop":
         return (
             f"no slice of {gate.set} with {gate.fewest_names} names or more "
-            f"is over {bar} below {rival}"
+            f"is over {bar} below {other}"
         )
-    return f"{_METRICS[gate.metric]} on {gate.set} at most {bar} worse than {rival}"
+    return f"{_METRICS[gate.metric]} on {gate.set} at most {bar} worse than {other}"
 
 
 def _verdict(gate: Gate, evaluation: Evaluation) -> tuple[Status, str]:
@@ -83,55 +83,55 @@ def _verdict(gate: Gate, evaluation: Evaluation) -> tuple[Status, str]:
     if gate.set not in evaluation.sets:
         return "not judged", f"the evaluation has no set called {gate.set}"
     own = evaluation.model.sets[gate.set]
-    rival = None
+    other = None
     if gate.against is not None:
         if gate.against not in evaluation.others:
-            return "not judged", f"{_RIVALS[gate.against]} was not evaluated"
-        rival = evaluation.others[gate.against].sets[gate.set]
-    measured = _shortfall(gate, own, rival)
+            return "not judged", f"{_COMPARED_WITH[gate.against]} was not evaluated"
+        other = evaluation.others[gate.against].sets[gate.set]
+    measured = _shortfall(gate, own, other)
     if measured is None:
         return "not judged", "the evaluation does not have this figure"
     shortfall, detail = measured
     suffix = ", as reported" if evaluation.source == "reported" else ""
-    return "missed" if shortfall > _SLACK else "met", detail + suffix
+    return "missed" if shortfall > _TOLERANCE else "met", detail + suffix
 
 
-def _shortfall(gate: Gate, own: SetResult, rival: SetResult | None) -> tuple[float, str] | None:
+def _shortfall(gate: Gate, own: SetResult, other: SetResult | None) -> tuple[float, str] | None:
     """Return how far the figure is on the wrong side of the bar, and the figure in words."""
     if gate.metric == "slice_drop":
-        assert rival is not None
+        assert other is not None
         if own.figures.names == 0:
             return None
-        name, after, before = min(_slices(own, rival, gate.fewest_names), key=lambda s: s[1] - s[2])
+        name, after, before = min(_slices(own, other, gate.fewest_names), key=lambda s: s[1] - s[2])
         return (
             before - after - gate.bar,
             f"at worst {score(after)} against {score(before)}, in {name}",
         )
-    sign = -1 if gate.metric in _FLOORS else 1
+    sign = -1 if gate.metric in _HIGHER_IS_BETTER else 1
     value = own.figures.rate(gate.metric)
     if value is None:
         return None
-    if rival is None:
+    if other is None:
         shortfall, shown = sign * (value - gate.bar), rate(gate.metric, value)
         # A narrow miss must not be rounded to the bar itself.
-        is_narrow = shortfall > _SLACK and shown == rate(gate.metric, gate.bar)
+        is_narrow = shortfall > _TOLERANCE and shown == rate(gate.metric, gate.bar)
         return shortfall, _in_full(gate, value) if is_narrow else shown
-    theirs = rival.figures.rate(gate.metric)
+    theirs = other.figures.rate(gate.metric)
     if theirs is None:
         return None
     detail = f"{rate(gate.metric, value)} against {rate(gate.metric, theirs)}"
     return sign * (value - theirs) - gate.bar, detail
 
 
-def _slices(own: SetResult, rival: SetResult, fewest: int) -> Iterator[tuple[str, float, float]]:
-    yield "F1 over the whole set", own.figures.f1, rival.figures.f1
-    for ours, theirs in ((own.by_language, rival.by_language), (own.by_format, rival.by_format)):
+def _slices(own: SetResult, other: SetResult, fewest: int) -> Iterator[tuple[str, float, float]]:
+    yield "F1 over the whole set", own.figures.f1, other.figures.f1
+    for ours, theirs in ((own.by_language, other.by_language), (own.by_format, other.by_format)):
         for key, counts in ours.items():
             if counts.names >= fewest and key in theirs:
                 yield f"F1 on {key}", counts.f1, theirs[key].f1
     for form, figures in own.by_form.items():
-        if figures.names >= fewest and form in rival.by_form:
-            yield f"recall of {form}", figures.recall, rival.by_form[form].recall
+        if figures.names >= fewest and form in other.by_form:
+            yield f"recall of {form}", figures.recall, other.by_form[form].recall
 
 
 def _in_full(gate: Gate, value: float) -> str:

@@ -22,7 +22,7 @@ def read_given_sets(
 
     A file that the recipe knows by its hash is read as the recipe says, so that its gates find it.
     """
-    filters, tongues = _by_set(documents), _by_set(languages)
+    filters, language_of = _by_set(documents), _by_set(languages)
     corpora = []
     for argument in given:
         name, _, file = argument.partition("=")
@@ -38,11 +38,13 @@ def read_given_sets(
                 path,
                 name=name,
                 documents=declared.documents if declared else own_filter,
-                language=tongues.get(name, tongues.get("", known.language if known else None)),
+                language=language_of.get(
+                    name, language_of.get("", known.language if known else None)
+                ),
             )
         )
     names = {corpus.name for corpus in corpora}
-    if unknown := sorted((filters.keys() | tongues.keys()) - names - {""}):
+    if unknown := sorted((filters.keys() | language_of.keys()) - names - {""}):
         raise BadInputError(
             f"No set is called {unknown[0]}.", f"The sets are: {', '.join(sorted(names))}."
         )

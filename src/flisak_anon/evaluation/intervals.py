@@ -11,12 +11,12 @@ from flisak_anon.evaluation.report import Bootstrap
 from flisak_anon.evaluation.results import Interval
 
 # Each rate in every resample; NaN where a resample has nothing to take it of.
-Draws = Mapping[Metric, NDArray[np.float64]]
+ResampledRates = Mapping[Metric, NDArray[np.float64]]
 
 _DECIMALS = 6
 
 
-def resample(rows: Sequence[Counts], set_name: str, bootstrap: Bootstrap) -> Draws:
+def resample(rows: Sequence[Counts], set_name: str, bootstrap: Bootstrap) -> ResampledRates:
     """Draw a set's texts with replacement, and return each rate in each draw."""
     table = np.array([list(vars(row).values()) for row in rows], dtype=np.float64)
     # Seeded by name, so that a set's intervals do not depend on which other sets are evaluated.
@@ -32,17 +32,17 @@ def resample(rows: Sequence[Counts], set_name: str, bootstrap: Bootstrap) -> Dra
         return {metric: np.divide(*fraction(columns)) for metric, fraction in FRACTIONS.items()}
 
 
-def averaged(sets: Sequence[Draws]) -> Draws:
+def averaged(sets: Sequence[ResampledRates]) -> ResampledRates:
     """Return the draws of each rate's mean over sets."""
     return {metric: np.mean([draws[metric] for draws in sets], axis=0) for metric in FRACTIONS}
 
 
-def difference(first: Draws, second: Draws) -> Draws:
+def difference(first: ResampledRates, second: ResampledRates) -> ResampledRates:
     """Return the draws of the first model's rates minus the second's."""
     return {metric: first[metric] - second[metric] for metric in FRACTIONS}
 
 
-def intervals(draws: Draws) -> dict[Metric, Interval]:
+def intervals(draws: ResampledRates) -> dict[Metric, Interval]:
     """Return the middle 95% of each rate that is defined in any draw."""
     bounds = {
         metric: np.nanpercentile(values, [2.5, 97.5]).round(_DECIMALS)

@@ -1,5 +1,8 @@
 """From a model's name to its predictions."""
 
+import os
+import platform
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +12,6 @@ from flisak_anon.bundle.hashing import WeightsIdentity, identify
 from flisak_anon.bundle.recipe.evaluation import EvaluationSettings
 from flisak_anon.bundle.versions import library_versions
 from flisak_anon.corpora.labelled import Corpus
-from flisak_anon.evaluation.host import describe_host
 from flisak_anon.evaluation.predictions import Predictions
 from flisak_anon.evaluation.predictor import Predictor
 from flisak_anon.evaluation.report import Environment
@@ -63,10 +65,27 @@ def measure(
         weights=model.weights,
         pipeline=predictor.pipeline,
         environment=Environment(
-            hardware=describe_host(device, threads),
+            hardware=_describe_host(device, threads),
             versions={name: version for name, version in versions.items() if name not in unused},
         ),
         kinds=predictor.kinds,
         masked_example=predictor.masked_example(),
         sets=sets,
     )
+
+
+def processor_model() -> str:
+    """Return the processor's model name on Linux, and elsewhere its architecture."""
+    info = Path("/proc/cpuinfo")
+    named = re.search(r"model name\s*: (.+)", info.read_text()) if info.is_file() else None
+    return named[1] if named else platform.machine()
+
+
+def _describe_host(device: str, threads: int | None) -> str:
+    """Describe the machine for a card, without anything that identifies it or its user."""
+    details = [f"{os.cpu_count()} cores"]
+    if threads:
+        details.append(f"threads: {threads}")
+    if device != "cpu":
+        details.append(f"model on {device}")
+    return f"{processor_model()} ({', '.join(details)})"

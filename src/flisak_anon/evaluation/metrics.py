@@ -10,7 +10,7 @@ from flisak_anon.evaluation.counts import Counts
 from flisak_anon.masking.kinds import PERSON, kind_of
 
 
-class Stretch(Protocol):
+class Offsets(Protocol):
     """Offsets into a text."""
 
     @property
@@ -19,7 +19,7 @@ class Stretch(Protocol):
     def end(self) -> int: ...
 
 
-class Predicted(Stretch, Protocol):
+class HiddenSpan(Offsets, Protocol):
     """A hidden stretch of any kind, as in `MaskResult.spans`."""
 
     @property
@@ -46,7 +46,7 @@ class TextScore:
     touched: tuple[LabelledSpan, ...]
 
 
-def score(texts: Iterable[LabelledText], predicted: Iterable[Sequence[Predicted]]) -> Counts:
+def score(texts: Iterable[LabelledText], predicted: Iterable[Sequence[HiddenSpan]]) -> Counts:
     """Return the counts for persons, given every span that was hidden in each text."""
     return Counts.total(
         score_text(text, spans).counts for text, spans in zip(texts, predicted, strict=True)
@@ -54,15 +54,15 @@ def score(texts: Iterable[LabelledText], predicted: Iterable[Sequence[Predicted]
 
 
 def score_text(
-    text: LabelledText, hidden: Sequence[Predicted], kinds: Collection[str] = (PERSON,)
+    text: LabelledText, hidden: Sequence[HiddenSpan], kinds: Collection[str] = (PERSON,)
 ) -> TextScore:
     """Score one text for `kinds`, which are not told apart. A span of any kind stops a leak."""
     gold = [span for span in text.spans if kind_of(span.label) in kinds]
     others = [span for span in text.spans if kind_of(span.label) not in kinds]
     found = sorted({(span.start, span.end) for span in hidden if span.kind in kinds})
-    gold_places = visible_places(text.text, gold)
-    hidden_places = visible_places(text.text, hidden)
-    found_places = visible_places(text.text, [span for span in hidden if span.kind in kinds])
+    gold_places = non_space_offsets(text.text, gold)
+    hidden_places = non_space_offsets(text.text, hidden)
+    found_places = non_space_offsets(text.text, [span for span in hidden if span.kind in kinds])
 
     names = tuple(_outcome(text.text, span, found, hidden_places) for span in gold)
     touched = tuple(s for s in others if not found_places.isdisjoint(range(s.start, s.end)))
@@ -85,7 +85,7 @@ def score_text(
     return TextScore(counts, names, touched)
 
 
-def visible_places(text: str, spans: Iterable[Stretch]) -> set[int]:
+def non_space_offsets(text: str, spans: Iterable[Offsets]) -> set[int]:
     """Return the offsets of the characters, other than spaces, that these spans cover."""
     return {at for span in spans for at in range(span.start, span.end) if not text[at].isspace()}
 
@@ -93,7 +93,7 @@ def visible_places(text: str, spans: Iterable[Stretch]) -> set[int]:
 def _outcome(
     text: str, name: LabelledSpan, found: Sequence[tuple[int, int]], hidden_places: set[int]
 ) -> NameOutcome:
-    places = visible_places(text, [name])
+    places = non_space_offsets(text, [name])
     starting_inside = found[bisect_left(found, (name.start,)) : bisect_left(found, (name.end,))]
     inside = [(start, end) for start, end in starting_inside if end <= name.end]
     hidden_from_inside = {at for start, end in inside for at in range(start, end)}

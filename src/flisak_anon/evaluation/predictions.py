@@ -13,7 +13,7 @@ from flisak_anon.stored import Strict
 LARGEST_PREDICTIONS_BYTES = 256 * 2**20
 
 
-class Found(NamedTuple):
+class PredictedSpan(NamedTuple):
     """A predicted span."""
 
     start: NonNegativeInt
@@ -24,8 +24,8 @@ class Found(NamedTuple):
 class TextPredictions(Strict):
     """`hidden` is what masking hides by default; `entities`, what it finds of every kind."""
 
-    hidden: tuple[Found, ...]
-    entities: tuple[Found, ...] = ()
+    hidden: tuple[PredictedSpan, ...]
+    entities: tuple[PredictedSpan, ...] = ()
     identifier_characters: NonNegativeInt = 0
     touched_characters: NonNegativeInt = 0
 

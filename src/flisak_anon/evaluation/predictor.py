@@ -6,15 +6,14 @@ from dataclasses import asdict
 
 from flisak_anon.bundle.recipe.evaluation import EvaluationSettings
 from flisak_anon.corpora.labelled import Corpus, rows_sha256
-from flisak_anon.evaluation.metrics import visible_places
-from flisak_anon.evaluation.predictions import Found, SetPredictions, TextPredictions
-from flisak_anon.evaluation.remembering import RememberingClassifier
+from flisak_anon.evaluation.metrics import non_space_offsets
+from flisak_anon.evaluation.predictions import PredictedSpan, SetPredictions, TextPredictions
 from flisak_anon.evaluation.report import EXAMPLE_MAIL, Pipeline
 from flisak_anon.evaluation.results import Timing
 from flisak_anon.masking.anonymiser import Anonymiser
 from flisak_anon.masking.identifiers import find_identifiers
 from flisak_anon.masking.kinds import MODEL_KINDS, PATTERN_KINDS, kind_of
-from flisak_anon.masking.models.classifier import Classifier
+from flisak_anon.masking.models.classifier import Classifier, Floats, Integers
 from flisak_anon.masking.options import Options
 from flisak_anon.masking.reference import find_entities, replace_identifiers
 
@@ -22,11 +21,40 @@ from flisak_anon.masking.reference import find_entities, replace_identifiers
 _BATCHES_AT_A_TIME = 8
 
 
+class CachingClassifier:
+    """Caches every window's logits, so that a second pass over a text need not run the model.
+
+    The cache is read only once `reads_cache` is set, so that a timed pass never benefits from it.
+    """
+
+    def __init__(self, classifier: Classifier) -> None:
+        self.labels = classifier.labels
+        self.longest_window = classifier.longest_window
+        self.defaults = classifier.defaults
+        self.tokenise = classifier.tokenise
+        self.reads_cache = False
+        self._classifier = classifier
+        self._cache: dict[bytes, Floats] = {}
+
+    def logits(self, windows: Sequence[Integers]) -> list[Floats]:
+        """Read one batch."""
+        unread = [w for w in windows if not (self.reads_cache and w.tobytes() in self._cache)]
+        if unread:
+            keys = [window.tobytes() for window in unread]
+            self._cache.update(zip(keys, self._classifier.logits(unread), strict=True))
+        return [self._cache[window.tobytes()] for window in windows]
+
+    def clear(self) -> None:
+        """Empty the cache, and stop reading from it."""
+        self._cache.clear()
+        self.reads_cache = False
+
+
 class Predictor:
-    """Asks three things of each text: what is hidden, the entities, and the identifiers touched."""
+    """Finds, for each text, what is hidden, all entities, and the identifiers taken for one."""
 
     def __init__(self, classifier: Classifier, settings: EvaluationSettings) -> None:
-        self._classifier = RememberingClassifier(classifier)
+        self._classifier = CachingClassifier(classifier)
         labelled = set(map(kind_of, classifier.labels))
         self.kinds = tuple(kind for kind in MODEL_KINDS if kind in labelled)
         self._settings = settings
@@ -52,20 +80,20 @@ class Predictor:
         step = self.pipeline.batch_size * _BATCHES_AT_A_TIME
         for first in range(0, len(corpus.texts), step):
             texts = [text.text for text in corpus.texts[first : first + step]]
-            self._classifier.forget()
+            self._classifier.clear()
             wall_before, cpu_before = time.perf_counter(), time.process_time()
             hidden = _spans(self._anonymiser, texts)
             wall += time.perf_counter() - wall_before
             cpu += time.process_time() - cpu_before
-            self._classifier.recalls = True
+            self._classifier.reads_cache = True
             rows += [
                 TextPredictions(
                     hidden=spans,
                     entities=entities,
-                    identifier_characters=among,
+                    identifier_characters=total,
                     touched_characters=touched,
                 )
-                for spans, entities, (touched, among) in zip(
+                for spans, entities, (touched, total) in zip(
                     hidden, self._entities(texts), self._touched(texts), strict=True
                 )
             ]
@@ -87,14 +115,20 @@ class Predictor:
         )
         return Anonymiser(self._classifier, options)
 
-    def _entities(self, texts: Sequence[str]) -> list[tuple[Found, ...]]:
-        """Find every kind apart from the timed pass, where a firm's span would hide a leak."""
+    def _entities(self, texts: Sequence[str]) -> list[tuple[PredictedSpan, ...]]:
+        """Find entities of every kind.
+
+        This is a separate pass. With all kinds on, a name taken for a firm would be hidden, though
+        by default it leaks.
+        """
         if self.pipeline.mode == "default":
             found = _spans(self._anonymiser_for((*self.kinds, *PATTERN_KINDS)), texts)
             return [tuple(span for span in spans if span.kind in self.kinds) for spans in found]
         staged = [replace_identifiers(text) for text in texts]
         return [
-            tuple(Found(*stage.to_original(start, end), kind) for start, end, kind in tagged)
+            tuple(
+                PredictedSpan(*stage.to_original(start, end), kind) for start, end, kind in tagged
+            )
             for stage, tagged in zip(staged, self._tagged([s.text for s in staged]), strict=True)
         ]
 
@@ -103,19 +137,19 @@ class Predictor:
 
         The pipeline shows the model placeholders, so this takes a pass over the text as written.
         """
-        places = [visible_places(text, find_identifiers(text)) for text in texts]
+        places = [non_space_offsets(text, find_identifiers(text)) for text in texts]
         tagged = self._tagged(
             [text if own else "" for text, own in zip(texts, places, strict=True)]
         )
         return [
-            (len(own & visible_places(text, spans)), len(own))
+            (len(own & non_space_offsets(text, spans)), len(own))
             for text, own, spans in zip(texts, places, tagged, strict=True)
         ]
 
-    def _tagged(self, texts: Sequence[str]) -> list[list[Found]]:
+    def _tagged(self, texts: Sequence[str]) -> list[list[PredictedSpan]]:
         return [
             [
-                Found(entity.start, entity.end, kind)
+                PredictedSpan(entity.start, entity.end, kind)
                 for entity in entities
                 if (kind := kind_of(entity.kind)) and entity.score > self.pipeline.threshold
             ]
@@ -123,8 +157,8 @@ class Predictor:
         ]
 
 
-def _spans(anonymiser: Anonymiser, texts: Sequence[str]) -> list[tuple[Found, ...]]:
+def _spans(anonymiser: Anonymiser, texts: Sequence[str]) -> list[tuple[PredictedSpan, ...]]:
     return [
-        tuple(Found(span.start, span.end, span.kind) for span in result.spans)
+        tuple(PredictedSpan(span.start, span.end, span.kind) for span in result.spans)
         for result in anonymiser.mask_many(texts)
     ]

@@ -7,17 +7,18 @@ from typing import Any
 from flisak_anon.atomic import atomic_folder
 from flisak_anon.bundle.base_model import pinned_base, require_base_folder
 from flisak_anon.bundle.downloads import fetch_model
+from flisak_anon.bundle.layout import RUN_RECORD
 from flisak_anon.bundle.recipe import Recipe
-from flisak_anon.bundle.run_record import RECORD_FILE, RunRecord
+from flisak_anon.bundle.run_record import RunRecord
 from flisak_anon.bundle.versions import library_versions
 from flisak_anon.bundle.weights import tensor_digest
 from flisak_anon.errors import BadInputError, CheckFailedError
 from flisak_anon.progress import say
 from flisak_anon.training.corpus import TrainingCorpus, build_corpus, training_settings
 from flisak_anon.training.run_folder import RunFolder
-from flisak_anon.training.windows import Tags, cut_windows
+from flisak_anon.training.windows import TagEncoder, training_windows
 
-_GUARDS = {"lowest_f1", "largest_f1_drop"}
+_F1_LIMITS = {"lowest_f1", "largest_f1_drop"}
 _LIBRARIES = (
     "accelerate", "faker", "morfeusz2", "numpy", "phonenumbers", "tokenizers", "torch",
     "transformers",
@@ -78,9 +79,9 @@ def _train(
     model = trainable.model
     require_fewer_layers(model, settings.exit_layer, "exit_layer")
     trainable.require_room_for(settings.window)
-    tags, tokenizer = Tags(trainable.labels, corpus.texts), trainable.plain_tokenizer()
+    tags, tokenizer = TagEncoder(trainable.labels, corpus.texts), trainable.plain_tokenizer()
     windows = list(
-        cut_windows(
+        training_windows(
             corpus.texts, tokenizer, tags, settings.window, settings.overlap, recipe.evaluation.mode
         )
     )
@@ -95,7 +96,7 @@ def _train(
     if machine.process_count() == 1:
         model.to(machine.device_type())
     validator.measure_base()
-    course = fit(
+    history = fit(
         model,
         windows,
         tagging_loss(model.classifier, settings.exit_layer),
@@ -103,14 +104,14 @@ def _train(
         seed=settings.seed,
         saves=run.saves,
         title=f"Training {recipe.name}",
-        goes_on=validator.goes_on,
+        should_continue=validator.should_continue,
     )
     if not machine.is_first_process():
         return
-    chosen = validator.choose(last_step=len(course.losses))
+    chosen = validator.choose(last_step=len(history.losses))
     if chosen is None:
         # The guards shaped nothing in this run, so changing them need not cost another.
-        run.start(inputs | {"training": settings.model_dump(exclude={"selection": _GUARDS})})
+        run.start(inputs | {"training": settings.model_dump(exclude={"selection": _F1_LIMITS})})
         raise CheckFailedError(
             "No checkpoint that was kept has the F1 on real text that the recipe asks for.",
             "Change the recipe and train again with --restart. Or, to take the last step, set "
@@ -130,10 +131,10 @@ def _train(
             tokens=tokens,
             versions=library_versions(_LIBRARIES),
             hardware=machine.describe_hardware(settings.schedule.bf16),
-            seconds=round(course.seconds, 1),
-            planned_steps=course.planned_steps,
-            base_scores=validator.standings.base_scores,
-            validations=validator.standings.validations,
+            seconds=round(history.seconds, 1),
+            planned_steps=history.planned_steps,
+            base_scores=validator.history.base_scores,
+            validations=validator.history.validations,
             chosen_step=chosen.step,
-        ).write(folder / RECORD_FILE)
+        ).write(folder / RUN_RECORD)
     shutil.rmtree(run.saves)

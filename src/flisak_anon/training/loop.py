@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import torch
@@ -19,15 +20,15 @@ from flisak_anon.progress import progress, say
 from flisak_anon.training import machine
 from flisak_anon.training.layers import prepare_for_training
 from flisak_anon.training.losses import Batch, Loss
-from flisak_anon.training.order import plan_order
 from flisak_anon.training.windows import NO_LABEL, Window
 
 # Trainer writes a save file by file, so one without this mark was cut short.
-_WHOLE = "whole"
+_COMPLETE_MARKER = "whole"
+_BATCHES_SORTED_TOGETHER = 50
 
 
 @dataclass(frozen=True)
-class Course:
+class TrainingHistory:
     """A run so far: each step's loss, and the time that the steps took over all restarts."""
 
     planned_steps: int
@@ -44,15 +45,15 @@ def fit(
     seed: int,
     saves: Path,
     title: str,
-    goes_on: Callable[[Course], bool] = lambda course: True,
-) -> Course:
-    """Train in place, from the last whole save if there is one, while `goes_on` says so."""
+    should_continue: Callable[[TrainingHistory], bool] = lambda history: True,
+) -> TrainingHistory:
+    """Train in place, from the last whole save if there is one, while `should_continue` says so."""
     order = plan_order([len(window.input_ids) for window in windows], schedule, seed)
     steps = len(order) // schedule.batch_size
     arguments = _arguments(schedule, steps, seed, saves)
     prepare_for_training(model, schedule)
     machine.keep_freed_memory()
-    done = max(map(_step_of, saves.glob(f"checkpoint-*/{_WHOLE}")), default=0)
+    done = max(map(_step_of, saves.glob(f"checkpoint-*/{_COMPLETE_MARKER}")), default=0)
     if done and machine.is_first_process():
         say(f"Resuming at step {done} of {steps}")
     with progress(title, steps, done, shown=machine.is_first_process()) as advance:
@@ -62,11 +63,35 @@ def fit(
             args=arguments,
             train_dataset=[windows[index] for index in order],
             data_collator=partial(collate, padding=model.config.pad_token_id or 0),
-            callbacks=[_Watcher(goes_on, advance)],
+            callbacks=[_StepCallback(should_continue, advance)],
         )
         trainer.remove_callback(PrinterCallback)
         trainer.train(resume_from_checkpoint=str(saves / f"checkpoint-{done}") if done else None)
-    return _course(trainer.state)
+    return _history(trainer.state)
+
+
+def plan_order(lengths: Sequence[int], schedule: Schedule, seed: int) -> list[int]:
+    """Return window numbers for all epochs, in whole batches.
+
+    The order is fixed beforehand, so that a resumed run, or one on more processes, sees the same.
+    """
+    rng, size = Random(seed), schedule.batch_size
+    wanted = math.ceil(len(lengths) * schedule.epochs / size) * size
+    order: list[int] = []
+    while len(order) < wanted:
+        order += rng.sample(range(len(lengths)), len(lengths))
+    del order[wanted:]
+    if not schedule.group_by_length:
+        return order
+    grouped: list[int] = []
+    for start in range(0, wanted, size * _BATCHES_SORTED_TOGETHER):
+        pool = sorted(
+            order[start : start + size * _BATCHES_SORTED_TOGETHER], key=lengths.__getitem__
+        )
+        batches = [pool[first : first + size] for first in range(0, len(pool), size)]
+        rng.shuffle(batches)
+        grouped += [window for batch in batches for window in batch]
+    return grouped
 
 
 def collate(windows: Sequence[Window], padding: int) -> Batch:
@@ -136,9 +161,11 @@ class _Trainer(Trainer):  # type: ignore[misc]
             self.model.save_pretrained(output_dir, save_original_format=False)
 
 
-class _Watcher(TrainerCallback):  # type: ignore[misc]
-    def __init__(self, goes_on: Callable[[Course], bool], advance: Callable[[float], None]) -> None:
-        self._goes_on, self._advance = goes_on, advance
+class _StepCallback(TrainerCallback):  # type: ignore[misc]
+    def __init__(
+        self, should_continue: Callable[[TrainingHistory], bool], advance: Callable[[float], None]
+    ) -> None:
+        self._should_continue, self._advance = should_continue, advance
         self._last_step_ended = time.monotonic()
 
     def on_log(self, args: Any, state: Any, control: Any, logs: Batch, **_: Any) -> None:
@@ -154,7 +181,7 @@ class _Watcher(TrainerCallback):  # type: ignore[misc]
         state.log_history[-1]["seconds"] = now - self._last_step_ended
         self._last_step_ended = now
         self._advance(1)
-        if not self._goes_on(_course(state)):
+        if not self._should_continue(_history(state)):
             control.should_training_stop = True
             control.should_save = False
 
@@ -162,7 +189,7 @@ class _Watcher(TrainerCallback):  # type: ignore[misc]
         machine.from_first_process(None)  # every process has now written its random state
         if machine.is_first_process():
             latest = Path(args.output_dir, f"checkpoint-{state.global_step}")
-            (latest / _WHOLE).touch()
+            (latest / _COMPLETE_MARKER).touch()
             for earlier in set(latest.parent.glob("checkpoint-*")) - {latest}:
                 shutil.rmtree(earlier)
 
@@ -171,7 +198,7 @@ def _step_of(mark: Path) -> int:
     return int(mark.parent.name.removeprefix("checkpoint-"))
 
 
-def _course(state: Any) -> Course:
+def _history(state: Any) -> TrainingHistory:
     steps = [entry for entry in state.log_history if "loss" in entry]
     losses = tuple(entry["loss"] for entry in steps)
-    return Course(state.max_steps, losses, sum(entry["seconds"] for entry in steps))
+    return TrainingHistory(state.max_steps, losses, sum(entry["seconds"] for entry in steps))

@@ -3,13 +3,12 @@
 import ctypes
 import os
 import platform
-import re
-from pathlib import Path
 from typing import Any
 
 import torch
 
 from flisak_anon.bundle.run_record import Hardware
+from flisak_anon.evaluation.measuring import processor_model
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
@@ -54,11 +53,7 @@ def processor_has_bf16() -> bool:
 
 def processor_name() -> str:
     """Return the processor's model, with the widest vector instructions that torch uses on it."""
-    info = Path("/proc/cpuinfo")
-    named = re.search(r"model name\s*: (.+)", info.read_text()) if info.is_file() else None
-    return (
-        f"{named[1] if named else platform.machine()} ({torch.backends.cpu.get_cpu_capability()})"
-    )
+    return f"{processor_model()} ({torch.backends.cpu.get_cpu_capability()})"
 
 
 def describe_hardware(wants_bf16: bool) -> Hardware:

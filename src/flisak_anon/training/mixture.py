@@ -11,7 +11,7 @@ from flisak_anon.bundle.recipe.loading import data_catalogue
 from flisak_anon.bundle.recipe.training import TrainingSource
 from flisak_anon.bundle.run_record import DataUsed
 from flisak_anon.corpora.catalogue import FoundSource, find_own_file, find_source
-from flisak_anon.corpora.labelled import Document, LabelledText
+from flisak_anon.corpora.labelled import CorpusDocument, LabelledText
 from flisak_anon.corpora.parts import read_part
 from flisak_anon.corpora.reading import read_documents
 from flisak_anon.errors import BadInputError
@@ -85,11 +85,11 @@ class Mixture:
         mails = generate_mail(self._recipe, mail) if mail else ()
         return Epoch(mails, tuple(as_written), tuple(renamed))
 
-    def add_labels(self, name: str, documents: list[Document]) -> None:
+    def add_labels(self, name: str, documents: list[CorpusDocument]) -> None:
         """Train on these documents from now on, in place of an unlabelled source."""
         self._documents[name] = documents
 
-    def training_documents(self) -> Iterator[Document]:
+    def training_documents(self) -> Iterator[CorpusDocument]:
         """Yield every document that is not held out, once, whether it has labels or not."""
         kept = {
             source.name: sampling.hold_out(documents, source, Random(self._seed))[0]
@@ -98,7 +98,7 @@ class Mixture:
         for documents in (kept | self.unlabelled).values():
             yield from documents
 
-    def _labelled(self) -> Iterator[tuple[TrainingSource, list[Document]]]:
+    def _labelled(self) -> Iterator[tuple[TrainingSource, list[CorpusDocument]]]:
         for source in self.sources:
             if source.name in self._documents:
                 yield source, self._documents[source.name]
@@ -115,13 +115,15 @@ def _find(recipe: Recipe, source: TrainingSource) -> FoundSource:
     return find_own_file(recipe, source.path) if source.path else find_source(recipe, source.name)
 
 
-def _read(recipe: Recipe, source: TrainingSource, found: FoundSource) -> list[Document]:
+def _read(recipe: Recipe, source: TrainingSource, found: FoundSource) -> list[CorpusDocument]:
     if source.path:
         return read_documents(found.path, source)
     return read_part(recipe.data[source.name], found, "training")
 
 
-def _unlabelled_kinds(source: TrainingSource, documents: Sequence[Document]) -> frozenset[str]:
+def _unlabelled_kinds(
+    source: TrainingSource, documents: Sequence[CorpusDocument]
+) -> frozenset[str]:
     if source.kinds is None:
         labels = {
             span.label for each in documents for text in each.sentences for span in text.spans

@@ -6,7 +6,7 @@ from random import Random
 
 from flisak_anon.bundle.recipe.training import TrainingSource
 from flisak_anon.corpora.iob import join_sentences
-from flisak_anon.corpora.labelled import Document, LabelledText
+from flisak_anon.corpora.labelled import CorpusDocument, LabelledText
 from flisak_anon.errors import BadInputError
 from flisak_anon.masking.kinds import PERSON, kind_of
 from flisak_anon.training.generator.names import NamePool
@@ -18,8 +18,8 @@ _LOWER_CASE_SHARE = 0.7
 
 
 def hold_out(
-    documents: Sequence[Document], source: TrainingSource, rng: Random
-) -> tuple[list[Document], list[LabelledText]]:
+    documents: Sequence[CorpusDocument], source: TrainingSource, rng: Random
+) -> tuple[list[CorpusDocument], list[LabelledText]]:
     """Return the documents to train on, and the held-out ones as running text."""
     if not source.held_out:
         return list(documents), []
@@ -35,7 +35,7 @@ def hold_out(
 
 
 def as_written(
-    documents: Sequence[Document], source: TrainingSource, rng: Random
+    documents: Sequence[CorpusDocument], source: TrainingSource, rng: Random
 ) -> Iterator[LabelledText]:
     """Yield the documents `weight` times, whole or thinned as the source says."""
     for document in _repeat(documents, source.weight, rng):
@@ -52,7 +52,7 @@ def as_written(
 
 
 def with_other_names(
-    documents: Sequence[Document], source: TrainingSource, pool: NamePool, rng: Random
+    documents: Sequence[CorpusDocument], source: TrainingSource, pool: NamePool, rng: Random
 ) -> Iterator[LabelledText]:
     """Yield each sentence that names someone `swapped_copies` times, naming someone else."""
     for document in _repeat(documents, source.swapped_copies, rng):
@@ -66,7 +66,9 @@ def count_names(text: LabelledText) -> int:
     return sum(kind_of(span.label) == PERSON for span in text.spans)
 
 
-def _repeat(documents: Sequence[Document], times: float, rng: Random) -> Iterator[Document]:
+def _repeat(
+    documents: Sequence[CorpusDocument], times: float, rng: Random
+) -> Iterator[CorpusDocument]:
     for _ in range(int(times)):
         yield from documents
     if share := times % 1:

@@ -1,9 +1,29 @@
-"""The rules by which a checkpoint is chosen, and a run stops early."""
+"""Scoring a model on validation text, choosing the best checkpoint, and early stopping."""
 
 from collections.abc import Sequence
 
 from flisak_anon.bundle.recipe.training import Selection
 from flisak_anon.bundle.run_record import Scores, Validation
+from flisak_anon.corpora.labelled import LabelledText
+from flisak_anon.evaluation.metrics import score
+from flisak_anon.masking.anonymiser import Anonymiser
+
+
+def person_scores(anonymiser: Anonymiser, texts: Sequence[LabelledText]) -> Scores:
+    """Mask the texts with the whole pipeline, and score the persons."""
+    results = anonymiser.mask_many([text.text for text in texts])
+    counts = score(texts, [result.spans for result in results])
+    return Scores(
+        texts=counts.texts,
+        f1=counts.f1,
+        leak_rate=counts.leak_rate,
+        texts_with_leak=counts.texts_with_leak,
+    )
+
+
+def describe(scores: Scores) -> str:
+    """Return the two figures that matter most, for a progress line."""
+    return f"F1 {scores.f1:.3f}, leak {scores.leak_rate:.2%}"
 
 
 def is_eligible(rule: Selection, real: Scores | None, base: Scores | None) -> bool:

@@ -18,12 +18,12 @@ from flisak_anon.progress import say
 from flisak_anon.stored import Strict
 from flisak_anon.training import machine, selection
 from flisak_anon.training.corpus import TrainingCorpus
-from flisak_anon.training.loop import Course
-from flisak_anon.training.scores import describe, person_scores
+from flisak_anon.training.loop import TrainingHistory
+from flisak_anon.training.selection import describe, person_scores
 from flisak_anon.training.start_model import Trainable
 
 
-class Standings(Strict):
+class ValidationHistory(Strict):
     """The evaluations of an unfinished run."""
 
     format_version: Literal[1] = 1
@@ -32,7 +32,7 @@ class Standings(Strict):
 
 
 class Validator:
-    """Scores checkpoints. The best one's weights are on disk before the standings name it."""
+    """Scores checkpoints. The best one's weights are on disk before the history name it."""
 
     def __init__(
         self,
@@ -49,25 +49,27 @@ class Validator:
             TorchClassifier(trainable.model, trainable.tokenizer), options
         )
         self._file = folder / "standings.json"
-        self.standings = Standings.read(self._file) if self._file.is_file() else Standings()
+        self.history = (
+            ValidationHistory.read(self._file) if self._file.is_file() else ValidationHistory()
+        )
 
     def measure_base(self) -> None:
         """Score the untrained model, if eligibility depends on it."""
-        is_due = self._rule.largest_f1_drop is not None and self.standings.base_scores is None
+        is_due = self._rule.largest_f1_drop is not None and self.history.base_scores is None
         if is_due and machine.is_first_process():
             say("Scoring the base on the held-out real text")
-            self._keep(Standings(base_scores=self._score(self._corpus.real_validation)))
+            self._keep(ValidationHistory(base_scores=self._score(self._corpus.real_validation)))
 
-    def goes_on(self, course: Course) -> bool:
+    def should_continue(self, training: TrainingHistory) -> bool:
         """Evaluate if this step is due, and tell whether training should go on."""
-        step = len(course.losses)
-        if step % self._rule.every and step != course.planned_steps:
+        step = len(training.losses)
+        if step % self._rule.every and step != training.planned_steps:
             return True
-        done = self.standings.validations
+        done = self.history.validations
         # A resumed run may pass a step that was evaluated before it was killed.
         if machine.is_first_process() and not (done and step <= done[-1].step):
-            self._validate(step, fmean(course.losses[done[-1].step if done else 0 :]))
-        so_far = [each for each in self.standings.validations if each.step <= step]
+            self._validate(step, fmean(training.losses[done[-1].step if done else 0 :]))
+        so_far = [each for each in self.history.validations if each.step <= step]
         return bool(
             machine.from_first_process(not selection.has_run_out_of_patience(self._rule, so_far))
         )
@@ -77,12 +79,12 @@ class Validator:
 
         Eligibility is judged afresh, since a run that had no winner may have been given new guards.
         """
-        base = self.standings.base_scores
+        base = self.history.base_scores
         judged = tuple(
             each.model_copy(update={"eligible": selection.is_eligible(self._rule, each.real, base)})
-            for each in self.standings.validations
+            for each in self.history.validations
         )
-        self.standings = Standings(base_scores=base, validations=judged)
+        self.history = ValidationHistory(base_scores=base, validations=judged)
         chosen = selection.best(self._rule, judged)
         if chosen and chosen.step == last_step and not self.weights_of(chosen).is_dir():
             self._save(chosen)
@@ -93,7 +95,7 @@ class Validator:
         return self._folder / f"best-{validation.step}"
 
     def _validate(self, step: int, loss: float) -> None:
-        held_out, base = self._corpus.real_validation, self.standings.base_scores
+        held_out, base = self._corpus.real_validation, self.history.base_scores
         real = self._score(held_out) if held_out else None
         mail = self._corpus.synthetic_validation
         validation = Validation(
@@ -103,11 +105,11 @@ class Validator:
             real=real,
             eligible=selection.is_eligible(self._rule, real, base),
         )
-        validations = (*self.standings.validations, validation)
+        validations = (*self.history.validations, validation)
         is_best = selection.best(self._rule, validations) is validation
         if is_best:
             self._save(validation)
-        self._keep(Standings(base_scores=base, validations=validations))
+        self._keep(ValidationHistory(base_scores=base, validations=validations))
         if is_best:
             for beaten in set(self._folder.glob("best-*")) - {self.weights_of(validation)}:
                 shutil.rmtree(beaten)
@@ -117,9 +119,9 @@ class Validator:
         with atomic_folder(self.weights_of(validation)) as folder:
             self._trainable.save(folder)
 
-    def _keep(self, standings: Standings) -> None:
-        standings.write(self._file)
-        self.standings = standings
+    def _keep(self, history: ValidationHistory) -> None:
+        history.write(self._file)
+        self.history = history
 
     def _score(self, texts: Sequence[LabelledText]) -> Scores:
         return person_scores(self._anonymiser, texts)

@@ -40,7 +40,7 @@ def bio_labels(kinds: Iterable[str]) -> list[str]:
     return ["O", *(f"{side}-{kind}" for kind in kinds for side in "BI")]
 
 
-class Tags:
+class TagEncoder:
     """Turns the corpus's categories into a model's label ids, and refuses a kind that it lacks.
 
     A category that the model has is taught as it is. Any other goes by its kind, so that `PER`
@@ -86,7 +86,7 @@ class Tags:
         return flags
 
 
-def after_pattern_stage(text: LabelledText, mode: Mode = "default") -> LabelledText:
+def as_model_input(text: LabelledText, mode: Mode = "default") -> LabelledText:
     """Return a text as masking in this mode shows it to a model, with its gold spans moved.
 
     A span that became a placeholder is dropped.
@@ -101,17 +101,17 @@ def after_pattern_stage(text: LabelledText, mode: Mode = "default") -> LabelledT
     return replace(text, text=staged.text, spans=tuple(spans))
 
 
-def cut_windows(
+def training_windows(
     texts: Iterable[LabelledText],
     tokenizer: Any,
-    tags: Tags,
+    tags: TagEncoder,
     size: int,
     overlap: int,
     mode: Mode = "default",
 ) -> Iterator[Window]:
     """Yield windows of at most `size` tokens. `tokenizer` is a `tokenizers.Tokenizer`."""
     for written in texts:
-        text = after_pattern_stage(written, mode)
+        text = as_model_input(written, mode)
         encoding = tokenizer.encode(text.text)
         ids = np.array(encoding.ids, dtype=np.int64)
         content = np.flatnonzero(np.array(encoding.special_tokens_mask) == 0)

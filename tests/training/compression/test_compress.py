@@ -11,7 +11,7 @@ from flisak_anon.bundle.run_record import RunRecord
 from flisak_anon.errors import BadInputError
 from flisak_anon.training import loop
 from flisak_anon.training.compression import student
-from flisak_anon.training.compression.run import compress, variants
+from flisak_anon.training.compression.compress import compress, variants
 from tests.training.small_runs import changed, small, write_recipe
 
 ONNX = "onnx/model_quantized.onnx"
@@ -63,7 +63,7 @@ def test_an_interrupted_run_resumes_to_the_same_file_without_asking_the_teacher_
 
     one_seed = changed(recipe, {"compression.seeds": [0]})
     with monkeypatch.context() as patch:
-        patch.setattr(loop._Watcher, "on_step_end", interrupt)
+        patch.setattr(loop._StepCallback, "on_step_end", interrupt)
         with pytest.raises(KeyboardInterrupt):
             compress(one_seed, base=tiny_base, out=tmp_path)
     monkeypatch.delattr(student, "_read")

@@ -13,8 +13,8 @@ from flisak_anon.bundle.recipe.data import GeneratedMail
 from flisak_anon.training.generator.forms import REFERENCE_FORMS
 from flisak_anon.training.generator.mail import generate
 from flisak_anon.training.generator.names import is_held_out
-from flisak_anon.training.generator.pieces import PERSON
 from flisak_anon.training.generator.pools import load_pools
+from flisak_anon.training.generator.segments import PERSON
 from flisak_anon.training.generator.writer import REFERENCE_LABELS
 
 LANGUAGES = ("pl", "en")

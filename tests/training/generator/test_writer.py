@@ -4,8 +4,8 @@ import pytest
 
 from flisak_anon.bundle.recipe.data import GeneratedMail
 from flisak_anon.training.generator.names import Person, Sex, is_held_out
-from flisak_anon.training.generator.pieces import PERSON, plain
 from flisak_anon.training.generator.pools import load_pools
+from flisak_anon.training.generator.segments import PERSON, plain
 from flisak_anon.training.generator.writer import UnwritableError, Writer
 
 ANNA = Person(Sex.female, "polish", "Anna", "Kowalska", "Ania")
@@ -39,9 +39,9 @@ def writer(person=ANNA, language="pl", split="train", **settings):
     ],
 )
 def test_fills_a_template(person, template, text, entities):
-    pieces = writer(person).fill(template)
-    assert plain(pieces) == text
-    assert [piece.text for piece in pieces if piece.label] == entities
+    segments = writer(person).fill(template)
+    assert plain(segments) == text
+    assert [segment.text for segment in segments if segment.label] == entities
 
 
 def test_a_title_agrees_and_stays_outside_the_name():
@@ -72,8 +72,8 @@ def test_a_spelt_out_surname_obeys_the_hold_out():
 
 def test_a_pool_is_dealt_whole_before_an_entry_repeats():
     entries = load_pools("pl")["person"].entries("train")
-    dealer = writer()
-    assert sorted(dealer.draw("person") for _ in entries) == sorted(entries)
+    drawing = writer()
+    assert sorted(drawing.draw("person") for _ in entries) == sorted(entries)
 
 
 @pytest.mark.parametrize("language", ["pl", "en"])

@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from flisak_anon.corpora.labelled import Document, LabelledText
+from flisak_anon.corpora.labelled import CorpusDocument, LabelledText
 from flisak_anon.errors import BadInputError
 from flisak_anon.masking.models.classifier import Tokens
 from flisak_anon.training.tagger.teaching import (
@@ -58,7 +58,7 @@ def test_damaged_scores_are_refused(tmp_path):
 def test_the_teachers_time_goes_to_new_names():
     lines = [f"Pisze Ola {n}." for n in range(50)] + [f"Nic nowego {n}." for n in range(50)]
     lines += ["Pisze Ewa.", "Pisze Iga."]
-    documents = [Document("", (LabelledText(line, ()),)) for line in lines]
+    documents = [CorpusDocument("", (LabelledText(line, ()),)) for line in lines]
     tagger = Listed(dict.fromkeys(("Ola", "Ewa", "Iga"), (0.6, 0)))
     chosen = choose_passages(cut_passages(documents), tagger, 40)
     assert {"Pisze Ewa.", "Pisze Iga."} < set(chosen)
@@ -67,6 +67,6 @@ def test_the_teachers_time_goes_to_new_names():
 
 def test_a_long_document_is_cut_between_sentences_and_loses_nothing():
     text = " ".join(f"To jest zdanie {n}." for n in range(200))
-    chosen = cut_passages([Document("", (LabelledText(text, ()),))])
+    chosen = cut_passages([CorpusDocument("", (LabelledText(text, ()),))])
     assert all(len(each) <= 700 and each.endswith(".") for each in chosen)
     assert " ".join(sorted(chosen, key=text.index)) == text

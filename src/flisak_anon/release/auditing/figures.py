@@ -7,9 +7,9 @@ from flisak_anon.bundle.recipe import Recipe
 from flisak_anon.bundle.recipe.evaluation import EvaluationSettings
 from flisak_anon.errors import BadInputError
 from flisak_anon.evaluation.counts import Metric
+from flisak_anon.evaluation.evaluate import evaluate
 from flisak_anon.evaluation.report import Environment, Evaluation, ModelResults
 from flisak_anon.evaluation.results import SetResult
-from flisak_anon.evaluation.run import evaluate
 from flisak_anon.release.auditing.sets import find_sets
 from flisak_anon.verify.report import Check
 

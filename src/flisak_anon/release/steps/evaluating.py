@@ -41,7 +41,7 @@ def measured_evaluation(
     cache: StepCache,
 ) -> Path:
     """Evaluate the bundle on the recipe's sets, beside the base and the previous release."""
-    from flisak_anon.evaluation.run import evaluate
+    from flisak_anon.evaluation.evaluate import evaluate
     from flisak_anon.training.datasets import load_set
 
     recipe = options.recipe

@@ -51,7 +51,7 @@ def find_weights(options: ReleaseOptions, history: ReleaseHistory) -> Weights:
         folder = _trained(options)
     if recipe.compression is None:
         return Weights(folder)
-    from flisak_anon.training.compression.run import variants
+    from flisak_anon.training.compression.compress import variants
 
     return Weights(folder, variants=variants(folder))
 
@@ -135,7 +135,7 @@ def _trained(options: ReleaseOptions) -> Path:
             f"Run `flisak-anon {kind.command} {options.recipe_argument}` and give the folder that "
             f"it prints {give}",
         )
-    from flisak_anon.training.compression.run import compress
+    from flisak_anon.training.compression.compress import compress
     from flisak_anon.training.finetune import train
     from flisak_anon.training.tagger.training import train_tagger
 

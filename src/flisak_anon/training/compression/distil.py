@@ -24,12 +24,12 @@ from flisak_anon.training.layers import require_fewer_layers
 from flisak_anon.training.loop import fit
 from flisak_anon.training.losses import distillation_loss
 from flisak_anon.training.start_model import load_trainable
-from flisak_anon.training.windows import Tags, Window, after_pattern_stage, cut_windows
+from flisak_anon.training.windows import TagEncoder, Window, as_model_input, training_windows
 
-_LESSON_FILE = "lesson.json"
+_METRICS_FILE = "lesson.json"
 
 
-class Lesson(Strict):
+class StudentMetrics(Strict):
     """How one student's training went."""
 
     steps: int
@@ -57,42 +57,46 @@ class Distillation:
         # Trimmed before training, or the student would meet splits that it was never taught.
         whole, mode = loaded.plain_tokenizer(), teacher.recipe.evaluation.mode
         all_texts = (*corpus.texts, *more_texts)
-        texts = [after_pattern_stage(text, mode).text for text in all_texts]
+        texts = [as_model_input(text, mode).text for text in all_texts]
         counts = count_pieces(whole, texts, map(_words, settings.word_lists))
         self.trimmed = trim(whole, counts, settings.vocabulary)
-        tags, cut = Tags(loaded.labels, all_texts), teacher.record.settings
+        tags, cut = TagEncoder(loaded.labels, all_texts), teacher.record.settings
         of_corpus, of_more_texts = (
-            list(cut_windows(part, self.trimmed.tokenizer, tags, cut.window, cut.overlap, mode))
+            list(
+                training_windows(part, self.trimmed.tokenizer, tags, cut.window, cut.overlap, mode)
+            )
             for part in (corpus.texts, more_texts)
         )
         self.windows = _sample(of_corpus, settings.corpus_share) + of_more_texts
 
-    def student(self, seed: int) -> tuple[Any, Lesson]:
+    def student(self, seed: int) -> tuple[Any, StudentMetrics]:
         """Return this seed's student, training it unless that is done."""
         kept, saves = self._folder / f"student-{seed}", self._folder / "saves" / str(seed)
         if not kept.is_dir():
             settings = self._settings
             model = prune(self.teacher, settings.layers, self.trimmed.old_ids)
-            course = fit(
+            history = fit(
                 model,
-                self._taught_windows,
+                self._windows_with_logits,
                 distillation_loss(settings.gold_weight, settings.temperature),
                 settings.schedule,
                 seed=seed,
                 saves=saves,
                 title=f"Distilling with seed {seed}",
             )
-            steps = len(course.losses)
-            loss = fmean(course.losses[-max(steps // 10, 1) :])
+            steps = len(history.losses)
+            loss = fmean(history.losses[-max(steps // 10, 1) :])
             with atomic_folder(kept) as folder:
                 model.save_pretrained(folder)
-                lesson = Lesson(steps=steps, seconds=round(course.seconds, 1), loss=loss)
-                lesson.write(folder / _LESSON_FILE)
+                metrics = StudentMetrics(steps=steps, seconds=round(history.seconds, 1), loss=loss)
+                metrics.write(folder / _METRICS_FILE)
             shutil.rmtree(saves)
-        return type(self.teacher).from_pretrained(kept).eval(), Lesson.read(kept / _LESSON_FILE)
+        return type(self.teacher).from_pretrained(kept).eval(), StudentMetrics.read(
+            kept / _METRICS_FILE
+        )
 
     @cached_property
-    def _taught_windows(self) -> Sequence[Window]:
+    def _windows_with_logits(self) -> Sequence[Window]:
         folder = self._folder / "saves" / "teacher-logits"
         old_ids, bf16 = self.trimmed.old_ids, self._settings.schedule.bf16
         return with_teacher_logits(self.teacher, self.windows, old_ids, folder, bf16=bf16)

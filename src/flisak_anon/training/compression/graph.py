@@ -73,7 +73,7 @@ class FloatGraph(GraphWriter):
         )
         inner = self.node("com.microsoft.Gelu", self._linear(hidden, [layer.intermediate.dense]))
         return self._add_and_normalise(
-            self._narrow(inner, layer.output.dense), hidden, layer.output.LayerNorm
+            self._down_projection(inner, layer.output.dense), hidden, layer.output.LayerNorm
         )
 
     def _look_up(self, table: np.ndarray, ids: str) -> str:
@@ -83,7 +83,7 @@ class FloatGraph(GraphWriter):
         weight, bias = joined(side_by_side)
         return self.node("Add", self.node("MatMul", source, weight), bias)
 
-    def _narrow(self, activations: str, layer: Any) -> str:
+    def _down_projection(self, activations: str, layer: Any) -> str:
         return self._linear(activations, [layer])
 
     def _add_and_normalise(self, one: str, other: str, norm: Any) -> str:

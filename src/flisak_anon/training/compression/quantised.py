@@ -38,7 +38,7 @@ class QuantisedGraph(FloatGraph):
         product = self._multiply(self.node("Mul", source, 1 / balance), weight * balance[:, None])
         return self.node("Add", product, bias)
 
-    def _narrow(self, activations: str, layer: Any) -> str:
+    def _down_projection(self, activations: str, layer: Any) -> str:
         # Here it is a few tokens that are large, so each token is brought to the same range.
         weight, bias = joined([layer])
         largest = self.node("ReduceMax", self.node("Abs", activations), axes=[-1])

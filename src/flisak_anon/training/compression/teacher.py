@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from flisak_anon.bundle.downloads import fetch_model
+from flisak_anon.bundle.layout import RUN_RECORD
 from flisak_anon.bundle.loaded_files import files_to_load
 from flisak_anon.bundle.recipe import Recipe, load_recipe
-from flisak_anon.bundle.run_record import RECORD_FILE, RunRecord
+from flisak_anon.bundle.run_record import RunRecord
 from flisak_anon.bundle.weights import tensor_digest
 from flisak_anon.errors import BadInputError
 from flisak_anon.hub.downloads import ModelReference
@@ -30,7 +31,7 @@ class TrainedTeacher:
             raise BadInputError(
                 f"The teacher was trained on {then.texts:,} texts with sha256 {then.sha256}, "
                 f"and its recipe now gives {now.texts:,} with {now.sha256}.",
-                f"Use the data editions and library versions in {self.folder / RECORD_FILE}, "
+                f"Use the data editions and library versions in {self.folder / RUN_RECORD}, "
                 f"or train it again: flisak-anon train {self.recipe.name} --restart",
             )
         return corpus
@@ -46,14 +47,14 @@ def find_teacher(
     else:
         folder = fetch_model(
             ModelReference.parse(checkpoint),
-            files=lambda names: [*files_to_load(names), *{RECORD_FILE} & set(names)],
+            files=lambda names: [*files_to_load(names), *{RUN_RECORD} & set(names)],
         )
-    file = folder / RECORD_FILE
+    file = folder / RUN_RECORD
     if not file.is_file() or (record := RunRecord.read(file)).tensor_digest != tensor_digest(
         folder
     ):
         raise BadInputError(
-            f"The teacher {checkpoint or folder} has no {RECORD_FILE} that belongs to its weights, "
+            f"The teacher {checkpoint or folder} has no {RUN_RECORD} that belongs to its weights, "
             "so its corpus cannot be checked.",
             f"Give a checkpoint of `flisak-anon train {recipe.name}`, or leave --teacher out.",
         )

@@ -107,21 +107,21 @@ def write_name(
 
 def _in_style(rng: Random, person: Named, style: str, case: Case) -> str | None:
     parts = []
-    for sign in _STYLES[style]:
-        part: str | None = sign
-        if sign in "Ff":
+    for symbol in _STYLES[style]:
+        part: str | None = symbol
+        if symbol in "Ff":
             part = person.first(case)
-        elif sign in "SsU":
+        elif symbol in "SsU":
             part = person.surname(case)
-        elif sign in "Mn":
+        elif symbol in "Mn":
             part = person.middle(case)
-        elif sign == "D":
+        elif symbol == "D":
             part = person.diminutive(case)
-        elif sign == "m":
+        elif symbol == "m":
             part = rng.choice("ABCDEFGHJKLMPRSTW")
         if part is None:
             return None
-        parts.append(part[0] if sign in "fns" else part.upper() if sign == "U" else part)
+        parts.append(part[0] if symbol in "fns" else part.upper() if symbol == "U" else part)
     text = "".join(parts)
     if style.endswith("_upper"):
         return text.upper()

@@ -3,14 +3,14 @@
 import re
 import textwrap
 
-from flisak_anon.training.generator.pieces import Piece, Pieces, plain
+from flisak_anon.training.generator.segments import Segment, Segments, plain
 
 _LINE_BREAK = re.compile(r"(\n)")
 
 
-def wrapped(pieces: Pieces, width: int) -> Pieces:
+def wrapped(segments: Segments, width: int) -> Segments:
     """Turn spaces into line breaks, inside names too, so that lines fit `width`."""
-    text = list(plain(pieces))
+    text = list(plain(segments))
     line_start = 0
     for line in "".join(text).split("\n"):
         parts = textwrap.wrap(
@@ -24,19 +24,19 @@ def wrapped(pieces: Pieces, width: int) -> Pieces:
         line_start += len(line) + 1
 
     result, start = [], 0
-    for piece in pieces:
-        result.append(piece._replace(text="".join(text[start : start + len(piece.text)])))
-        start += len(piece.text)
+    for segment in segments:
+        result.append(segment._replace(text="".join(text[start : start + len(segment.text)])))
+        start += len(segment.text)
     return result
 
 
-def quoted(pieces: Pieces) -> Pieces:
+def quoted(segments: Segments) -> Segments:
     """Put "> " before each line. An entity that spans lines becomes one entity a line."""
-    result = [Piece("> ")]
-    for piece in pieces:
+    result = [Segment("> ")]
+    for segment in segments:
         result += [
-            Piece("\n> ") if part == "\n" else piece._replace(text=part)
-            for part in _LINE_BREAK.split(piece.text)
+            Segment("\n> ") if part == "\n" else segment._replace(text=part)
+            for part in _LINE_BREAK.split(segment.text)
             if part
         ]
     return result

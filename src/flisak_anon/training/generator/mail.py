@@ -1,21 +1,26 @@
 """Seeded, streamed mail with exact offsets."""
 
+import sys
 from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from flisak_anon.atomic import atomic_file
 from flisak_anon.bundle.recipe.data import GeneratedMail
 from flisak_anon.corpora.labelled import LabelledText
-from flisak_anon.training.generator import piece_noise, shapes
+from flisak_anon.progress import progress, say
+from flisak_anon.training.generator import segment_noise, shapes
 from flisak_anon.training.generator.layout import wrapped
 from flisak_anon.training.generator.names import Kind, NameFiles, NamePool
 from flisak_anon.training.generator.office.texts import office_texts
-from flisak_anon.training.generator.pieces import labelled_text
+from flisak_anon.training.generator.segments import labelled_text
 from flisak_anon.training.generator.structured import FORMATS, write_records
 from flisak_anon.training.generator.writer import Writer
 
 
-class _Voice(NamedTuple):
+class _Variety(NamedTuple):
     """A language, its share of the mails, and the kinds of people named in it, by weight."""
 
     language: str
@@ -23,19 +28,19 @@ class _Voice(NamedTuple):
     kinds: dict[Kind, float]
 
 
-_VOICES = {
+_VARIETIES = {
     "0.1.0": (
-        _Voice("pl", 75, {"polish": 1}),
-        _Voice("en", 12.5, {"polish": 1}),
-        _Voice("en", 12.5, {"english": 1}),
+        _Variety("pl", 75, {"polish": 1}),
+        _Variety("en", 12.5, {"polish": 1}),
+        _Variety("en", 12.5, {"english": 1}),
     ),
     "extended": (
-        _Voice("pl", 63, {
+        _Variety("pl", 63, {
             "polish": 70, "rare": 10, "double_barrelled": 5, "foreign": 8, "common_word": 4,
             "english": 3,
         }),
-        _Voice("en", 4, {"polish": 70, "english": 15, "foreign": 10, "double_barrelled": 5}),
-        _Voice("en", 33, {"english": 76, "foreign": 20, "rare": 4}),
+        _Variety("en", 4, {"polish": 70, "english": 15, "foreign": 10, "double_barrelled": 5}),
+        _Variety("en", 33, {"english": 76, "foreign": 20, "rare": 4}),
     ),
 }  # fmt: skip
 _SHAPES = {
@@ -56,34 +61,47 @@ def generate(
         return
     names = NamePool(settings.split, name_files, settings.profile)
     rng = Random(f"{settings.profile} {settings.split} {settings.seed}")
-    voices = _VOICES[settings.profile]
+    varieties = _VARIETIES[settings.profile]
     writers = {language: Writer(settings, language, names, rng) for language in ("pl", "en")}
     write = _reference_text if settings.profile == "0.1.0" else _extended_text
     for _ in range(settings.count):
-        language, _, kinds = rng.choices(voices, [voice.share for voice in voices])[0]
+        language, _, kinds = rng.choices(varieties, [variety.share for variety in varieties])[0]
         writers[language].start_message(kinds)
         yield write(writers[language])
 
 
+def export(settings: GeneratedMail, name_files: NameFiles | None, out: Path | None) -> None:
+    """Stream the mails to standard output, or to a file that appears only when it is whole."""
+    with (
+        atomic_file(out) if out else nullcontext(sys.stdout.buffer) as stream,
+        progress("Generating", settings.count) as advance,
+    ):
+        for text in generate(settings, name_files):
+            stream.write(text.json_line().encode())
+            advance(1)
+    if out:
+        say(f"Wrote {settings.count:,} mails to {out}.")
+
+
 def _reference_text(writer: Writer) -> LabelledText:
-    pieces = shapes.reference_mail(writer)
+    segments = shapes.reference_mail(writer)
     if writer.settings.split == "train" and writer.chance(_RECASED_SHARE):
-        pieces = piece_noise.recased(pieces, writer.rng, lower_share=0.5)
-    return labelled_text(pieces, writer.language, "prose")
+        segments = segment_noise.recased(segments, writer.rng, lower_share=0.5)
+    return labelled_text(segments, writer.language, "prose")
 
 
 def _extended_text(writer: Writer) -> LabelledText:
     text_format = writer.pick(_FORMATS)
     if text_format in FORMATS:
-        pieces = write_records(writer, text_format)
+        segments = write_records(writer, text_format)
     elif text_format == "ocr":
         page = wrapped(shapes.mail(writer), writer.rng.randint(36, 70))
-        pieces = piece_noise.scanned(page, writer.rng)
+        segments = segment_noise.scanned(page, writer.rng)
     else:
-        pieces = writer.pick(_SHAPES)(writer)
+        segments = writer.pick(_SHAPES)(writer)
     if writer.language == "pl" and writer.chance(_UNACCENTED_SHARE):
-        pieces = piece_noise.unaccented(pieces)
+        segments = segment_noise.unaccented(segments)
     # Recasing a record would break its escapes.
     if text_format not in FORMATS and writer.chance(_RECASED_SHARE):
-        pieces = piece_noise.recased(pieces, writer.rng, lower_share=0.7)
-    return labelled_text(pieces, writer.language, text_format)
+        segments = segment_noise.recased(segments, writer.rng, lower_share=0.7)
+    return labelled_text(segments, writer.language, text_format)

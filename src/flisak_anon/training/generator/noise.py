@@ -11,8 +11,8 @@ from random import Random
 
 from flisak_anon.corpora.labelled import LabelledText
 from flisak_anon.training.generator.layout import wrapped
-from flisak_anon.training.generator.piece_noise import scanned
-from flisak_anon.training.generator.pieces import Pieces, labelled_text, pieces_of, rewritten
+from flisak_anon.training.generator.segment_noise import scanned
+from flisak_anon.training.generator.segments import Segments, labelled_text, rewritten, segments_of
 from flisak_anon.training.generator.values import without_accents
 
 # Latin letters only: й and أ are letters of their own, which nobody types without their marks.
@@ -28,18 +28,18 @@ _TYPOS_PER_WORD = 0.12
 
 def lower_case(text: LabelledText) -> LabelledText:
     """Write everything in lower case."""
-    return _with_pieces(text, rewritten(pieces_of(text), str.lower))
+    return _with_segments(text, rewritten(segments_of(text), str.lower))
 
 
 def upper_case(text: LabelledText) -> LabelledText:
     """Write everything in capitals."""
-    return _with_pieces(text, rewritten(pieces_of(text), str.upper))
+    return _with_segments(text, rewritten(segments_of(text), str.upper))
 
 
 def recase_entities(text: LabelledText, recase: Callable[[str], str]) -> LabelledText:
     """Change the letter case of the labelled spans alone, as with `str.lower`."""
-    pieces = [p._replace(text=recase(p.text)) if p.label else p for p in pieces_of(text)]
-    return _with_pieces(text, pieces)
+    segments = [p._replace(text=recase(p.text)) if p.label else p for p in segments_of(text)]
+    return _with_segments(text, segments)
 
 
 def strip_diacritics(text: LabelledText) -> LabelledText:
@@ -49,7 +49,7 @@ def strip_diacritics(text: LabelledText) -> LabelledText:
 
 def add_scanning_errors(text: LabelledText, rng: Random) -> LabelledText:
     """Confuse letters of similar shape, as OCR does: "Kowalski" may become "Kowa1ski"."""
-    return _with_pieces(text, scanned(pieces_of(text), rng))
+    return _with_segments(text, scanned(segments_of(text), rng))
 
 
 def add_typos(text: LabelledText, rng: Random) -> LabelledText:
@@ -64,12 +64,14 @@ def add_typos(text: LabelledText, rng: Random) -> LabelledText:
         typed = rng.choice((following, this + this + following, following + this))
         return word[:at] + typed + word[at + 2 :]
 
-    return _with_pieces(text, rewritten(pieces_of(text), lambda run: _LONG_WORD.sub(mistype, run)))
+    return _with_segments(
+        text, rewritten(segments_of(text), lambda run: _LONG_WORD.sub(mistype, run))
+    )
 
 
 def hard_wrap(text: LabelledText, width: int) -> LabelledText:
     """Turn spaces into line breaks, inside names too, so that lines fit `width`."""
-    return _with_pieces(text, wrapped(pieces_of(text), width))
+    return _with_segments(text, wrapped(segments_of(text), width))
 
 
 # Each kind of noise with the share of generated texts that get it, in the order of applying them.
@@ -104,6 +106,6 @@ def add_noise_by_chance(text: LabelledText, rng: Random) -> LabelledText:
     return text
 
 
-def _with_pieces(text: LabelledText, pieces: Pieces) -> LabelledText:
-    rebuilt = labelled_text(pieces, text.language, text.format)
+def _with_segments(text: LabelledText, segments: Segments) -> LabelledText:
+    rebuilt = labelled_text(segments, text.language, text.format)
     return replace(text, text=rebuilt.text, spans=rebuilt.spans)

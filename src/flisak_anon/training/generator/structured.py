@@ -4,13 +4,13 @@ import json
 from collections.abc import Callable
 from xml.sax.saxutils import escape
 
-from flisak_anon.training.generator.pieces import Piece, Pieces, joined, plain, rewritten
+from flisak_anon.training.generator.segments import Segment, Segments, joined, plain, rewritten
 from flisak_anon.training.generator.writer import UnwritableError, Writer
 
-Record = dict[str, Pieces]
+Record = dict[str, Segments]
 
 
-def write_records(writer: Writer, text_format: str) -> Pieces:
+def write_records(writer: Writer, text_format: str) -> Segments:
     """Write a few records with the same fields, in one of `FORMATS`."""
     pools = ["name_field", *writer.rng.choices(("name_field", "field", "field", "text_field"), k=2)]
     if writer.settings.addresses_and_dates and writer.chance(0.4):
@@ -22,7 +22,7 @@ def write_records(writer: Writer, text_format: str) -> Pieces:
     rows = writer.rng.randint(2, 3) if text_format in ("csv", "markdown", "log", "sql") else 1
     records: list[Record] = []
     while len(records) < rows:
-        writer.recast()
+        writer.forget_other_people()
         try:
             records.append({key: writer.fill(value) for key, value in columns.items()})
         except UnwritableError:
@@ -30,27 +30,27 @@ def write_records(writer: Writer, text_format: str) -> Pieces:
     return FORMATS[text_format](writer, records)
 
 
-def _between(before: str, pieces: Pieces, after: str) -> Pieces:
-    return [Piece(before), *pieces, Piece(after)]
+def _between(before: str, segments: Segments, after: str) -> Segments:
+    return [Segment(before), *segments, Segment(after)]
 
 
-def _json_string(value: Pieces) -> Pieces:
+def _json_string(value: Segments) -> Segments:
     return _between('"', rewritten(value, lambda t: json.dumps(t, ensure_ascii=False)[1:-1]), '"')
 
 
-def _doubling(quote: str, value: Pieces) -> Pieces:
+def _doubling(quote: str, value: Segments) -> Segments:
     return _between(quote, rewritten(value, lambda text: text.replace(quote, quote * 2)), quote)
 
 
-def _json(writer: Writer, records: list[Record]) -> Pieces:
+def _json(writer: Writer, records: list[Record]) -> Segments:
     opening, comma, colon, closing = writer.rng.choice(
         (("{", ", ", ": ", "}"), ("{", ",", ":", "}"), ("{\n  ", ",\n  ", ": ", "\n}"))
     )
-    members = ([Piece(f'"{key}"{colon}'), *_json_string(v)] for key, v in records[0].items())
+    members = ([Segment(f'"{key}"{colon}'), *_json_string(v)] for key, v in records[0].items())
     return _between(opening, joined(comma, members), closing)
 
 
-def _xml(writer: Writer, records: list[Record]) -> Pieces:
+def _xml(writer: Writer, records: list[Record]) -> Segments:
     root = writer.draw("table")
     values = {
         key: rewritten(value, lambda text: escape(text, {'"': "&quot;"}))
@@ -64,10 +64,10 @@ def _xml(writer: Writer, records: list[Record]) -> Pieces:
     return _between(f"<{root}>{indent}", joined(indent, elements), f"{indent[:1]}</{root}>")
 
 
-def _sql(writer: Writer, records: list[Record]) -> Pieces:
+def _sql(writer: Writer, records: list[Record]) -> Segments:
     table = writer.draw("table")
     if writer.chance(0.4):
-        terms = ([Piece(f"{key} = "), *_doubling("'", v)] for key, v in records[0].items())
+        terms = ([Segment(f"{key} = "), *_doubling("'", v)] for key, v in records[0].items())
         if writer.chance(0.5):
             return _between(f"SELECT * FROM {table} WHERE ", joined(" AND ", terms), ";")
         row = writer.rng.randint(1, 9999)
@@ -80,41 +80,41 @@ def _sql(writer: Writer, records: list[Record]) -> Pieces:
     return _between(opening, joined(",\n", rows), ";")
 
 
-def _csv(writer: Writer, records: list[Record]) -> Pieces:
+def _csv(writer: Writer, records: list[Record]) -> Segments:
     delimiter = writer.rng.choice(",,;;\t")
 
-    def cell(value: Pieces) -> Pieces:
+    def cell(value: Segments) -> Segments:
         return _doubling('"', value) if set(plain(value)) & {delimiter, '"', "\n"} else value
 
     rows = (joined(delimiter, map(cell, record.values())) for record in records)
-    return joined("\n", [[Piece(delimiter.join(records[0]))], *rows])
+    return joined("\n", [[Segment(delimiter.join(records[0]))], *rows])
 
 
-def _key_value(writer: Writer, records: list[Record]) -> Pieces:
-    sign, gap = writer.rng.choice((("=", "\n"), (": ", "\n"), (" = ", "\n"), ("=", "; ")))
-    return joined(gap, ([Piece(key + sign), *value] for key, value in records[0].items()))
+def _key_value(writer: Writer, records: list[Record]) -> Segments:
+    separator, gap = writer.rng.choice((("=", "\n"), (": ", "\n"), (" = ", "\n"), ("=", "; ")))
+    return joined(gap, ([Segment(key + separator), *value] for key, value in records[0].items()))
 
 
-def _log(writer: Writer, records: list[Record]) -> Pieces:
+def _log(writer: Writer, records: list[Record]) -> Segments:
     lines = []
     for record in records:
         if writer.chance(0.5):
             event = writer.line("log_event")
         else:
-            event = joined(" ", ([Piece(f"{k}="), *_json_string(v)] for k, v in record.items()))
+            event = joined(" ", ([Segment(f"{k}="), *_json_string(v)] for k, v in record.items()))
         stamp = writer.fill("{iso_date} {time} {INFO|WARN|ERROR|[info]|DEBUG} ")
         lines.append(stamp + event)
     return joined("\n", lines)
 
 
-def _markdown(writer: Writer, records: list[Record]) -> Pieces:
+def _markdown(writer: Writer, records: list[Record]) -> Segments:
     rule = writer.rng.choice(("---", ":--"))
-    heading = [Piece(f"| {' | '.join(records[0])} |\n{f'|{rule}' * len(records[0])}|")]
+    heading = [Segment(f"| {' | '.join(records[0])} |\n{f'|{rule}' * len(records[0])}|")]
     rows = (_between("| ", joined(" | ", record.values()), " |") for record in records)
     return joined("\n", [heading, *rows])
 
 
-FORMATS: dict[str, Callable[[Writer, list[Record]], Pieces]] = {
+FORMATS: dict[str, Callable[[Writer, list[Record]], Segments]] = {
     "json": _json,
     "xml": _xml,
     "sql": _sql,

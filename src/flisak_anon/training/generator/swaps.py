@@ -46,7 +46,7 @@ class _Word:
 
 def swap_names(text: LabelledText, pool: NamePool, rng: Random) -> LabelledText | None:
     """Return the text with its persons renamed and all spans moved, or None if none could be."""
-    pieces: list[str] = []
+    segments: list[str] = []
     spans: list[LabelledSpan] = []
     renamed: dict[tuple[str, str], str] = {}
     copied = shift = 0
@@ -58,10 +58,10 @@ def swap_names(text: LabelledText, pool: NamePool, rng: Random) -> LabelledText 
             if key not in renamed:
                 renamed[key] = _rename(*key, pool, rng)
             new = renamed[key]
-        pieces += [text.text[copied : span.start], new]
+        segments += [text.text[copied : span.start], new]
         spans.append(replace(span, start=span.start + shift, end=span.start + shift + len(new)))
         copied, shift = span.end, shift + len(new) - len(old)
-    swapped = "".join(pieces) + text.text[copied:]
+    swapped = "".join(segments) + text.text[copied:]
     return None if swapped == text.text else replace(text, text=swapped, spans=tuple(spans))
 
 
@@ -78,12 +78,12 @@ def _rename(name: str, context: str, pool: NamePool, rng: Random) -> str:
         new = _fill(name, words, readings, pool, rng)
         if new is None:
             return name
-        if _follows(context, new):
+        if _may_follow(context, new):
             return new
     return name
 
 
-def _follows(context: str, name: str) -> bool:
+def _may_follow(context: str, name: str) -> bool:
     """Polish has "z Markiem" but "ze Zbigniewem"."""
     needs_long = _NEEDS_LONG_PREPOSITION.get(context.removesuffix("e"))
     return needs_long is None or bool(needs_long.match(name)) == context.endswith("e")
@@ -97,7 +97,7 @@ def _parse(name: str, *, after_pani: bool) -> tuple[tuple[_Word, ...], Readings]
     has_epithet = not name.islower() and any(match[0].islower() for match in matches)
     if not 0 < len(matches) <= 4 or has_epithet or _NOT_ONE_PERSON.search(name):
         return (), frozenset()
-    roles = _first_name_marks(spelt, after_pani)
+    roles = _which_are_first_names(spelt, after_pani)
     of_first_names, of_surnames = ANY_READING, ANY_READING
     for word, is_first_name in zip(spelt, roles, strict=True):
         if len(word) > 1 and is_first_name:
@@ -116,7 +116,7 @@ def _parse(name: str, *, after_pani: bool) -> tuple[tuple[_Word, ...], Readings]
     return tuple(words), frozenset() if len(readings) >= len(ANY_READING) - 2 else readings
 
 
-def _first_name_marks(words: list[str], after_pani: bool) -> list[bool]:
+def _which_are_first_names(words: list[str], after_pani: bool) -> list[bool]:
     """Say of each word whether it stands for a first name."""
     known = [len(word) == 1 or bool(first_name_readings(word)) for word in words]
     if len(words) == 1:

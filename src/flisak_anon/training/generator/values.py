@@ -42,7 +42,7 @@ def grouped(text: str, size: int, separator: str) -> str:
     return separator.join(text[start : start + size] for start in range(0, len(text), size))
 
 
-def _day(rng: Random, first_year: int, last_year: int) -> date:
+def _random_date(rng: Random, first_year: int, last_year: int) -> date:
     return date(first_year, 1, 1) + timedelta(rng.randrange((last_year - first_year) * 365))
 
 
@@ -52,7 +52,7 @@ def _phone(rng: Random) -> str:
 
 
 def _pesel(rng: Random) -> str:
-    body = f"{_day(rng, 1945, 1999):%y%m%d}{digits(rng, 4)}"
+    body = f"{_random_date(rng, 1945, 1999):%y%m%d}{digits(rng, 4)}"
     return f"{body}{pesel.calc_check_digit(body)}"
 
 
@@ -65,7 +65,9 @@ def _iban(rng: Random) -> str:
 def _id_card(rng: Random) -> str:
     series, serial = "".join(rng.choices("ABCDEFGHJKLMNPRSTUWXYZ", k=3)), digits(rng, 5)
     weighted = zip(series + serial, (7, 3, 1, 7, 3, 1, 7, 3), strict=True)
-    return f"{series}{sum(int(sign, 36) * weight for sign, weight in weighted) % 10}{serial}"
+    return (
+        f"{series}{sum(int(character, 36) * weight for character, weight in weighted) % 10}{serial}"
+    )
 
 
 def _nip(rng: Random) -> str:
@@ -107,10 +109,10 @@ VALUES: dict[str, Callable[[Random], str]] = {
     "old_year": lambda rng: str(rng.randint(1938, 2005)),
     "time": lambda rng: f"{rng.randint(7, 19)}:{rng.randrange(0, 60, 5):02}",
     "us_time": lambda rng: f"{rng.randint(1, 12):02}:{rng.randrange(60):02} {rng.choice('AP')}M",
-    "date": lambda rng: f"{_day(rng, 2012, 2027):%d.%m.%Y}",
-    "us_date": lambda rng: f"{_day(rng, 1999, 2027):%m/%d/%Y}",
-    "iso_date": lambda rng: f"{_day(rng, 2012, 2027)}",
-    "day_month": lambda rng: f"{_day(rng, 2001, 2002):%d.%m}",
+    "date": lambda rng: f"{_random_date(rng, 2012, 2027):%d.%m.%Y}",
+    "us_date": lambda rng: f"{_random_date(rng, 1999, 2027):%m/%d/%Y}",
+    "iso_date": lambda rng: f"{_random_date(rng, 2012, 2027)}",
+    "day_month": lambda rng: f"{_random_date(rng, 2001, 2002):%d.%m}",
     "postcode": lambda rng: f"{digits(rng, 2)}-{digits(rng, 3)}",
     "zip": lambda rng: digits(rng, 5),
     "letter": lambda rng: rng.choice("ABCDEFGHJKLMPRSTW"),

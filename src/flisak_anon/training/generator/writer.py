@@ -1,4 +1,4 @@
-"""Fills templates: draws people, list entries and values, and keeps each entity one piece."""
+"""Fills templates: draws people, list entries and values, and keeps each entity one segment."""
 
 import re
 from collections.abc import Mapping
@@ -21,8 +21,8 @@ from flisak_anon.training.generator.names import (
     Sex,
     is_held_out,
 )
-from flisak_anon.training.generator.pieces import PERSON, Piece, Pieces, plain
 from flisak_anon.training.generator.pools import Pool, load_pools
+from flisak_anon.training.generator.segments import PERSON, Segment, Segments, plain
 from flisak_anon.training.generator.syntax import Choice, Entity, Slot, Template, parse
 from flisak_anon.training.generator.values import VALUES, email_address
 
@@ -60,22 +60,22 @@ class Writer:
         self._names = names
         self._reference = settings.profile == "0.1.0"
         self._pools = self._load_pools()
-        self._decks: dict[str, list[str]] = {}
-        self._cast: dict[str, tuple[Named, str]] = {}
+        self._undrawn: dict[str, list[str]] = {}
+        self._roles: dict[str, tuple[Named, str]] = {}
         self._kinds: dict[Kind, float] = {"polish": 1}
 
     def start_message(self, kinds: dict[Kind, float]) -> None:
         """Forget everyone, and draw people of these kinds, by weight, from now on."""
         self._kinds = kinds
-        self._cast = {}
+        self._roles = {}
 
-    def recast(self) -> None:
+    def forget_other_people(self) -> None:
         """Forget everyone but the sender and the recipient."""
-        self._cast = {role: who for role, who in self._cast.items() if role in _CORRESPONDENTS}
+        self._roles = {role: who for role, who in self._roles.items() if role in _CORRESPONDENTS}
 
-    def turn_around(self) -> None:
+    def swap_correspondents(self) -> None:
         """Make the recipient the sender, as in the message that this one answers."""
-        self._cast = {"s": self._member("r"), "r": self._member("s")}
+        self._roles = {"s": self._person_in("r"), "r": self._person_in("s")}
 
     def chance(self, share: float) -> bool:
         """Return True this share of the time."""
@@ -87,35 +87,35 @@ class Writer:
 
     def draw(self, pool: str) -> str:
         """Deal an entry. None comes twice before all came once, so a short run is a varied one."""
-        if not self._decks.get(pool):
-            self._decks[pool] = list(self._pools[pool].entries(self.settings.split))
-            self.rng.shuffle(self._decks[pool])
-        return self._decks[pool].pop()
+        if not self._undrawn.get(pool):
+            self._undrawn[pool] = list(self._pools[pool].entries(self.settings.split))
+            self.rng.shuffle(self._undrawn[pool])
+        return self._undrawn[pool].pop()
 
-    def line(self, pool: str) -> Pieces:
+    def line(self, pool: str) -> Segments:
         """Write an entry of a pool about new people, passing over any that cannot be written."""
         for _ in range(_ATTEMPTS):
-            self.recast()
+            self.forget_other_people()
             try:
                 return self.fill(f"{{{pool}}}")
             except UnwritableError:
                 continue
         raise RuntimeError(f"no template of {self.language}/{pool} can be written")
 
-    def fill(self, source: str) -> Pieces:
+    def fill(self, source: str) -> Segments:
         """Write one template about the people drawn so far, or raise UnwritableError."""
-        pieces: Pieces = []
-        self._write(parse(source), pieces)
-        return pieces
+        segments: Segments = []
+        self._write(parse(source), segments)
+        return segments
 
     def _load_pools(self) -> dict[str, Pool]:
         return load_pools(self.language)
 
-    def _write(self, template: Template, out: Pieces) -> None:
+    def _write(self, template: Template, out: Segments) -> None:
         for node in template:
             if isinstance(node, str):
                 if node:
-                    out.append(Piece(node))
+                    out.append(Segment(node))
             elif isinstance(node, Slot):
                 self._write_slot(node, out)
             elif isinstance(node, Entity):
@@ -126,11 +126,11 @@ class Writer:
     def _branch(self, choice: Choice) -> Template:
         if choice.role is None:
             return self.rng.choice(choice.branches)
-        return choice.branches[self._member(choice.role)[0].sex is Sex.female]
+        return choice.branches[self._person_in(choice.role)[0].sex is Sex.female]
 
-    def _write_slot(self, slot: Slot, out: Pieces) -> None:
+    def _write_slot(self, slot: Slot, out: Segments) -> None:
         if slot.name in VALUES:
-            out.append(Piece(VALUES[slot.name](self.rng)))
+            out.append(Segment(VALUES[slot.name](self.rng)))
         elif len(slot.name) == 1:
             self._write_person(slot, out)
         else:
@@ -141,23 +141,23 @@ class Writer:
                 self._write(parse(entry), out)
             else:
                 form = "nickname" if pool.label == PERSON else None
-                self._add(Piece(plain(self.fill(entry)), pool.label, form), out)
+                self._add(Segment(plain(self.fill(entry)), pool.label, form), out)
 
-    def _write_literal(self, entity: Entity, out: Pieces) -> None:
-        content: Pieces = []
+    def _write_literal(self, entity: Entity, out: Segments) -> None:
+        content: Segments = []
         self._write(entity.content, content)
         text = plain(content)
         if entity.category not in ("first", "surname"):
-            self._add(Piece(text, f"nam_{entity.category}"), out)
+            self._add(Segment(text, f"nam_{entity.category}"), out)
             return
         # A surname that a template spells out obeys the same hold-out as a drawn one.
         for_training = self.settings.split == "train"
         if entity.category == "surname" and is_held_out(text) == for_training:
             raise UnwritableError
-        self._add(Piece(text, PERSON, "common_word"), out)
+        self._add(Segment(text, PERSON, "common_word"), out)
 
-    def _write_person(self, slot: Slot, out: Pieces) -> None:
-        person, kind = self._member(slot.name)
+    def _write_person(self, slot: Slot, out: Segments) -> None:
+        person, kind = self._person_in(slot.name)
         case = next((_CASES[option] for option in slot.options if option in _CASES), Case.nom)
         use = next((option for option in slot.options if option not in _CASES), "any")
         if use not in STYLES_BY_USE:
@@ -176,29 +176,29 @@ class Writer:
             title = title_of(self.rng, person, case, self.language)
             polite = title.startswith("pan") and (case is Case.voc or self.chance(0.3))
             opens = not out or out[-1].text.endswith((". ", "? ", "! ", "\n"))
-            out.append(Piece(f"{title.capitalize() if polite or opens else title} "))
+            out.append(Segment(f"{title.capitalize() if polite or opens else title} "))
         style = kind if name.style == "full" and kind not in ("polish", "english") else name.style
-        self._add(Piece(name.text, PERSON, f"{style}_{case}"), out)
+        self._add(Segment(name.text, PERSON, f"{style}_{case}"), out)
 
     def _takes_title(self, style: str) -> bool:
         if style == "surname":
             return self.chance(0.65 if self.language == "pl" else 0.35)
         return style in ("full", "first") and self.language == "pl" and self.chance(0.15)
 
-    def _write_derived(self, person: Named, use: str, out: Pieces) -> None:
+    def _write_derived(self, person: Named, use: str, out: Segments) -> None:
         first, surname = person.first(Case.nom), person.surname(Case.nom)
         if use == "mail" and first and surname:
-            out.append(Piece(email_address(self.rng, first, surname)))
+            out.append(Segment(email_address(self.rng, first, surname)))
         elif (
             use == "adjective" and isinstance(person, Person) and (adjective := person.adjective())
         ):
-            self._add(Piece(adjective, "nam_adj_person", "adjective"), out)
+            self._add(Segment(adjective, "nam_adj_person", "adjective"), out)
         elif use in ("mail", "adjective"):
             raise UnwritableError
         else:
             raise ValueError(f"a template asks for a name's unknown use {use!r}")
 
-    def _add(self, entity: Piece, out: Pieces) -> None:
+    def _add(self, entity: Segment, out: Segments) -> None:
         allowed = entity.label in REFERENCE_LABELS or entity.label in _PRIVATE_LABELS
         if self._reference and (not allowed or entity.form == "nickname"):
             raise UnwritableError
@@ -207,14 +207,14 @@ class Writer:
             before = out[-1].text
             cluster = _NEEDS_VOWEL.get(before[-3:].lstrip().lower().removesuffix(" "))
             if cluster and before.endswith(" ") and cluster.match(entity.text):
-                out[-1] = Piece(f"{before[:-1]}e ")
+                out[-1] = Segment(f"{before[:-1]}e ")
         out.append(entity)
 
-    def _member(self, role: str) -> tuple[Named, str]:
-        if role not in self._cast:
-            self._cast[role] = self._new_member()
-        return self._cast[role]
+    def _person_in(self, role: str) -> tuple[Named, str]:
+        if role not in self._roles:
+            self._roles[role] = self._draw_person()
+        return self._roles[role]
 
-    def _new_member(self) -> tuple[Named, str]:
+    def _draw_person(self) -> tuple[Named, str]:
         kind = self.pick(self._kinds)
         return self._names.person(self.rng, kind=kind), kind

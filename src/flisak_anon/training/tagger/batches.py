@@ -15,7 +15,7 @@ import torch
 
 from flisak_anon.corpora.labelled import LabelledText
 from flisak_anon.masking.models.tagger.features import Featuriser, split_rows
-from flisak_anon.training.windows import Tags, after_pattern_stage
+from flisak_anon.training.windows import TagEncoder, as_model_input
 
 _WORDS_IN_A_ROW = 96
 
@@ -41,10 +41,10 @@ class Batches:
         words_in_a_batch: int,
         seed: str,
     ) -> None:
-        rng, tags = Random(seed), Tags(labels, texts)
+        rng, tags = Random(seed), TagEncoder(labels, texts)
         features, gold, outside = [], [], []
         for written in rng.sample(texts, len(texts)):
-            text = after_pattern_stage(written)
+            text = as_model_input(written)
             words = featuriser.read(text.text)
             features.append(words.ids)
             gold.append(tags.of_tokens(np.stack([words.starts, words.ends], axis=1), text.spans))

@@ -22,7 +22,7 @@ from flisak_anon.bundle.tagger_record import (
     TeacherRecord,
 )
 from flisak_anon.bundle.versions import library_versions
-from flisak_anon.corpora.labelled import Document
+from flisak_anon.corpora.labelled import CorpusDocument
 from flisak_anon.masking.anonymiser import Anonymiser
 from flisak_anon.masking.models.tagger.classifier import WordTagger
 from flisak_anon.masking.models.tagger.features import Featuriser
@@ -33,7 +33,7 @@ from flisak_anon.training.compression.teacher import TrainedTeacher
 from flisak_anon.training.datasets import name_list_paths
 from flisak_anon.training.generator.names import NameFiles
 from flisak_anon.training.mixture import Mixture
-from flisak_anon.training.scores import describe, person_scores
+from flisak_anon.training.selection import describe, person_scores
 from flisak_anon.training.tagger import tables, teaching
 from flisak_anon.training.tagger.batches import Batches
 from flisak_anon.training.tagger.export import export
@@ -120,7 +120,7 @@ class TaggerRun:
             language = self._mixture.unlabelled[name][0].sentences[0].language
             share = 0.5 if language in settings.averaged_languages else 0
             texts = teaching.label_passages(passages, _scores_file(scores, name), tagger, share)
-            documents = [Document("", (replace(text, language=language),)) for text in texts]
+            documents = [CorpusDocument("", (replace(text, language=language),)) for text in texts]
             self._mixture.add_labels(name, documents)
             characters[Path(name).name] = sum(len(text.text) for text in texts)
         teacher = ScoringTeacher.read(scores / TEACHER_FILE)

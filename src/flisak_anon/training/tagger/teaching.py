@@ -16,7 +16,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from flisak_anon.atomic import atomic_file
-from flisak_anon.corpora.labelled import UNSURE, Document, LabelledSpan, LabelledText
+from flisak_anon.corpora.labelled import UNSURE, CorpusDocument, LabelledSpan, LabelledText
 from flisak_anon.errors import BadInputError
 from flisak_anon.masking.kinds import MODEL_KINDS, PERSON
 from flisak_anon.masking.model_input import ModelInput
@@ -36,7 +36,7 @@ _PERSON = MODEL_KINDS.index(PERSON)
 _WINDOWS = Tuning(window=254, overlap=32, skip=("repeats",))
 
 
-def cut_passages(documents: Sequence[Document]) -> list[str]:
+def cut_passages(documents: Sequence[CorpusDocument]) -> list[str]:
     """Return the documents' distinct passages as a model is shown them, in a fixed random order."""
     written = dict.fromkeys(text for document in documents for text in _passages(document))
     passages = list(dict.fromkeys(ModelInput(text).text for text in written))
@@ -105,7 +105,7 @@ def _key(passage: str) -> int:
     return int.from_bytes(sha256(passage.encode()).digest()[:8])
 
 
-def _passages(document: Document) -> Iterator[str]:
+def _passages(document: CorpusDocument) -> Iterator[str]:
     """Cut a document at line ends, or else at full stops, into passages of a few sentences."""
     rest = "\n\n".join(paragraph.text for paragraph in document.sentences)
     start = 0

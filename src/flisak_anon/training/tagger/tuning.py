@@ -26,7 +26,7 @@ from flisak_anon.masking.models.tagger.classifier import WordTagger
 from flisak_anon.resources import shipped
 from flisak_anon.training.generator.mail import generate
 from flisak_anon.training.sampling import count_names
-from flisak_anon.training.scores import person_scores
+from flisak_anon.training.selection import person_scores
 
 FEWEST_TEXTS = 20
 _HELD_OUT_SHARE = 0.2

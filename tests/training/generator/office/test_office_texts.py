@@ -12,8 +12,8 @@ from flisak_anon.training.generator.mail import generate
 from flisak_anon.training.generator.names import is_held_out
 from flisak_anon.training.generator.office.language import office_languages
 from flisak_anon.training.generator.office.values import OFFICE_VALUES
-from flisak_anon.training.generator.pieces import PERSON
 from flisak_anon.training.generator.pools import load_office_pools
+from flisak_anon.training.generator.segments import PERSON
 from flisak_anon.training.generator.syntax import Choice, Entity, Slot, parse
 
 LANGUAGES = ("ar", "de", "en", "es", "fr", "it", "pl", "ru", "uk")

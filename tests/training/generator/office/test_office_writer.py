@@ -5,16 +5,16 @@ import pytest
 from flisak_anon.bundle.recipe.data import GeneratedMail
 from flisak_anon.training.generator.names import Case, NamePool, Sex
 from flisak_anon.training.generator.office.language import office_languages
-from flisak_anon.training.generator.office.people import PackPerson, People
+from flisak_anon.training.generator.office.people import PackPerson, PeoplePool
 from flisak_anon.training.generator.office.writer import OfficeWriter
-from flisak_anon.training.generator.pieces import plain
+from flisak_anon.training.generator.segments import plain
 from flisak_anon.training.generator.writer import UnwritableError
 
 
 def writer_for(code):
     settings = GeneratedMail(split="train", count=1, profile="office")
     names, languages = NamePool("train"), office_languages()
-    return OfficeWriter(settings, languages[code], names, People(names, languages), Random(0))
+    return OfficeWriter(settings, languages[code], names, PeoplePool(names, languages), Random(0))
 
 
 @pytest.mark.parametrize(
@@ -45,9 +45,9 @@ def test_a_name_takes_the_endings_of_its_pack(code, sex, name, case, expected):
     ],
 )
 def test_a_word_is_spelt_as_the_next_one_demands(code, template, expected, entity):
-    pieces = writer_for(code).fill(template)
-    assert plain(pieces) == expected
-    assert [piece.text for piece in pieces if piece.label] == [entity]
+    segments = writer_for(code).fill(template)
+    assert plain(segments) == expected
+    assert [segment.text for segment in segments if segment.label] == [entity]
 
 
 @pytest.mark.parametrize("code", ["pl", "de", "fr", "uk", "ar"])
@@ -59,6 +59,6 @@ def test_a_title_stays_outside_the_name(code):
 def test_a_text_without_people_may_still_have_a_firm_named_after_one():
     writer = writer_for("pl")
     writer.start_text(names_people=False)
-    assert [piece.label for piece in writer.fill("{named_company}")] == ["nam_org_company"]
+    assert [segment.label for segment in writer.fill("{named_company}")] == ["nam_org_company"]
     with pytest.raises(UnwritableError):
         writer.fill("{a.last}")

@@ -13,21 +13,21 @@ _ENDING = re.compile(r"(?<=..)(o[vw])?[aeiouy]*$")
 
 def is_held_out(surname: str) -> bool:
     """Say whether a surname, or a part of a double-barrelled one, is kept out of training."""
-    return any(_sides(surname))
+    return any(_parts_held_out(surname))
 
 
 def belongs_to(surname: str, split: Split) -> bool:
     """Say whether a split may use a surname. One with a part on each side belongs to none."""
-    return not is_held_out(surname) if split == "train" else all(_sides(surname))
+    return not is_held_out(surname) if split == "train" else all(_parts_held_out(surname))
 
 
 @lru_cache(maxsize=1 << 16)
-def _sides(surname: str) -> tuple[bool, ...]:
-    digests = (hashlib.sha256(_family(part).encode()).digest() for part in surname.split("-"))
+def _parts_held_out(surname: str) -> tuple[bool, ...]:
+    digests = (hashlib.sha256(_family_key(part).encode()).digest() for part in surname.split("-"))
     return tuple(int.from_bytes(digest[:8]) % _ONE_IN == 0 for digest in digests)
 
 
-def _family(surname: str) -> str:
+def _family_key(surname: str) -> str:
     """Return what Kowalski, KOWALSKA and their spellings without Polish letters share."""
     last_word = surname.strip().rpartition(" ")[2].casefold().replace("ł", "l")
     letters = unicodedata.normalize("NFKD", last_word)

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 from flisak_anon.errors import BadInputError
@@ -32,6 +32,18 @@ class NameFiles:
         if role == "surname":
             return self.surnames_male if sex is Sex.male else self.surnames_female
         return self.first_names_male if sex is Sex.male else self.first_names_female
+
+
+def name_files_in(folder: Path) -> NameFiles:
+    """Return the four PESEL lists in a folder, or say which are missing."""
+    paths = {field.name: folder / f"{field.name}.csv" for field in fields(NameFiles)}
+    if missing := [path.name for path in paths.values() if not path.is_file()]:
+        raise BadInputError(
+            f"{folder} lacks {', '.join(missing)}.",
+            "Save the lists of dane.gov.pl data sets 1667 and 1681 under those names, "
+            "or leave out --pesel to use Faker's names.",
+        )
+    return NameFiles(**paths)
 
 
 def read_counts(path: Path, role: Role, sex: Sex) -> dict[str, int]:

@@ -21,7 +21,7 @@ _ORIGINS: dict[Kind, Origin] = {"english": "english", "foreign": "foreign"}
 _MOST_DRAWS = 5000
 
 
-class _Urn:
+class _WeightedNames:
     """Names to draw from. They are tested as they are drawn, since most never are."""
 
     def __init__(self, title: str, weights: Mapping[str, float]) -> None:
@@ -30,9 +30,9 @@ class _Urn:
         self._names = sorted(weights)
         self._totals = list(accumulate(weights[name] for name in self._names))
 
-    def draw(self, rng: Random, accepts: Callable[[str], bool], *, flat: bool = False) -> str:
+    def draw(self, rng: Random, accepts: Callable[[str], bool], *, uniform: bool = False) -> str:
         for _ in range(_MOST_DRAWS):
-            name = rng.choices(self._names, cum_weights=None if flat else self._totals)[0]
+            name = rng.choices(self._names, cum_weights=None if uniform else self._totals)[0]
             if accepts(name):
                 return name
         raise BadInputError(
@@ -53,12 +53,13 @@ class NamePool:
         self.split: Split = split
         self.profile: Profile = "extended" if profile == "office" else profile
         self._polish = {
-            (role, sex): _polish_urn(files, role, sex) for role in _ROLES for sex in Sex
+            (role, sex): _polish_names(files, role, sex) for role in _ROLES for sex in Sex
         }
         self._common_words = {
-            sex: _Urn("The list of common words", sources.common_word_surnames(sex)) for sex in Sex
+            sex: _WeightedNames("The list of common words", sources.common_word_surnames(sex))
+            for sex in Sex
         }
-        self._national: dict[tuple[str, Role, Sex], _Urn] = {}
+        self._national: dict[tuple[str, Role, Sex], _WeightedNames] = {}
 
     def person(self, rng: Random, *, sex: Sex | None = None, kind: Kind = "polish") -> Person:
         """Draw a person. Unless English or foreign, both names are known in all seven cases."""
@@ -68,9 +69,9 @@ class NamePool:
         origin = _ORIGINS.get(kind, "polish")
         if origin == "polish":
             # Half of rare surnames stand beside an everyday first name, as they do in life.
-            flat = kind == "rare" and rng.random() < 0.5
+            uniform = kind == "rare" and rng.random() < 0.5
             declines = partial(is_covered, sex=sex, role="first", profile=self.profile)
-            first = self._polish["first", sex].draw(rng, declines, flat=flat)
+            first = self._polish["first", sex].draw(rng, declines, uniform=uniform)
             surname = self._polish_surname(rng, sex, kind)
         else:
             first, surname = self._national_name(rng, sex, origin)
@@ -83,11 +84,13 @@ class NamePool:
         def accepts(name: str) -> bool:
             return belongs_to(name, self.split) and is_covered(name, sex, "surname", self.profile)
 
-        urn = self._common_words[sex] if kind == "common_word" else self._polish["surname", sex]
+        surnames = (
+            self._common_words[sex] if kind == "common_word" else self._polish["surname", sex]
+        )
         if kind != "double_barrelled":
-            return urn.draw(rng, accepts, flat=kind == "rare")
-        one = urn.draw(rng, lambda name: "-" not in name and accepts(name))
-        other = urn.draw(rng, lambda name: "-" not in name and name != one and accepts(name))
+            return surnames.draw(rng, accepts, uniform=kind == "rare")
+        one = surnames.draw(rng, lambda name: "-" not in name and accepts(name))
+        other = surnames.draw(rng, lambda name: "-" not in name and name != one and accepts(name))
         return f"{one}-{other}"
 
     def _national_name(self, rng: Random, sex: Sex, origin: Origin) -> tuple[str, str]:
@@ -102,13 +105,13 @@ class NamePool:
                     names = {name: names[name] for name in names if belongs_to(name, self.split)}
                 if not names:  # None of a short list may be held out.
                     return self._national_name(rng, sex, origin)
-                self._national[nation, role, sex] = _Urn(nation, names)
+                self._national[nation, role, sex] = _WeightedNames(nation, names)
         first, surname = (self._national[nation, role, sex].draw(rng, bool) for role in _ROLES)
         return first, surname
 
 
-def _polish_urn(files: NameFiles | None, role: Role, sex: Sex) -> _Urn:
+def _polish_names(files: NameFiles | None, role: Role, sex: Sex) -> _WeightedNames:
     if files is None:
-        return _Urn("Faker's Polish list", sources.polish_names(role, sex))
+        return _WeightedNames("Faker's Polish list", sources.polish_names(role, sex))
     path = files.path(role, sex)
-    return _Urn(str(path), read_counts(path, role, sex))
+    return _WeightedNames(str(path), read_counts(path, role, sex))

@@ -56,7 +56,7 @@ class PackPerson:
         return name if new == "=" else name.removesuffix(ending) + new.replace("+", ending)
 
 
-class People:
+class PeoplePool:
     """Draws people of the kinds that `NamePool` has, and of each pack that lists names."""
 
     def __init__(self, names: NamePool, languages: Mapping[str, Language]) -> None:

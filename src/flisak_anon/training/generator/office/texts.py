@@ -9,10 +9,10 @@ from flisak_anon.errors import BadInputError
 from flisak_anon.training.generator.names import NameFiles, NamePool
 from flisak_anon.training.generator.noise import add_noise_by_chance
 from flisak_anon.training.generator.office.language import office_languages
-from flisak_anon.training.generator.office.people import People
+from flisak_anon.training.generator.office.people import PeoplePool
 from flisak_anon.training.generator.office.shapes import SHAPES
 from flisak_anon.training.generator.office.writer import OfficeWriter
-from flisak_anon.training.generator.pieces import labelled_text
+from flisak_anon.training.generator.segments import labelled_text
 from flisak_anon.training.generator.structured import FORMATS, write_records
 
 _WITH_PEOPLE = {shape: weight for shape, (_, weight, _) in SHAPES.items()}
@@ -32,7 +32,7 @@ def office_texts(settings: GeneratedMail, name_files: NameFiles | None) -> Itera
         )
     rng = Random(f"office {settings.split} {settings.seed}")
     names = NamePool(settings.split, name_files)
-    people = People(names, languages)
+    people = PeoplePool(names, languages)
     chosen = [languages[code] for code in sorted(set(settings.languages or languages))]
     writers = [OfficeWriter(settings, language, names, people, rng) for language in chosen]
     shares = [language.share for language in chosen]

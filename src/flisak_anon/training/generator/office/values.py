@@ -36,7 +36,7 @@ def name_in_a_file_name(rng: Random, first: str, surname: str) -> str:
 
 def _joined_name(shape: str, first: str, surname: str) -> str:
     parts = {"F": first, "S": surname, "f": first[0], "s": surname[0]}
-    return "".join(parts.get(sign, sign) for sign in shape).replace(" ", "")
+    return "".join(parts.get(symbol, symbol) for symbol in shape).replace(" ", "")
 
 
 def _letters(rng: Random, count: int, alphabet: str = _VIN_LETTERS) -> str:
@@ -64,7 +64,7 @@ def _foreign_iban(rng: Random) -> str:
 def _land_register(rng: Random) -> str:
     court, number = rng.choice(("WA1M", "KR1P", "PO1P", "GD1G", "LU1I", "WR1K")), digits(rng, 8)
     # The register numbers its characters in this order, and weighs them 1, 3, 7, 1, 3, 7...
-    values = ("0123456789XABCDEFGHIJKLMNOPRSTUWYZ".index(sign) for sign in court + number)
+    values = ("0123456789XABCDEFGHIJKLMNOPRSTUWYZ".index(symbol) for symbol in court + number)
     check = sum(value * (1, 3, 7)[place % 3] for place, value in enumerate(values)) % 10
     return f"{court}/{number}/{check}"
 

@@ -9,10 +9,10 @@ from flisak_anon.bundle.recipe.data import GeneratedMail
 from flisak_anon.training.generator.forms import STYLES_BY_USE, write_name
 from flisak_anon.training.generator.names import Case, Named, NamePool
 from flisak_anon.training.generator.office.language import Language
-from flisak_anon.training.generator.office.people import People
+from flisak_anon.training.generator.office.people import PeoplePool
 from flisak_anon.training.generator.office.values import OFFICE_VALUES, login, name_in_a_file_name
-from flisak_anon.training.generator.pieces import PERSON, Piece, Pieces, plain
 from flisak_anon.training.generator.pools import Pool, load_office_pools
+from flisak_anon.training.generator.segments import PERSON, Segment, Segments, plain
 from flisak_anon.training.generator.syntax import Slot, parse
 from flisak_anon.training.generator.values import email_address
 from flisak_anon.training.generator.writer import UnwritableError, Writer
@@ -67,7 +67,7 @@ class OfficeWriter(Writer):
         settings: GeneratedMail,
         language: Language,
         names: NamePool,
-        people: People,
+        people: PeoplePool,
         rng: Random,
     ) -> None:
         self._pack = language
@@ -81,27 +81,27 @@ class OfficeWriter(Writer):
 
     def start_text(self, *, names_people: bool) -> None:
         """Forget everyone. Without `names_people`, templates that name anybody are passed over."""
-        self._cast = {}
+        self._roles = {}
         self.names_people = names_people
 
     def has(self, pool: str) -> bool:
         """Say whether this language has a pool."""
         return pool in self._pools
 
-    def line_from(self, pools: Mapping[str, float]) -> Pieces:
+    def line_from(self, pools: Mapping[str, float]) -> Segments:
         """Write an entry of one of the pools, by weight, passing over those the language lacks."""
         return self.line(self.pick({name: w for name, w in pools.items() if self.has(name)}))
 
-    def fill(self, source: str) -> Pieces:
+    def fill(self, source: str) -> Segments:
         """Write one template, and spell each word as the next one demands."""
-        pieces: Pieces = []
-        for piece in super().fill(source):
-            if pieces and not pieces[-1].label:
-                pieces[-1], piece = self._joined(pieces[-1], piece)
-            pieces.append(piece)
-        return [piece for piece in pieces if piece.text]
+        segments: Segments = []
+        for segment in super().fill(source):
+            if segments and not segments[-1].label:
+                segments[-1], segment = self._joined(segments[-1], segment)
+            segments.append(segment)
+        return [segment for segment in segments if segment.text]
 
-    def _joined(self, left: Piece, right: Piece) -> tuple[Piece, Piece]:
+    def _joined(self, left: Segment, right: Segment) -> tuple[Segment, Segment]:
         before, after = left.text, right.text
         for join in self._pack.joins:
             if join.before.match(after) and join.ending.search(before):
@@ -112,18 +112,18 @@ class OfficeWriter(Writer):
             prefix = _LETTERS_AT_THE_END.search(before)
             if prefix:
                 before, after = before[: prefix.start()], prefix[0] + after
-        return Piece(before), Piece(after, right.label, right.form)
+        return Segment(before), Segment(after, right.label, right.form)
 
     def _load_pools(self) -> dict[str, Pool]:
         return load_office_pools(self._pack.folder)
 
-    def _new_member(self) -> tuple[Named, str]:
+    def _draw_person(self) -> tuple[Named, str]:
         kind = self.pick(self._people_kinds)
         return self._people.person(self.rng, kind, self._pack), kind
 
-    def _write_slot(self, slot: Slot, out: Pieces) -> None:
+    def _write_slot(self, slot: Slot, out: Segments) -> None:
         if slot.name in OFFICE_VALUES:
-            out.append(Piece(OFFICE_VALUES[slot.name](self.rng)))
+            out.append(Segment(OFFICE_VALUES[slot.name](self.rng)))
             return
         if len(slot.name) == 1:
             self._write_person(slot, out)
@@ -134,9 +134,11 @@ class OfficeWriter(Writer):
             if option == "cap":
                 out[start] = out[start]._replace(text=_capitalised(out[start].text))
             elif recase := _RECASINGS.get(option):
-                out[start:] = [piece._replace(text=recase(piece.text)) for piece in out[start:]]
+                out[start:] = [
+                    segment._replace(text=recase(segment.text)) for segment in out[start:]
+                ]
 
-    def _write_entry(self, slot: Slot, out: Pieces) -> None:
+    def _write_entry(self, slot: Slot, out: Segments) -> None:
         pool = self._pools[slot.name]
         entry = self._list_entry(slot) if pool.is_list else self.draw(slot.name)
         if pool.label is None:
@@ -147,7 +149,7 @@ class OfficeWriter(Writer):
             text = plain(self.fill(entry)) if "{" in entry or "\\" in entry else entry
         finally:
             self._inside_an_entity = was_inside
-        self._add(Piece(text, pool.label, "nickname" if pool.label == PERSON else None), out)
+        self._add(Segment(text, pool.label, "nickname" if pool.label == PERSON else None), out)
 
     def _list_entry(self, slot: Slot) -> str:
         """Draw entries until one is known in the case and number that the slot asks for."""
@@ -165,11 +167,11 @@ class OfficeWriter(Writer):
                 return str(form)
         raise UnwritableError
 
-    def _write_person(self, slot: Slot, out: Pieces) -> None:
+    def _write_person(self, slot: Slot, out: Segments) -> None:
         use = next((option for option in slot.options if option not in _CASES), "any")
         if not (self.names_people or self._inside_an_entity or use == "mail"):
             raise UnwritableError
-        person, kind = self._member(slot.name)
+        person, kind = self._person_in(slot.name)
         if use not in self._styles:
             self._write_derived(person, use, out)
             return
@@ -181,32 +183,32 @@ class OfficeWriter(Writer):
         if use == "title" or (use == "any" and self.chance(title_share)):
             self._write_title(person, case, out)
         style = kind if name.style == "full" and kind not in ("polish", "english") else name.style
-        self._add(Piece(name.text, PERSON, f"{style}_{case}"), out)
+        self._add(Segment(name.text, PERSON, f"{style}_{case}"), out)
 
-    def _write_title(self, person: Named, case: Case, out: Pieces) -> None:
+    def _write_title(self, person: Named, case: Case, out: Segments) -> None:
         if titles := self._pack.titles.get(person.sex):
             # A title is one form, or its seven cases with commas between them.
             forms = self.rng.choice(titles).split(",")
             title = forms[list(Case).index(case)] if len(forms) > 1 else forms[0]
             opens = not out or out[-1].text.endswith((". ", "? ", "! ", "\n"))
             is_polite = case is Case.voc or self.chance(0.25)
-            out.append(Piece(f"{_capitalised(title) if opens or is_polite else title} "))
+            out.append(Segment(f"{_capitalised(title) if opens or is_polite else title} "))
 
-    def _write_derived(self, person: Named, use: str, out: Pieces) -> None:
+    def _write_derived(self, person: Named, use: str, out: Segments) -> None:
         first, surname = person.first() or "", person.surname() or ""
         if use == "file" or (use == "login" and surname[0].isascii()):
-            self._add(Piece(_MADE_FROM_A_NAME[use](self.rng, first, surname), PERSON, use), out)
+            self._add(Segment(_MADE_FROM_A_NAME[use](self.rng, first, surname), PERSON, use), out)
         elif use == "login":
             latin = self._names.person(self.rng, kind="foreign")
             name = login(self.rng, latin.first_name, latin.family_name)
-            self._add(Piece(name, PERSON, use), out)
+            self._add(Segment(name, PERSON, use), out)
         elif use == "mail" and not surname[0].isascii():
             latin = self._names.person(self.rng, kind="foreign")
-            out.append(Piece(email_address(self.rng, latin.first_name, latin.family_name)))
+            out.append(Segment(email_address(self.rng, latin.first_name, latin.family_name)))
         else:
             super()._write_derived(person, use, out)
 
-    def _add(self, entity: Piece, out: Pieces) -> None:
+    def _add(self, entity: Segment, out: Segments) -> None:
         is_person = entity.label in (PERSON, "nam_adj_person")
         if is_person and not (self.names_people or self._inside_an_entity):
             raise UnwritableError

@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-from flisak_anon.training.generator.pieces import Piece, Pieces, rewritten
+from flisak_anon.training.generator.segments import Segment, Segments, rewritten
 from flisak_anon.training.generator.values import without_accents
 
 _PUNCTUATION = re.compile(r"[,.?!:;](?= |$)|[\"„”()]")
@@ -14,33 +14,34 @@ _MISREAD = {
 _MISREAD_SHARE = 0.07
 
 
-def recased(pieces: Pieces, rng: Random, *, lower_share: float) -> Pieces:
+def recased(segments: Segments, rng: Random, *, lower_share: float) -> Segments:
     """Write everything in lower case, or everything in capitals."""
-    return rewritten(pieces, str.lower if rng.random() < lower_share else str.upper)
+    return rewritten(segments, str.lower if rng.random() < lower_share else str.upper)
 
 
-def unaccented(pieces: Pieces) -> Pieces:
+def unaccented(segments: Segments) -> Segments:
     """Type the text without Polish letters."""
-    return rewritten(pieces, without_accents)
+    return rewritten(segments, without_accents)
 
 
-def transcribed(pieces: Pieces) -> Pieces:
+def transcribed(segments: Segments) -> Segments:
     """Drop punctuation and capitals, as speech recognition does."""
     unpunctuated = [
-        piece if piece.label else Piece(_PUNCTUATION.sub("", piece.text)) for piece in pieces
+        segment if segment.label else Segment(_PUNCTUATION.sub("", segment.text))
+        for segment in segments
     ]
     return rewritten(unpunctuated, str.lower)
 
 
-def scanned(pieces: Pieces, rng: Random) -> Pieces:
+def scanned(segments: Segments, rng: Random) -> Segments:
     """Confuse letters of similar shape, as OCR does."""
 
     def misread(text: str) -> str:
         return "".join(
-            rng.choice(_MISREAD[sign])
-            if sign in _MISREAD and rng.random() < _MISREAD_SHARE
-            else sign
-            for sign in text
+            rng.choice(_MISREAD[character])
+            if character in _MISREAD and rng.random() < _MISREAD_SHARE
+            else character
+            for character in text
         )
 
-    return rewritten(pieces, misread)
+    return rewritten(segments, misread)

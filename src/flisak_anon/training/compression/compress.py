@@ -19,7 +19,7 @@ from flisak_anon.training.run_folder import RunFolder
 
 _LIBRARIES = ("numpy", "onnx", "onnxruntime", "tokenizers", "torch", "transformers")
 # Changing one of these exports the students again, and teaches none of them twice.
-_NOT_TEACHING = {
+_NOT_TRAINING_SETTINGS = {
     "teacher", "seeds", "export_tolerance", "masking", "lowest_speedup", "conflicts_of_interest",
 }  # fmt: skip
 
@@ -44,7 +44,7 @@ def compress(
     if os.environ.get("WORLD_SIZE", "1") != "1":
         raise BadInputError("Compression runs in one process.", "Start it without torchrun.")
     run = RunFolder(recipe.name, out)
-    taught = settings.model_dump(exclude=_NOT_TEACHING)
+    taught = settings.model_dump(exclude=_NOT_TRAINING_SETTINGS)
     del taught["schedule"]["save_every"]
     if not restart:
         run.refuse_changes({"compression": taught})
@@ -96,7 +96,7 @@ def _compress(
 
     students: list[Student] = []
     for seed in settings.seeds:
-        model, lesson = distillation.student(seed)
+        model, metrics = distillation.student(seed)
         if not students:
             export_difference = export_float(
                 model, tokenizer, settings.masking, run.path / "fp32", settings.export_tolerance
@@ -104,7 +104,7 @@ def _compress(
         folder = run.path / f"seed-{seed}"
         export_quantised(model, tokenizer, settings.masking, folder, windows)
         sha256 = file_sha256(folder / layout.QUANTISED_ONNX)
-        students.append(Student(seed=seed, onnx_sha256=sha256, **lesson.model_dump()))
+        students.append(Student(seed=seed, onnx_sha256=sha256, **metrics.model_dump()))
 
     say("Timing the student against its teacher")
     shipped = run.path / f"seed-{settings.seeds[0]}"

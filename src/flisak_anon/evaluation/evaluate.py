@@ -27,12 +27,12 @@ def evaluate(
     bootstrap: Bootstrap | None = None,
 ) -> Evaluation:
     """Run each model over the sets, one model in memory at a time, and set them side by side."""
-    others = name_others(baseline, previous, variants or {})
+    others = compared_models(baseline, previous, variants or {})
     own, *beside = predict([model, *others.values()], corpora, settings)
     return compare(own, corpora, dict(zip(others, beside, strict=True)), bootstrap or Bootstrap())
 
 
-def name_others(
+def compared_models(
     baseline: Model | None, previous: Model | None, variants: Mapping[str, Model]
 ) -> dict[str, Model]:
     """Return the models to compare with, under the names that gates and cards know them by."""
