@@ -2,8 +2,9 @@ import hashlib
 
 import pytest
 
+from flisak_anon.bundle.recipe.data import ReaderSettings
 from flisak_anon.corpora import reading
-from flisak_anon.corpora.reading import read_corpus, read_sentences
+from flisak_anon.corpora.reading import read_corpus, read_documents
 from flisak_anon.errors import BadInputError
 from flisak_anon.evaluation.metrics import score
 from tests.evaluation.marked import gold
@@ -92,11 +93,7 @@ def test_conll_marks_documents_and_may_open_with_an_inside_tag(saved):
 
 def test_without_document_marks_each_sentence_is_a_text(saved):
     path = saved("Jan B-PER\n! O\n \nEwa B-PER\n")
-    assert (
-        list(read_corpus(path).texts)
-        == read_sentences(path)
-        == [gold("[Jan|PER]!"), gold("[Ewa|PER]")]
-    )
+    assert read_corpus(path).texts == (gold("[Jan|PER]!"), gold("[Ewa|PER]"))
 
 
 def test_json_lines_round_trip(saved):
@@ -153,4 +150,4 @@ def test_kpwr_test_has_its_published_counts(data_folder):
     assert (counts.texts, counts.names, counts.name_characters, counts.other_entities) == (
         304, 1002, 10443, 3428,
     )  # fmt: skip
-    assert len(read_sentences(path)) == 4323
+    assert sum(len(each.sentences) for each in read_documents(path, ReaderSettings())) == 4323

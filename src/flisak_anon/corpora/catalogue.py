@@ -41,7 +41,7 @@ def find_source(recipe: Recipe, name: str, *, download: bool = True) -> FoundSou
     if not source.files:
         return _find_file(name, source, download)
     paths = tuple(_find_file(name, one, download).path for one in _single_files(source))
-    # One hash for the record: that of the files' hashes, which were just checked.
+    # A run record takes one hash for a source, so the files' hashes are hashed together.
     sha256 = hashlib.sha256("".join(source.files.values()).encode()).hexdigest()
     edition = f"{len(paths)} files"
     return FoundSource(
@@ -125,7 +125,7 @@ def _copy_from_url(url: str, target: Path) -> None:
         raise BadInputError(f"{url} is not a web address.", "Correct the data source's `url`.")
     with urlopen(url, timeout=_TIMEOUT_SECONDS) as reply, atomic_file(target) as copy:
         shutil.copyfileobj(reply, copy)
-        # Reading in pieces does not notice a connection that closed early.
+        # When read in chunks, a connection that closes early raises nothing by itself.
         if reply.length:
             raise IncompleteRead(b"", reply.length)
 

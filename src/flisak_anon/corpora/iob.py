@@ -9,7 +9,8 @@ from flisak_anon.corpora.labelled import CorpusDocument, LabelledSpan, LabelledT
 from flisak_anon.corpora.spacing import find_tokens, sentence_gap, token_starts
 from flisak_anon.errors import BadInputError
 
-# KPWr's mean document, which stands in where a file has no document marks.
+# A file without document marks is cut into runs this long, which is the mean length of a document
+# in KPWr, the Polish corpus.
 SENTENCES_IN_A_RUN = 15
 
 _TAG = re.compile(r"O|[BI]-\S+")  # "O", "B-PER", "I-nam_liv_person"
@@ -19,7 +20,11 @@ _COMMENT = re.compile(r"#\s*(newdoc id|newdoc|text)\s*(?:=\s*(.*))?")
 
 @dataclass
 class Sentence:
-    """One sentence's rows. `document` is set on the first of a document, to its id."""
+    """One sentence's rows.
+
+    `document` is the document's id if this sentence opens one. `written` is the sentence with its
+    original spacing, where the file gives it.
+    """
 
     document: str | None = None
     written: str | None = None

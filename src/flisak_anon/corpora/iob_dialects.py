@@ -27,8 +27,8 @@ def unbroken_iob(lines: Sequence[str], path: Path) -> Iterator[Sentence]:
         tokens, tags, start = whole.tokens, whole.tags, 0
         for end in range(2, len(tokens)):
             # After a short word a full stop is more often an abbreviation's: "M . Dupont".
-            is_full_stop = (tokens[end - 1], tags[end - 1]) == (".", "O") and tokens[end - 2][3:]
-            if is_full_stop and tokens[end][0].isupper():
+            is_full_stop = (tokens[end - 1], tags[end - 1]) == (".", "O")
+            if is_full_stop and len(tokens[end - 2]) > 3 and tokens[end][0].isupper():
                 yield Sentence(tokens=tokens[start:end], tags=tags[start:end])
                 start = end
         yield Sentence(tokens=tokens[start:], tags=tags[start:])

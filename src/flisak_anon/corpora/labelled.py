@@ -12,7 +12,7 @@ UNSURE = "unsure"
 
 @dataclass(frozen=True, slots=True)
 class LabelledSpan:
-    """A gold entity. `form` says how a name is written, where the corpus knows."""
+    """A gold entity. `form` is a name's style and case, such as `surname_gen`, if known."""
 
     start: int
     end: int
@@ -24,7 +24,7 @@ class LabelledSpan:
 class LabelledText:
     """One document, with its spans in order and none overlapping.
 
-    Nobody looked for `unlabelled_kinds` in it, so a word outside all spans may be one of them.
+    Its source does not label `unlabelled_kinds`, so a word outside all spans may be one of those.
     """
 
     text: str

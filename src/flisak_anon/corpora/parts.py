@@ -27,9 +27,9 @@ def part_of(document: CorpusDocument, source: DataSource) -> Part:
     """Return the part that a document of this source belongs to."""
     for cut in source.cuts:
         if document.identifier.startswith(cut.documents):
-            draw = _draw(document, "part")
-            if draw < cut.validation + cut.test:
-                return "validation" if draw < cut.validation else "test"
+            fraction = _hash_fraction(document, "part")
+            if fraction < cut.validation + cut.test:
+                return "validation" if fraction < cut.validation else "test"
             break
     return source.use
 
@@ -38,13 +38,13 @@ def read_set(recipe: Recipe, data_set: DataSet, *, download: bool = True) -> Cor
     """Read one of a recipe's sets that is a file, and not generated mail."""
     if data_set.path:
         found = find_own_file(recipe, data_set.path)
-        return cut_set(data_set, None, found)
+        return _select(data_set, None, found)
     name = str(data_set.source)
-    return cut_set(data_set, recipe.data[name], find_source(recipe, name, download=download))
+    return _select(data_set, recipe.data[name], find_source(recipe, name, download=download))
 
 
-def cut_set(data_set: DataSet, source: DataSource | None, found: FoundSource) -> Corpus:
-    """Return the part, the documents and the sample that a set asks for."""
+def _select(data_set: DataSet, source: DataSource | None, found: FoundSource) -> Corpus:
+    """Narrow a file down to the part, the documents and the sample that a set asks for."""
     if source is None:
         documents = read_documents(found.path, ReaderSettings())
     else:
@@ -62,7 +62,9 @@ def cut_set(data_set: DataSet, source: DataSource | None, found: FoundSource) ->
 def sample(documents: Sequence[CorpusDocument], characters: int) -> list[CorpusDocument]:
     """Return a fixed sample that just reaches this size, in the documents' own order."""
     kept = set()
-    for index in sorted(range(len(documents)), key=lambda at: _draw(documents[at], "sample")):
+    for index in sorted(
+        range(len(documents)), key=lambda at: _hash_fraction(documents[at], "sample")
+    ):
         if characters <= 0:
             break
         kept.add(index)
@@ -70,8 +72,8 @@ def sample(documents: Sequence[CorpusDocument], characters: int) -> list[CorpusD
     return [document for index, document in enumerate(documents) if index in kept]
 
 
-def _draw(document: CorpusDocument, purpose: str) -> float:
+def _hash_fraction(document: CorpusDocument, purpose: str) -> float:
     """Return a number in [0, 1) that looks random, and is always the same for this document."""
-    # Letters alone, so that better spacing in a reader leaves every document where it was.
+    # Only letters are hashed, so that a change to a reader's spacing moves no document.
     letters = "".join(filter(str.isalpha, "".join(each.text for each in document.sentences)))
     return int.from_bytes(hashlib.sha256(f"{purpose}:{letters}".encode()).digest()[:8]) / 2**64

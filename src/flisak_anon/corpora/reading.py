@@ -65,34 +65,28 @@ def read_corpus(
     documents: str | None = None,
     language: str | None = None,
 ) -> Corpus:
-    """Read a set, one text a document, keeping those whose id starts with `documents`.
+    """Read a set, with one text for each document, keeping those whose id starts with `documents`.
 
-    An IOB file without document marks gives one text a sentence.
+    An IOB file without document marks gives one text for each sentence.
     """
     read = read_documents(path, ReaderSettings(language=language))
     texts = as_texts(with_prefix(read, documents, path))
     return Corpus(name or path.stem, texts, file_sha256(path))
 
 
-def read_sentences(path: Path, *, language: str | None = None) -> list[LabelledText]:
-    """Read an IOB file as one text a sentence, in the file's order."""
-    documents = read_documents(path, ReaderSettings(language=language))
-    return [sentence for document in documents for sentence in document.sentences]
-
-
-def read_documents(path: Path, reading: ReaderSettings) -> list[CorpusDocument]:
-    """Read a file of any format, giving its labels the meanings that `reading` lists."""
-    if not reading.is_labelled:
-        documents = read_unlabelled(path, reading)
-    elif reading.format == "nkjp":
-        documents = as_documents(read_nkjp(path), reading.language)
+def read_documents(path: Path, settings: ReaderSettings) -> list[CorpusDocument]:
+    """Read a file of any format, giving its labels the meanings that `settings` lists."""
+    if not settings.is_labelled:
+        documents = read_unlabelled(path, settings)
+    elif settings.format == "nkjp":
+        documents = as_documents(read_nkjp(path), settings.language)
     else:
-        documents = _read_labelled(path, reading)
+        documents = _read_labelled(path, settings)
     if not documents:
         raise BadInputError(f"{path} holds no text.", "Check the file.")
-    if not reading.labels:
+    if not settings.labels:
         return documents
-    meanings = {label: _meaning(label, given) for label, given in reading.labels.items()}
+    meanings = {label: _meaning(label, given) for label, given in settings.labels.items()}
     return [
         replace(each, sentences=tuple(_relabel(text, meanings) for text in each.sentences))
         for each in documents
@@ -124,15 +118,15 @@ def as_texts(documents: Iterable[CorpusDocument]) -> tuple[LabelledText, ...]:
     )
 
 
-def _read_labelled(path: Path, reading: ReaderSettings) -> list[CorpusDocument]:
+def _read_labelled(path: Path, settings: ReaderSettings) -> list[CorpusDocument]:
     # Not splitlines(), which also breaks at U+2028 and the like inside a row.
     lines = read_text(path, LARGEST_CORPUS_BYTES).split("\n")
-    if reading.format in DIALECTS:
-        return as_documents(DIALECTS[reading.format](lines, path), reading.language)
+    if settings.format in DIALECTS:
+        return as_documents(DIALECTS[settings.format](lines, path), settings.language)
     first_line = next((line for line in lines if line.strip()), "").lstrip()
     if first_line.startswith('{"') or path.suffix.lower() in (".jsonl", ".ndjson", ".json"):
-        return [CorpusDocument("", (text,)) for text in _json_texts(lines, path, reading.language)]
-    return as_documents(parse_sentences(lines, path), reading.language)
+        return [CorpusDocument("", (text,)) for text in _json_texts(lines, path, settings.language)]
+    return as_documents(parse_sentences(lines, path), settings.language)
 
 
 def _meaning(label: str, given: str) -> str | None:

@@ -1,6 +1,7 @@
 """Tokens back into running text, for corpora that do not keep their spaces.
 
-The rules read the tokens and never the names' tags, so that spacing gives no name away.
+Spacing follows from the tokens, so that a model cannot learn to find names by it. The tags are read
+only to keep a verb ending from being joined to an entity.
 """
 
 import re
@@ -9,12 +10,15 @@ from collections.abc import Sequence
 _CLOSING = frozenset(".,;:!?)]}”»…%°®″")
 _OPENING = frozenset("([{„“«‘#$")
 _APOSTROPHES = frozenset("'’")
+# A Polish case ending after an acronym and a hyphen, as in "PAN-u" or "SMS-ami".
 _HYPHENATED_ENDING = re.compile(r"[aeiuy]|ie|em|om|ów|owi|ami|ach|go|tych|tego")
+# "'s", "'ll" or "n't".
 _ENGLISH_CLITIC = re.compile(r"['’](s|m|d|re|ve|ll)|n['’]t", re.IGNORECASE)
 # A French or Italian word that has lost its vowel to the next one: "l'", "qu'", "dell'".
 _ELISION = re.compile(r"([cdjlmnst]|un|[a-z]*(qu|ll))['’]", re.IGNORECASE)
 # KPWr splits the person and mood endings off a verb: "mogli by śmy".
 _POLISH_CLITIC = re.compile(r"by|e?m|e?ś|śmy|ście")
+# The verb before such an ending: "był", "mogli", "mogliby", "powinna".
 _TAKES_CLITIC = re.compile(r".*(ł[aoy]?|li|by)|[Pp]owin(ien|na|ni|ny)")
 
 
@@ -81,7 +85,8 @@ def _binds_both_sides(before: str, token: str, after: str) -> bool:
         return False
     in_number = before.isdigit() and after.isdigit()
     if token == "-":
-        # Otherwise it is more often a dash than a hyphen.
+        # It is a hyphen in "10-12", "e-mail", "Bielsko-Biała", "PAN-u" and "polsko-czeski".
+        # Anywhere else it is more often a dash.
         return (
             in_number
             or len(before) == 1

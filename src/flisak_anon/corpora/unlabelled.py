@@ -15,22 +15,23 @@ from flisak_anon.stored import read_text
 
 _EMPTY_LINES = re.compile(r"\n\s*\n")
 _ARABIC_VOWEL_MARKS = re.compile("[\u064b-\u0652]")
-# Other vowellings of a word follow it, joined by slashes; this matches "/second/third".
+# The corpus gives other readings of a word after it. In "first/second/third", this matches
+# "/second/third".
 _OTHER_VOWELLINGS = re.compile("(?<=[\u0621-\u0652])/\\S+")
 _TEI_SEGMENT = "{http://www.tei-c.org/ns/1.0}seg"
 
 
-def read_unlabelled(path: Path, reading: ReaderSettings) -> list[CorpusDocument]:
+def read_unlabelled(path: Path, settings: ReaderSettings) -> list[CorpusDocument]:
     """Return each distinct text of a file as a document of paragraphs."""
     content = read_text(path, LARGEST_CORPUS_BYTES)
-    if reading.format == "records":
-        texts: Iterable[str] = _records(content, path, reading.text_key)
+    if settings.format == "records":
+        texts: Iterable[str] = _records(content, path, settings.text_key)
     else:
-        texts = _READERS[reading.format](content, path)
+        texts = _READERS[settings.format](content, path)
     documents = []
     for text in dict.fromkeys(texts):
         paragraphs = [part.strip() for part in _EMPTY_LINES.split(text.replace("\r", ""))]
-        if kept := tuple(LabelledText(part, (), reading.language) for part in paragraphs if part):
+        if kept := tuple(LabelledText(part, (), settings.language) for part in paragraphs if part):
             documents.append(CorpusDocument("", kept))
     return documents
 

@@ -1,1 +1,1 @@
-"""Corpora, metrics, intervals and gates."""
+"""Metrics, confidence intervals and gates."""

@@ -17,11 +17,12 @@ UNKNOWN_LANGUAGE = "unknown"
 def break_down(
     texts: Sequence[LabelledText], predictions: SetPredictions, kinds: Collection[str]
 ) -> tuple[SetResult, list[Counts]]:
-    """Return a set's result without its intervals, and each text's counts to draw them from."""
+    """Return a set's result without its intervals, and each text's counts for the bootstrap."""
     pairs = list(zip(texts, predictions.texts, strict=True))
     scores = [score_text(text, found.hidden) for text, found in pairs]
     rows = [
-        _with_touch(s.counts, found) for s, found in zip(scores, predictions.texts, strict=True)
+        _with_identifier_counts(s.counts, found)
+        for s, found in zip(scores, predictions.texts, strict=True)
     ]
     result = SetResult(
         counts=Counts.total(rows),
@@ -35,7 +36,7 @@ def break_down(
     return result, rows
 
 
-def _with_touch(counts: Counts, found: TextPredictions) -> Counts:
+def _with_identifier_counts(counts: Counts, found: TextPredictions) -> Counts:
     return counts.model_copy(
         update={
             "identifier_characters": found.identifier_characters,
@@ -54,7 +55,7 @@ def _grouped(keys: Iterable[str], rows: Sequence[Counts]) -> dict[str, Counts]:
 def _by_form(names: Iterable[NameOutcome]) -> dict[str, FormFigures]:
     groups = defaultdict(list)
     for name in names:
-        # A corpus without forms may still tell a person from an adjective made of one.
+        # Without a form, the label still separates nam_liv_person from nam_adj_person.
         groups[name.span.form or name.span.label].append(name)
     return {
         form: FormFigures(

@@ -1,4 +1,4 @@
-"""Setting models' predictions side by side. No model runs here."""
+"""Scoring several models' predictions on the same sets. No model runs here."""
 
 from collections.abc import Mapping, Sequence
 
@@ -20,8 +20,10 @@ def compare(
     bootstrap: Bootstrap,
 ) -> Evaluation:
     """Score `model` and the others, which are named "base", "previous", or as variants."""
-    results, draws = _results(model, corpora, bootstrap, None)
-    beside = {name: _results(other, corpora, bootstrap, draws)[0] for name, other in others.items()}
+    results, resampled = _results(model, corpora, bootstrap, None)
+    other_results = {
+        name: _results(other, corpora, bootstrap, resampled)[0] for name, other in others.items()
+    }
     return Evaluation(
         source="measured",
         sets={
@@ -31,9 +33,9 @@ def compare(
         bootstrap=bootstrap,
         masked_example=model.masked_example,
         model=results,
-        baseline=beside.pop("base", None),
-        previous=beside.pop("previous", None),
-        variants=beside,
+        baseline=other_results.pop("base", None),
+        previous=other_results.pop("previous", None),
+        variants=other_results,
     )
 
 
@@ -60,14 +62,14 @@ def _results(
     bootstrap: Bootstrap,
     evaluated: Mapping[str, intervals.ResampledRates] | None,
 ) -> tuple[ModelResults, dict[str, intervals.ResampledRates]]:
-    sets, draws = {}, {}
+    sets, resampled = {}, {}
     for corpus in corpora:
         name = corpus.name
         result, rows = break_down(
             corpus.texts, predictions_for(predictions, corpus), predictions.kinds
         )
-        draws[name] = intervals.resample(rows, name, bootstrap)
-        uncertainty = _uncertainty(draws[name], evaluated[name] if evaluated else None)
+        resampled[name] = intervals.resample(rows, name, bootstrap)
+        uncertainty = _uncertainty(resampled[name], evaluated[name] if evaluated else None)
         sets[name] = result.model_copy(update=vars(uncertainty))
     results = ModelResults(
         reference=predictions.reference,
@@ -76,11 +78,11 @@ def _results(
         environment=predictions.environment,
         sets=sets,
         averaged=_uncertainty(
-            intervals.averaged(list(draws.values())),
+            intervals.averaged(list(resampled.values())),
             intervals.averaged(list(evaluated.values())) if evaluated else None,
         ),
     )
-    return results, draws
+    return results, resampled
 
 
 def _uncertainty(

@@ -35,7 +35,11 @@ FRACTIONS: dict[Metric, Callable[[Mapping[str, Any]], tuple[Any, Any]]] = {
 
 
 class Counts(Strict):
-    """Counts that add up over texts. Characters are never spaces, except in `characters`."""
+    """Counts that add up over texts. Only `characters` includes white space.
+
+    `names` are gold spans, `predicted` are the model's, and `exact` are those with equal offsets in
+    both. docs/evaluating.md defines the rest.
+    """
 
     texts: NonNegativeInt = 0
     characters: NonNegativeInt = 0
@@ -71,7 +75,7 @@ class Counts(Strict):
         return cls(**sums)
 
     def rate(self, metric: Metric) -> float | None:
-        """Return a rate, or None where there is nothing to take it of."""
+        """Return a rate, or None if its denominator is zero."""
         numerator, denominator = FRACTIONS[metric](vars(self))
         return numerator / denominator if denominator else None
 

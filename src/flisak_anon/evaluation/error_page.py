@@ -26,7 +26,7 @@ FAULTS = {
 
 @dataclass(frozen=True)
 class Mistake:
-    """`pieces` are runs of the surrounding text, each with its role in the page's legend."""
+    """One row of the page. `pieces` are the parts of its context, each as (CSS class, text)."""
 
     fault: str
     text_number: int
@@ -63,16 +63,18 @@ def find_mistakes(
     in_name = non_space_offsets(text.text, [name.span for name in names])
     covered = {at for span in hidden for at in range(span.start, span.end)}
 
-    def role(at: int) -> str:
+    def css_class(at: int, in_mistake: bool) -> str:
+        if not in_mistake:
+            return "near" if at in covered else ""
         if at in covered:
             return "hidden" if at in in_name else "extra"
-        return "leaked" if at in in_name else ""
+        return "leaked" if at in in_name else "space"
 
     def in_context(start: int, end: int) -> list[tuple[str, str]]:
         last = min(end + CONTEXT_CHARACTERS, len(text.text))
         runs = groupby(
             range(max(start - CONTEXT_CHARACTERS, 0), last),
-            key=lambda at: (role(at) or "space") if start <= at < end else "near" * (at in covered),
+            key=lambda at: css_class(at, start <= at < end),
         )
         return [(name, "".join(text.text[at] for at in run)) for name, run in runs]
 

@@ -26,10 +26,10 @@ def evaluate(
     variants: Mapping[str, Model] | None = None,
     bootstrap: Bootstrap | None = None,
 ) -> Evaluation:
-    """Run each model over the sets, one model in memory at a time, and set them side by side."""
+    """Run each model over the sets, one model in memory at a time, and compare them."""
     others = compared_models(baseline, previous, variants or {})
-    own, *beside = predict([model, *others.values()], corpora, settings)
-    return compare(own, corpora, dict(zip(others, beside, strict=True)), bootstrap or Bootstrap())
+    first, *rest = predict([model, *others.values()], corpora, settings)
+    return compare(first, corpora, dict(zip(others, rest, strict=True)), bootstrap or Bootstrap())
 
 
 def compared_models(
@@ -81,5 +81,5 @@ def _find(
             "Evaluate with those settings, or give the model itself.",
         )
     for corpus in corpora:
-        predictions_for(model, corpus)
+        predictions_for(model, corpus)  # This raises if they were made on other texts.
     return model

@@ -1,4 +1,4 @@
-"""Judging an evaluation by the bars that its recipe declared."""
+"""Judging an evaluation by its recipe's gates. A gate's `bar` is the limit on its metric."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ _COMPARED_WITH = {"base": "the base", "previous": "the previous release", "teach
 
 @dataclass(frozen=True)
 class GateResult:
-    """A bar in words, and how the model fared."""
+    """One gate's result. `bar` states the requirement in words, and `detail` the measurement."""
 
     name: str
     bar: str
@@ -35,7 +35,7 @@ class GateResult:
 
     @property
     def stops_release(self) -> bool:
-        """Whether it needs accepting: a bar that could not be judged is not a bar that was met."""
+        """Whether a release needs --accept. A gate that could not be judged counts as missed."""
         return self.status in ("missed", "not judged")
 
 
@@ -64,7 +64,7 @@ def enforce(results: Sequence[GateResult], accepted: Collection[str] = ()) -> tu
 
 
 def _wording(gate: Gate) -> str:
-    bar = _in_full(gate, gate.bar)
+    bar = _unrounded(gate, gate.bar)
     if gate.against is None:
         limit = "at least" if gate.metric in _HIGHER_IS_BETTER else "at most"
         return f"{_METRICS[gate.metric]} on {gate.set} {limit} {bar}"
@@ -115,7 +115,7 @@ def _shortfall(gate: Gate, own: SetResult, other: SetResult | None) -> tuple[flo
         shortfall, shown = sign * (value - gate.bar), rate(gate.metric, value)
         # A narrow miss must not be rounded to the bar itself.
         is_narrow = shortfall > _TOLERANCE and shown == rate(gate.metric, gate.bar)
-        return shortfall, _in_full(gate, value) if is_narrow else shown
+        return shortfall, _unrounded(gate, value) if is_narrow else shown
     theirs = other.figures.rate(gate.metric)
     if theirs is None:
         return None
@@ -134,5 +134,5 @@ def _slices(own: SetResult, other: SetResult, fewest: int) -> Iterator[tuple[str
             yield f"recall of {form}", figures.recall, other.by_form[form].recall
 
 
-def _in_full(gate: Gate, value: float) -> str:
+def _unrounded(gate: Gate, value: float) -> str:
     return f"{value * 100:g}%" if gate.metric in ("leak_rate", "touch_rate") else f"{value:g}"

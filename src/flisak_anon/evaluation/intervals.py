@@ -10,16 +10,16 @@ from flisak_anon.evaluation.counts import FRACTIONS, Counts, Metric
 from flisak_anon.evaluation.report import Bootstrap
 from flisak_anon.evaluation.results import Interval
 
-# Each rate in every resample; NaN where a resample has nothing to take it of.
+# Each rate in every resample; NaN where its denominator is zero.
 ResampledRates = Mapping[Metric, NDArray[np.float64]]
 
 _DECIMALS = 6
 
 
 def resample(rows: Sequence[Counts], set_name: str, bootstrap: Bootstrap) -> ResampledRates:
-    """Draw a set's texts with replacement, and return each rate in each draw."""
+    """Resample a set's texts with replacement, and return each rate in each resample."""
     table = np.array([list(vars(row).values()) for row in rows], dtype=np.float64)
-    # Seeded by name, so that a set's intervals do not depend on which other sets are evaluated.
+    # The seed includes the set's name, so its intervals do not depend on the other sets.
     generator = np.random.default_rng([bootstrap.seed, zlib.crc32(set_name.encode())])
     totals = np.array(
         [
@@ -33,20 +33,22 @@ def resample(rows: Sequence[Counts], set_name: str, bootstrap: Bootstrap) -> Res
 
 
 def averaged(sets: Sequence[ResampledRates]) -> ResampledRates:
-    """Return the draws of each rate's mean over sets."""
-    return {metric: np.mean([draws[metric] for draws in sets], axis=0) for metric in FRACTIONS}
+    """Return the resamples of each rate's mean over sets."""
+    return {
+        metric: np.mean([resamples[metric] for resamples in sets], axis=0) for metric in FRACTIONS
+    }
 
 
 def difference(first: ResampledRates, second: ResampledRates) -> ResampledRates:
-    """Return the draws of the first model's rates minus the second's."""
+    """Return the resamples of the first model's rates minus the second's."""
     return {metric: first[metric] - second[metric] for metric in FRACTIONS}
 
 
-def intervals(draws: ResampledRates) -> dict[Metric, Interval]:
-    """Return the middle 95% of each rate that is defined in any draw."""
+def intervals(resamples: ResampledRates) -> dict[Metric, Interval]:
+    """Return the middle 95% of each rate that is defined in any resample."""
     bounds = {
         metric: np.nanpercentile(values, [2.5, 97.5]).round(_DECIMALS)
-        for metric, values in draws.items()
+        for metric, values in resamples.items()
         if not np.isnan(values).all()
     }
     return {metric: Interval(low=low, high=high) for metric, (low, high) in bounds.items()}

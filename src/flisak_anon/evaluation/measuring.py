@@ -1,4 +1,4 @@
-"""From a model's name to its predictions."""
+"""Finding a model, loading it and running it over sets, with a record of where it ran."""
 
 import os
 import platform
@@ -21,7 +21,7 @@ from flisak_anon.masking.models.onnx_model import find_onnx_file
 from flisak_anon.masking.models.torch_model import TorchClassifier
 from flisak_anon.progress import progress, say
 
-_FOR_PATTERNS = ("morfeusz2", "phonenumbers", "python-stdnum")
+_RULE_LIBRARIES = ("morfeusz2", "phonenumbers", "python-stdnum")
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,8 @@ def measure(
     """Load a model and run it over every set."""
     say(f"Evaluating {model.reference or model.folder}")
     is_onnx = model.weights.by == "onnx_sha256"
-    # Masking prefers an ONNX file that lies beside the weights, but the results must be theirs.
+    # Where a folder has both torch weights and ONNX, masking would load the ONNX file. The results
+    # are filed under the digest of the torch weights, so those must be what runs.
     load = TorchClassifier.load if find_onnx_file(model.folder) and not is_onnx else load_classifier
     predictor = Predictor(load(model.folder, device=device, threads=threads), settings)
     sets = {}
@@ -59,7 +60,7 @@ def measure(
         with progress(corpus.name, sum(len(text.text) for text in corpus.texts)) as advance:
             sets[corpus.name] = predictor.predict(corpus, advance)
     unused = ("torch", "transformers", "safetensors") if is_onnx else ("onnxruntime",)
-    versions = library_versions() | library_versions(_FOR_PATTERNS)
+    versions = library_versions() | library_versions(_RULE_LIBRARIES)
     return Predictions(
         reference=model.reference,
         weights=model.weights,

@@ -1,4 +1,4 @@
-"""Setting predicted spans against gold ones. docs/evaluating.md defines each count."""
+"""Scoring predicted spans against gold ones. docs/evaluating.md defines each count."""
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence
@@ -11,7 +11,7 @@ from flisak_anon.masking.kinds import PERSON, kind_of
 
 
 class Offsets(Protocol):
-    """Offsets into a text."""
+    """Anything with a start and an end in a text."""
 
     @property
     def start(self) -> int: ...
@@ -20,7 +20,7 @@ class Offsets(Protocol):
 
 
 class HiddenSpan(Offsets, Protocol):
-    """A hidden stretch of any kind, as in `MaskResult.spans`."""
+    """A masked span of any kind, as in `MaskResult.spans`."""
 
     @property
     def kind(self) -> str: ...
@@ -56,27 +56,27 @@ def score(texts: Iterable[LabelledText], predicted: Iterable[Sequence[HiddenSpan
 def score_text(
     text: LabelledText, hidden: Sequence[HiddenSpan], kinds: Collection[str] = (PERSON,)
 ) -> TextScore:
-    """Score one text for `kinds`, which are not told apart. A span of any kind stops a leak."""
+    """Score one text, treating all of `kinds` as one. Text hidden as any kind has not leaked."""
     gold = [span for span in text.spans if kind_of(span.label) in kinds]
     others = [span for span in text.spans if kind_of(span.label) not in kinds]
     found = sorted({(span.start, span.end) for span in hidden if span.kind in kinds})
-    gold_places = non_space_offsets(text.text, gold)
-    hidden_places = non_space_offsets(text.text, hidden)
-    found_places = non_space_offsets(text.text, [span for span in hidden if span.kind in kinds])
+    gold_offsets = non_space_offsets(text.text, gold)
+    hidden_offsets = non_space_offsets(text.text, hidden)
+    found_offsets = non_space_offsets(text.text, [span for span in hidden if span.kind in kinds])
 
-    names = tuple(_outcome(text.text, span, found, hidden_places) for span in gold)
-    touched = tuple(s for s in others if not found_places.isdisjoint(range(s.start, s.end)))
-    leaked = len(gold_places - hidden_places)
+    names = tuple(_outcome(text.text, span, found, hidden_offsets) for span in gold)
+    touched = tuple(s for s in others if not found_offsets.isdisjoint(range(s.start, s.end)))
+    leaked = len(gold_offsets - hidden_offsets)
     counts = Counts(
         texts=1,
         characters=len(text.text),
         names=len(gold),
-        name_characters=len(gold_places),
+        name_characters=len(gold_offsets),
         other_entities=len(others),
         predicted=len(found),
         exact=sum(name.exact for name in names),
-        predicted_characters=len(found_places),
-        matched_characters=len(found_places & gold_places),
+        predicted_characters=len(found_offsets),
+        matched_characters=len(found_offsets & gold_offsets),
         leaked_characters=leaked,
         texts_with_leak=int(leaked > 0),
         fragmented=sum(name.fragmented for name in names),
@@ -91,16 +91,16 @@ def non_space_offsets(text: str, spans: Iterable[Offsets]) -> set[int]:
 
 
 def _outcome(
-    text: str, name: LabelledSpan, found: Sequence[tuple[int, int]], hidden_places: set[int]
+    text: str, name: LabelledSpan, found: Sequence[tuple[int, int]], hidden_offsets: set[int]
 ) -> NameOutcome:
-    places = non_space_offsets(text, [name])
+    offsets = non_space_offsets(text, [name])
     starting_inside = found[bisect_left(found, (name.start,)) : bisect_left(found, (name.end,))]
     inside = [(start, end) for start, end in starting_inside if end <= name.end]
     hidden_from_inside = {at for start, end in inside for at in range(start, end)}
     return NameOutcome(
         span=name,
-        characters=len(places),
-        leaked_characters=len(places - hidden_places),
+        characters=len(offsets),
+        leaked_characters=len(offsets - hidden_offsets),
         exact=(name.start, name.end) in inside,
-        fragmented=len(inside) > 1 and places <= hidden_from_inside,
+        fragmented=len(inside) > 1 and offsets <= hidden_from_inside,
     )

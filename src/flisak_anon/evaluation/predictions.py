@@ -22,7 +22,10 @@ class PredictedSpan(NamedTuple):
 
 
 class TextPredictions(Strict):
-    """`hidden` is what masking hides by default; `entities`, what it finds of every kind."""
+    """`hidden` is what masking hides by default, and `entities` what it finds with all kinds on.
+
+    `touched_characters` are those of the `identifier_characters` that the model took for an entity.
+    """
 
     hidden: tuple[PredictedSpan, ...]
     entities: tuple[PredictedSpan, ...] = ()

@@ -110,6 +110,6 @@ class Evaluation(Strict):
 
     @property
     def others(self) -> dict[str, ModelResults]:
-        """The models set beside this one: "base", "previous", then the variants."""
+        """The models compared with this one: "base", "previous", then the variants."""
         named = {"base": self.baseline, "previous": self.previous, **self.variants}
         return {name: results for name, results in named.items() if results is not None}

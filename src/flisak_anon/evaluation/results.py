@@ -52,7 +52,7 @@ class ReportedFigures(Strict):
 
 
 class FormFigures(Strict):
-    """The names of one form. A `reported_` rate stands where its count was not published."""
+    """The names of one form, such as `surname_gen`. `reported_` rates replace missing counts."""
 
     names: PositiveInt
     exact: NonNegativeInt | None = None
@@ -85,7 +85,7 @@ class FormFigures(Strict):
 
 
 class Negatives(Strict):
-    """The gold entities of one category that is not a person."""
+    """The gold entities of a category other than persons, and how many were taken for one."""
 
     entities: PositiveInt
     touched: NonNegativeInt

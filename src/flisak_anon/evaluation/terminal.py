@@ -12,15 +12,15 @@ from flisak_anon.evaluation.gates import GateResult
 from flisak_anon.evaluation.report import Evaluation
 from flisak_anon.progress import printable
 
-# In a file or a pipe nothing needs wrapping.
-_UNWRAPPED = 400
+# In a file or a pipe, the console is made so wide that no table wraps.
+_WIDTH_WITHOUT_WRAPPING = 400
 
 
 def print_evaluation(evaluation: Evaluation, gates: Sequence[GateResult] = ()) -> None:
     """Print every table of an evaluation, the headline figures and the gates last."""
     console = Console()
     if not console.is_terminal:
-        console.width = _UNWRAPPED
+        console.width = _WIDTH_WITHOUT_WRAPPING
     columns = {"model": evaluation.model, **evaluation.others}
     for name in evaluation.sets:
         for table in tables.breakdowns(columns, name):

@@ -1,1 +1,1 @@
-"""The mail generator, fine-tuning and compression."""
+"""The text generator, fine-tuning, compression, and the word tagger's training."""

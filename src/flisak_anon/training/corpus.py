@@ -14,7 +14,7 @@ from flisak_anon.training.sampling import count_names
 
 @dataclass(frozen=True)
 class TrainingCorpus:
-    """The same recipe and files always give the same texts, which `summary` pins."""
+    """The texts of a run. The same recipe and files always give the hash that is in `summary`."""
 
     texts: tuple[LabelledText, ...]
     synthetic_validation: tuple[LabelledText, ...]

@@ -9,11 +9,6 @@ from flisak_anon.corpora.labelled import Corpus, LabelledText, rows_sha256
 from flisak_anon.corpora.parts import read_set
 
 
-def source_path(recipe: Recipe, name: str, *, download: bool = True) -> Path:
-    """Return the file of a recipe's data source."""
-    return find_source(recipe, name, download=download).path
-
-
 def load_set(recipe: Recipe, data_set: DataSet, *, download: bool = True) -> Corpus:
     """Read or generate one of a recipe's sets."""
     if data_set.generated:
@@ -25,9 +20,10 @@ def load_set(recipe: Recipe, data_set: DataSet, *, download: bool = True) -> Cor
 def name_list_paths(
     recipe: Recipe, mail: GeneratedMail, *, download: bool = True
 ) -> dict[str, Path]:
-    """Return the PESEL lists that generated mail asks for, by their field in `NameFiles`."""
+    """Return the paths of the name lists that `mail` asks for, by their field in `NameFiles`."""
     return {
-        field: source_path(recipe, source, download=download) for field, source in mail.names or ()
+        field: find_source(recipe, source, download=download).path
+        for field, source in mail.names or ()
     }
 
 

@@ -28,9 +28,9 @@ _LIBRARIES = (
 def train(
     recipe: Recipe, *, base: Path | None = None, out: Path | None = None, restart: bool = False
 ) -> Path:
-    """Run, resume or just find the recipe's training, and return its checkpoint's folder.
+    """Train or resume, unless the run has finished, and return its checkpoint's folder.
 
-    `base` stands in for the pinned base. `restart` first deletes the run that is in `out`.
+    `base` is a folder to use instead of the recipe's base. `restart` first deletes the run.
     """
     settings = training_settings(recipe)
     run = RunFolder(recipe.name, out)
@@ -110,7 +110,8 @@ def _train(
         return
     chosen = validator.choose(last_step=len(history.losses))
     if chosen is None:
-        # The guards shaped nothing in this run, so changing them need not cost another.
+        # With no eligible checkpoint, the F1 limits had no effect on training. They are dropped
+        # from the recorded inputs, so that the user can relax them without training again.
         run.start(inputs | {"training": settings.model_dump(exclude={"selection": _F1_LIMITS})})
         raise CheckFailedError(
             "No checkpoint that was kept has the F1 on real text that the recipe asks for.",

@@ -23,7 +23,7 @@ def encoder_layers(model: Any) -> Any:
 
 
 def require_fewer_layers(model: Any, count: int | None, setting: str) -> None:
-    """Refuse a setting that counts all of the model's layers, or more."""
+    """Refuse a number of layers that is not below the model's. `setting` is its recipe key."""
     if count is not None and count >= model.config.num_hidden_layers:
         raise BadInputError(
             f"`{setting}` is {count}, and the model has {model.config.num_hidden_layers} layers.",

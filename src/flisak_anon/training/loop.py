@@ -22,7 +22,7 @@ from flisak_anon.training.layers import prepare_for_training
 from flisak_anon.training.losses import Batch, Loss
 from flisak_anon.training.windows import NO_LABEL, Window
 
-# Trainer writes a save file by file, so one without this mark was cut short.
+# Trainer writes a checkpoint one file at a time, so one that lacks this file was interrupted.
 _COMPLETE_MARKER = "whole"
 _BATCHES_SORTED_TOGETHER = 50
 
@@ -47,7 +47,10 @@ def fit(
     title: str,
     should_continue: Callable[[TrainingHistory], bool] = lambda history: True,
 ) -> TrainingHistory:
-    """Train in place, from the last whole save if there is one, while `should_continue` says so."""
+    """Train the model in place, resuming from the last complete checkpoint in `saves`.
+
+    `should_continue` is called after each step, and stops the run early by returning False.
+    """
     order = plan_order([len(window.input_ids) for window in windows], schedule, seed)
     steps = len(order) // schedule.batch_size
     arguments = _arguments(schedule, steps, seed, saves)
@@ -71,9 +74,9 @@ def fit(
 
 
 def plan_order(lengths: Sequence[int], schedule: Schedule, seed: int) -> list[int]:
-    """Return window numbers for all epochs, in whole batches.
+    """Return the indices of the windows in training order, for all epochs, in whole batches.
 
-    The order is fixed beforehand, so that a resumed run, or one on more processes, sees the same.
+    The order is fixed beforehand, so that neither resuming nor the number of processes changes it.
     """
     rng, size = Random(seed), schedule.batch_size
     wanted = math.ceil(len(lengths) * schedule.epochs / size) * size
@@ -156,7 +159,8 @@ class _Trainer(Trainer):  # type: ignore[misc]
         return self._loss(model, inputs)
 
     def save_model(self, output_dir: str, **_: Any) -> None:
-        # By default an old base's gamma and beta keep those names, and a resume then skips them.
+        # Old checkpoints call LayerNorm's parameters gamma and beta. By default they are saved
+        # under those names again, and Trainer silently skips them when it resumes.
         if machine.is_first_process():
             self.model.save_pretrained(output_dir, save_original_format=False)
 
@@ -176,7 +180,7 @@ class _StepCallback(TrainerCallback):  # type: ignore[misc]
                 f"The loss stopped being a number at step {state.global_step}.",
                 "Lower `learning_rate`, or turn `bf16` off, and start again with --restart.",
             )
-        # The history is saved with the weights, so the time outlives a restart.
+        # Trainer saves this log with each checkpoint, so a resumed run keeps the time spent.
         now = time.monotonic()
         state.log_history[-1]["seconds"] = now - self._last_step_ended
         self._last_step_ended = now
@@ -186,7 +190,8 @@ class _StepCallback(TrainerCallback):  # type: ignore[misc]
             control.should_save = False
 
     def on_save(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        machine.from_first_process(None)  # every process has now written its random state
+        # This is a barrier: after it, every process has written its random state.
+        machine.from_first_process(None)
         if machine.is_first_process():
             latest = Path(args.output_dir, f"checkpoint-{state.global_step}")
             (latest / _COMPLETE_MARKER).touch()
@@ -194,8 +199,8 @@ class _StepCallback(TrainerCallback):  # type: ignore[misc]
                 shutil.rmtree(earlier)
 
 
-def _step_of(mark: Path) -> int:
-    return int(mark.parent.name.removeprefix("checkpoint-"))
+def _step_of(marker: Path) -> int:
+    return int(marker.parent.name.removeprefix("checkpoint-"))
 
 
 def _history(state: Any) -> TrainingHistory:

@@ -14,7 +14,11 @@ Loss = Callable[[Any, Batch], Any]
 
 
 def tagging_loss(classifier: Any, exit_layer: int | None) -> Loss:
-    """Cross-entropy; with an exit layer, its mean with that of the same classifier placed there."""
+    """Return the cross-entropy loss of token classification.
+
+    With `exit_layer`, the classifier also reads that layer's output and the two losses are
+    averaged, so that a student which is later cut at that layer starts out able to tag.
+    """
 
     def loss(model: Any, batch: Batch) -> Any:
         output = model(
@@ -31,13 +35,13 @@ def tagging_loss(classifier: Any, exit_layer: int | None) -> Loss:
 
 
 def distillation_loss(gold_weight: float, temperature: float) -> Loss:
-    """Cross-entropy on gold labels, mixed with T² × KL(teacher ‖ student) off the padding."""
+    """Mix cross-entropy on gold labels with T² × KL(teacher ‖ student), ignoring padding."""
 
     def loss(model: Any, batch: Batch) -> Any:
         logits = model(input_ids=batch["input_ids"], attention_mask=batch["attention_mask"]).logits
-        read = batch["attention_mask"] == 1
+        is_token = batch["attention_mask"] == 1
         student, teacher = (
-            functional.log_softmax(scores[read].float() / temperature, dim=-1)
+            functional.log_softmax(scores[is_token].float() / temperature, dim=-1)
             for scores in (logits, batch["teacher_logits"])
         )
         divergence = functional.kl_div(student, teacher, reduction="batchmean", log_target=True)
@@ -56,7 +60,7 @@ def cross_entropy(logits: Any, labels: Any, outside_labels: Any = None, weights:
     scores = functional.log_softmax(logits.float(), dim=-1)
     if outside_labels is not None:
         merged = scores.masked_fill(~outside_labels, -math.inf).logsumexp(dim=-1, keepdim=True)
-        # No token is labelled with an unlabelled kind, so only the column of O is read of these.
+        # Every flagged column gets the merged score, but O is the only one that can be a target.
         scores = torch.where(outside_labels, merged, scores)
     total = functional.nll_loss(
         scores.flatten(0, 1), labels.flatten(), weights, ignore_index=NO_LABEL, reduction="sum"

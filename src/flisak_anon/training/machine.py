@@ -1,4 +1,4 @@
-"""The processors that a run has, and its fellow processes under `torchrun`."""
+"""The hardware that a run uses, and the processes that share it under `torchrun`."""
 
 import ctypes
 import os
@@ -10,6 +10,7 @@ import torch
 from flisak_anon.bundle.run_record import Hardware
 from flisak_anon.evaluation.measuring import processor_model
 
+# The numbers of two parameters of glibc's mallopt, from malloc.h.
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
@@ -19,7 +20,7 @@ def process_count() -> int:
 
 
 def is_first_process() -> bool:
-    """Tell whether this is the process that validates, writes and speaks."""
+    """Tell whether this is rank 0, which alone validates, writes files and prints progress."""
     return os.environ.get("RANK", "0") == "0"
 
 
@@ -57,7 +58,7 @@ def processor_name() -> str:
 
 
 def describe_hardware(wants_bf16: bool) -> Hardware:
-    """Return what a record says of this machine."""
+    """Describe the training device for a run record."""
     return Hardware(
         device=device_type(),
         processor=torch.cuda.get_device_name() if device_type() == "cuda" else processor_name(),
@@ -68,7 +69,7 @@ def describe_hardware(wants_bf16: bool) -> Hardware:
 
 
 def describe_processor() -> Hardware:
-    """Return what a record says of a run that uses the processor whatever else there is."""
+    """Describe the CPU for the record of a run that never uses a GPU."""
     threads = torch.get_num_threads()
     return Hardware(
         device="cpu",
@@ -80,7 +81,7 @@ def describe_processor() -> Hardware:
 
 
 def keep_freed_memory() -> None:
-    """Stop glibc from unmapping each step's activations, only to fault them in again."""
+    """Make glibc keep freed memory, which spares each step the page faults of mapping it again."""
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_MMAP_THRESHOLD, 32 * 2**20)

@@ -23,7 +23,7 @@ from flisak_anon.training.generator.names import NameFiles, NamePool
 
 @dataclass(frozen=True)
 class Epoch:
-    """One epoch's texts, by where they came from."""
+    """One epoch's texts: generated mail, real text, and real text with its names swapped."""
 
     mails: tuple[LabelledText, ...]
     as_written: tuple[LabelledText, ...]
@@ -36,7 +36,7 @@ class Epoch:
 
 
 class Mixture:
-    """The same recipe and files always give the same epochs and the same validation text."""
+    """The weighted sources of a run. The same recipe and files always give the same epochs."""
 
     def __init__(
         self,
@@ -72,16 +72,16 @@ class Mixture:
         as_written: list[LabelledText] = []
         renamed: list[LabelledText] = []
         for source, documents in self._labelled():
-            # A generator of its own, so that adding a source changes no other's held-out part.
+            # Each source has its own Random, so adding one never changes what another holds out.
             rng = Random(self._seed)
             kept, _ = sampling.hold_out(documents, source, rng)
             if number:
                 rng.seed(f"{self._seed}/{source.name}/{number}")
             unlabelled = _unlabelled_kinds(source, documents)
-            as_written += _marked(sampling.as_written(kept, source, rng), unlabelled)
+            as_written += _without_kinds(sampling.as_written(kept, source, rng), unlabelled)
             if source.swapped_copies:
                 swapped = sampling.with_other_names(kept, source, self._names, rng)
-                renamed += _marked(swapped, unlabelled)
+                renamed += _without_kinds(swapped, unlabelled)
         mails = generate_mail(self._recipe, mail) if mail else ()
         return Epoch(mails, tuple(as_written), tuple(renamed))
 
@@ -137,14 +137,16 @@ def _unlabelled_kinds(
     return frozenset(MODEL_KINDS) - set(source.kinds)
 
 
-def _marked(texts: Iterator[LabelledText], unlabelled: frozenset[str]) -> Iterator[LabelledText]:
+def _without_kinds(
+    texts: Iterator[LabelledText], unlabelled: frozenset[str]
+) -> Iterator[LabelledText]:
     for text in texts:
         spans = tuple(span for span in text.spans if kind_of(span.label) not in unlabelled)
         yield replace(text, spans=spans, unlabelled_kinds=unlabelled)
 
 
 def _refuse_test_data(recipe: Recipe, sources: Sequence[FoundSource]) -> None:
-    # By hash, so that a test split is known under any name that a recipe gives it.
+    # Files are compared by hash, so that a test split is recognised under any name.
     test_splits: dict[str | None, DataSource] = {
         sha256: source
         for source in (*recipe.data.values(), *data_catalogue().values())

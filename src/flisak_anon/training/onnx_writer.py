@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
-# Without VNNI, two products of a uint8 and an int8 are added in 16 bits, which saturate unless
-# the weights keep to seven. A table that is only looked up can use all eight.
+# On x86 processors without VNNI instructions, int8 kernels add pairs of products in 16 bits. That
+# saturates unless the weights keep to seven bits. An embedding table is never multiplied, so its
+# entries can use all eight.
 LARGEST_WEIGHT = 63
 LARGEST_ENTRY = 127
+# Added to a divisor, so that a row of zeros can be scaled.
 TINY = 1e-8
 
 _OPSETS = {"": 17, "com.microsoft": 1}

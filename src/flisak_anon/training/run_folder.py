@@ -16,21 +16,21 @@ _INPUTS_FILE = "inputs.json"
 
 
 class RunInputs(Strict):
-    """What a run was started with, by dotted name."""
+    """The settings and data hashes of a run, under keys such as `training.schedule.epochs`."""
 
     format_version: Literal[1] = 1
     inputs: dict[str, JsonValue]
 
 
 class RunFolder:
-    """Holds the saves while a run lasts, and `checkpoint` once it has finished."""
+    """Holds intermediate checkpoints in `saves`, and the final model in `checkpoint`."""
 
     def __init__(self, recipe_name: str, out: Path | None) -> None:
         self.path = (out or cache_folder() / "runs" / recipe_name).absolute()
         self.saves = self.path / "saves"
         self.checkpoint = self.path / "checkpoint"
         self._inputs = self.path / _INPUTS_FILE
-        # A hidden file is the Finder's, or a write that was cut short.
+        # Hidden files, such as .DS_Store or those of an interrupted write, do not count.
         if not self._inputs.is_file() and (self.path.is_file() or any(self.path.glob("[!.]*"))):
             raise BadInputError(
                 f"{self.path} holds something other than a run.", "Give a new or empty folder."
@@ -67,6 +67,7 @@ def _flatten(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for key, value in table.items():
         if isinstance(value, dict):
+            # The table gets a key too, so that adding or removing a whole table is noticed.
             flat |= {f"{prefix}{key}": "given", **_flatten(value, f"{prefix}{key}.")}
         else:
             flat[f"{prefix}{key}"] = value

@@ -1,4 +1,4 @@
-"""What one epoch reads of a source: its documents weighted, thinned, renamed and made untidy."""
+"""Sampling one epoch from a source: weighting, downsampling, name swaps and noise."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -37,7 +37,7 @@ def hold_out(
 def as_written(
     documents: Sequence[CorpusDocument], source: TrainingSource, rng: Random
 ) -> Iterator[LabelledText]:
-    """Yield the documents `weight` times, whole or thinned as the source says."""
+    """Yield the documents `weight` times, keeping only a share of the sentences without names."""
     for document in _repeat(documents, source.weight, rng):
         if source.share_without_persons == 1:
             passages = [join_sentences(document.sentences)]
@@ -48,7 +48,7 @@ def as_written(
                 if count_names(sentence) or rng.random() < source.share_without_persons
             ]
             passages = list(_passages(kept, rng))
-        yield from (_untidy(passage, source, rng) for passage in passages)
+        yield from (_augment(passage, source, rng) for passage in passages)
 
 
 def with_other_names(
@@ -58,7 +58,7 @@ def with_other_names(
     for document in _repeat(documents, source.swapped_copies, rng):
         renamed = [new for old in document.sentences if (new := swap_names(old, pool, rng))]
         for passage in _passages(renamed, rng):
-            yield _untidy(passage, source, rng)
+            yield _augment(passage, source, rng)
 
 
 def count_names(text: LabelledText) -> int:
@@ -76,7 +76,7 @@ def _repeat(
 
 
 def _passages(sentences: Sequence[LabelledText], rng: Random) -> Iterator[LabelledText]:
-    # Of varied length, since the model will meet one-line messages as well as letters.
+    # Passages vary in length, since the model will meet one-line messages as well as letters.
     start = 0
     while start < len(sentences):
         end = start + rng.randint(1, _MOST_SENTENCES_IN_A_PASSAGE)
@@ -84,7 +84,7 @@ def _passages(sentences: Sequence[LabelledText], rng: Random) -> Iterator[Labell
         start = end
 
 
-def _untidy(text: LabelledText, source: TrainingSource, rng: Random) -> LabelledText:
+def _augment(text: LabelledText, source: TrainingSource, rng: Random) -> LabelledText:
     if source.noisy_share and rng.random() < source.noisy_share:
         text = add_noise(text, rng)
     if rng.random() >= source.recased_share:

@@ -22,16 +22,16 @@ def person_scores(anonymiser: Anonymiser, texts: Sequence[LabelledText]) -> Scor
 
 
 def describe(scores: Scores) -> str:
-    """Return the two figures that matter most, for a progress line."""
+    """Return the F1 and the leak rate, for a progress line."""
     return f"F1 {scores.f1:.3f}, leak {scores.leak_rate:.2%}"
 
 
 def is_eligible(rule: Selection, real: Scores | None, base: Scores | None) -> bool:
-    """Tell whether a checkpoint's F1 on real text clears the recipe's guards."""
-    floors = [rule.lowest_f1 or 0.0]
+    """Tell whether a checkpoint's F1 on real text meets `lowest_f1` and `largest_f1_drop`."""
+    minimums = [rule.lowest_f1 or 0.0]
     if base and rule.largest_f1_drop is not None:
-        floors.append(base.f1 - rule.largest_f1_drop)
-    return real is None or real.f1 >= max(floors)
+        minimums.append(base.f1 - rule.largest_f1_drop)
+    return real is None or real.f1 >= max(minimums)
 
 
 def best(rule: Selection, validations: Sequence[Validation]) -> Validation | None:
@@ -49,7 +49,7 @@ def best(rule: Selection, validations: Sequence[Validation]) -> Validation | Non
 
 def has_run_out_of_patience(rule: Selection, validations: Sequence[Validation]) -> bool:
     """Tell whether `patience` evaluations have passed since the best one."""
-    leader = best(rule, validations)
-    if rule.patience is None or leader is None:
+    best_so_far = best(rule, validations)
+    if rule.patience is None or best_so_far is None:
         return False
-    return sum(each.step > leader.step for each in validations) >= rule.patience
+    return sum(each.step > best_so_far.step for each in validations) >= rule.patience

@@ -20,7 +20,7 @@ _SAFELY = {"local_files_only": True, "trust_remote_code": False}
 
 @dataclass(frozen=True)
 class Trainable:
-    """A model in memory, with the files that its checkpoints take over unchanged."""
+    """A model in memory, with the files that are copied unchanged into each checkpoint."""
 
     model: Any
     tokenizer: Any
@@ -55,7 +55,7 @@ class Trainable:
 
 
 def load_base(recipe: Recipe, folder: Path, seed: int) -> Trainable:
-    """Load a recipe's base: whole for a drop-in, and with a seeded head for a new one."""
+    """Load a recipe's base. A drop-in keeps its classifier, and a new-head model gets a new one."""
     labels = bio_labels(recipe.labels)
     set_seed(seed)
     has_new_head = recipe.model_kind.base == "extended"
@@ -66,7 +66,7 @@ def load_trainable(
     folder: Path, inherited: Iterable[str] = (), new_labels: list[str] | None = None
 ) -> Trainable:
     """Load a model folder. The tokenizer is built only from files that a release would ship."""
-    # The report of a new head's missing weights, and a bar for every load and save, are noise.
+    # Otherwise transformers warns of a new head's missing weights, and draws a bar for each save.
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     present = [name for name in layout.TOKENIZER_FILES if (folder / name).is_file()]

@@ -24,7 +24,7 @@ from flisak_anon.training.start_model import Trainable
 
 
 class ValidationHistory(Strict):
-    """The evaluations of an unfinished run."""
+    """The validation scores of an unfinished run, kept on disk so that it can resume."""
 
     format_version: Literal[1] = 1
     base_scores: Scores | None = None
@@ -32,7 +32,7 @@ class ValidationHistory(Strict):
 
 
 class Validator:
-    """Scores checkpoints. The best one's weights are on disk before the history name it."""
+    """Scores checkpoints. A new best one is saved before the history records it."""
 
     def __init__(
         self,
@@ -43,7 +43,7 @@ class Validator:
         folder: Path,
     ) -> None:
         self._trainable, self._corpus, self._rule, self._folder = trainable, corpus, rule, folder
-        # At the mode's own threshold: a recipe's is chosen afterwards, for the finished weights.
+        # The recipe's threshold is not used, because it is chosen later, for the final weights.
         options = Options(mode=pipeline.mode, batch_size=pipeline.batch_size)
         self._anonymiser = Anonymiser(
             TorchClassifier(trainable.model, trainable.tokenizer), options
@@ -75,9 +75,10 @@ class Validator:
         )
 
     def choose(self, last_step: int) -> Validation | None:
-        """Return the winner, if its weights are at hand. The model in memory is `last_step`'s.
+        """Return the best eligible checkpoint, or None if there is none or its weights are gone.
 
-        Eligibility is judged afresh, since a run that had no winner may have been given new guards.
+        The model in memory is that of `last_step`. Eligibility is judged again, because the user
+        may have relaxed the F1 limits after a run in which no checkpoint met them.
         """
         base = self.history.base_scores
         judged = tuple(

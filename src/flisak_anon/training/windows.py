@@ -1,4 +1,4 @@
-"""Labelled texts as the model reads them: after the pattern stage, in overlapping windows."""
+"""Labelled texts as a model reads them: identifiers replaced, tokens tagged, in windows."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,8 +16,9 @@ from flisak_anon.masking.models.reading import strided_windows
 from flisak_anon.masking.options import Mode
 from flisak_anon.masking.reference import replace_identifiers
 
+# The loss ignores a token with this label, as is usual in torch.
 NO_LABEL = -100
-# A model may have many categories of one kind, as KPWr's has. These are the most general.
+# A model trained on the KPWr corpus has many categories of one kind. These are the most general.
 _GENERAL_CATEGORIES = ("nam_liv_person", "nam_org_organization", "nam_loc")
 
 
@@ -25,8 +26,8 @@ _GENERAL_CATEGORIES = ("nam_liv_person", "nam_org_organization", "nam_loc")
 class Window:
     """One input with its special tokens, which have `NO_LABEL`.
 
-    `outside_labels` has a flag for each label of the model: whether a token that is tagged O may
-    truly have it.
+    `outside_labels` has a flag for each label of the model. It is set for those that count as
+    right for a token tagged O: O itself, and the kinds that the text's source does not label.
     """
 
     input_ids: Integers
@@ -43,8 +44,8 @@ def bio_labels(kinds: Iterable[str]) -> list[str]:
 class TagEncoder:
     """Turns the corpus's categories into a model's label ids, and refuses a kind that it lacks.
 
-    A category that the model has is taught as it is. Any other goes by its kind, so that `PER`
-    and `nam_liv_person` can meet in one corpus, and one of no kind is outside.
+    A category that the model has is kept. Any other becomes the model's category of the same kind,
+    so that one corpus can have both `PER` and `nam_liv_person`. A category of no kind becomes O.
     """
 
     def __init__(self, model_labels: Sequence[str], texts: Iterable[LabelledText]) -> None:
@@ -56,10 +57,10 @@ class TagEncoder:
         self._categories: dict[str, str | None] = {}
         for category in sorted({span.label for text in texts for span in text.spans}):
             kind = kind_of(category)
-            taught = category if category in own else kind and by_kind.get(kind, category)
-            self._categories[category] = taught
-        taught_categories = sorted(filter(None, self._categories.values()))
-        wanted = bio_labels(taught_categories)
+            target = category if category in own else kind and by_kind.get(kind, category)
+            self._categories[category] = target
+        targets = sorted(filter(None, self._categories.values()))
+        wanted = bio_labels(targets)
         if missing := [label for label in wanted if label not in self._ids]:
             raise BadInputError(
                 f"The data needs the label {missing[0]}, which the model lacks.",
@@ -80,7 +81,7 @@ class TagEncoder:
         return labels
 
     def outside_labels(self, text: LabelledText) -> NDArray[np.bool_]:
-        """Flag O, and the labels of the kinds that nobody looked for in this text."""
+        """Flag O, and the labels of the kinds that this text's source does not label."""
         flags = np.array([kind in text.unlabelled_kinds for kind in self._kinds])
         flags[self._ids["O"]] = True
         return flags
@@ -89,16 +90,16 @@ class TagEncoder:
 def as_model_input(text: LabelledText, mode: Mode = "default") -> LabelledText:
     """Return a text as masking in this mode shows it to a model, with its gold spans moved.
 
-    A span that became a placeholder is dropped.
+    Identifiers are replaced by placeholders such as <PHONE_1>, and a span inside one is dropped.
     """
-    staged = replace_identifiers(text.text) if mode == "reference" else ModelInput(text.text)
-    placeholders = staged.replacements
+    model_input = replace_identifiers(text.text) if mode == "reference" else ModelInput(text.text)
+    placeholders = model_input.replacements
     spans = []
     for span in text.spans:
-        start, end = staged.from_original(span.start, span.end)
+        start, end = model_input.from_original(span.start, span.end)
         if start < end and not any(first <= start and end <= last for first, last in placeholders):
             spans.append(LabelledSpan(start, end, span.label, span.form))
-    return replace(text, text=staged.text, spans=tuple(spans))
+    return replace(text, text=model_input.text, spans=tuple(spans))
 
 
 def training_windows(
@@ -110,8 +111,8 @@ def training_windows(
     mode: Mode = "default",
 ) -> Iterator[Window]:
     """Yield windows of at most `size` tokens. `tokenizer` is a `tokenizers.Tokenizer`."""
-    for written in texts:
-        text = as_model_input(written, mode)
+    for original in texts:
+        text = as_model_input(original, mode)
         encoding = tokenizer.encode(text.text)
         ids = np.array(encoding.ids, dtype=np.int64)
         content = np.flatnonzero(np.array(encoding.special_tokens_mask) == 0)
@@ -119,8 +120,8 @@ def training_windows(
             continue
         labels = np.full(len(ids), NO_LABEL, dtype=np.int64)
         labels[content] = tags.of_tokens(np.array(encoding.offsets)[content], text.spans)
-        opening, closing = np.arange(content[0]), np.arange(content[-1] + 1, len(ids))
-        room = size - len(opening) - len(closing)
+        prefix, suffix = np.arange(content[0]), np.arange(content[-1] + 1, len(ids))
+        room = size - len(prefix) - len(suffix)
         for window in strided_windows(len(content), room, overlap):
-            taken = np.concatenate([opening, content[window], closing])
+            taken = np.concatenate([prefix, content[window], suffix])
             yield Window(ids[taken], labels[taken], outside_labels=tags.outside_labels(text))

@@ -5,8 +5,9 @@ from random import Random
 
 import pytest
 
+from flisak_anon.bundle.recipe.data import ReaderSettings
 from flisak_anon.corpora.labelled import LabelledSpan, LabelledText
-from flisak_anon.corpora.reading import read_sentences
+from flisak_anon.corpora.reading import read_documents
 from flisak_anon.languages.pl.morphology.dictionary import has_dictionary
 from flisak_anon.training.generator.names import NamePool, Person, Sex
 from flisak_anon.training.generator.swaps import swap_names
@@ -141,7 +142,8 @@ def test_most_real_sentences_are_swapped_and_only_their_names_change(data_folder
         return kept
 
     path = next((data_folder / "kpwr").glob("*train-tune*"))
-    named = [text for text in read_sentences(path) if "[]" in without_persons(text)][::4]
+    sentences = (text for each in read_documents(path, ReaderSettings()) for text in each.sentences)
+    named = [text for text in sentences if "[]" in without_persons(text)][::4]
     pool, rng = NamePool("train"), Random(0)
     pairs = [(text, new) for text in named if (new := swap_names(text, pool, rng))]
     assert len(pairs) > 0.8 * len(named)

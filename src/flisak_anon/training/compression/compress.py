@@ -18,7 +18,7 @@ from flisak_anon.training.mixture import Mixture
 from flisak_anon.training.run_folder import RunFolder
 
 _LIBRARIES = ("numpy", "onnx", "onnxruntime", "tokenizers", "torch", "transformers")
-# Changing one of these exports the students again, and teaches none of them twice.
+# Changing one of these settings exports the students again, but retrains none of them.
 _NOT_TRAINING_SETTINGS = {
     "teacher", "seeds", "export_tolerance", "masking", "lowest_speedup", "conflicts_of_interest",
 }  # fmt: skip
@@ -32,9 +32,9 @@ def compress(
     out: Path | None = None,
     restart: bool = False,
 ) -> Path:
-    """Run, resume or just find the recipe's compression, and return its ONNX model folder.
+    """Compress or resume, unless the run has finished, and return its ONNX model's folder.
 
-    Without `teacher`, a checkpoint, the teacher's recipe is trained, on `base` if that is given.
+    `teacher` is a checkpoint. Without it, the teacher's recipe is trained, from `base` if given.
     """
     settings = recipe.compression
     if settings is None:
@@ -44,12 +44,15 @@ def compress(
     if os.environ.get("WORLD_SIZE", "1") != "1":
         raise BadInputError("Compression runs in one process.", "Start it without torchrun.")
     run = RunFolder(recipe.name, out)
-    taught = settings.model_dump(exclude=_NOT_TRAINING_SETTINGS)
-    del taught["schedule"]["save_every"]
+    training_settings = settings.model_dump(exclude=_NOT_TRAINING_SETTINGS)
+    del training_settings["schedule"]["save_every"]
     if not restart:
-        run.refuse_changes({"compression": taught})
+        run.refuse_changes({"compression": training_settings})
     trained = find_teacher(settings.teacher, teacher, base)
-    inputs: dict[str, object] = {"compression": taught, "teacher": trained.record.tensor_digest}
+    inputs: dict[str, object] = {
+        "compression": training_settings,
+        "teacher": trained.record.tensor_digest,
+    }
     if restart:
         run.discard()
     run.refuse_changes(inputs)
@@ -60,13 +63,13 @@ def compress(
 
 
 def variants(checkpoint: Path) -> dict[str, Path]:
-    """Return the models that a run left beside its checkpoint, to be evaluated with it."""
+    """Return the models that a run left folders its checkpoint, to be evaluated with it."""
     record_file = checkpoint / layout.COMPRESSION_RECORD
     if not record_file.is_file():
         return {}
     seeds = [f"seed-{each.seed}" for each in CompressionRecord.read(record_file).students[1:]]
-    beside = {name: checkpoint.parent / name for name in ("teacher", "fp32", *seeds)}
-    return {name: folder for name, folder in beside.items() if folder.is_dir()}
+    folders = {name: checkpoint.parent / name for name in ("teacher", "fp32", *seeds)}
+    return {name: folder for name, folder in folders.items() if folder.is_dir()}
 
 
 def _compress(
@@ -82,11 +85,11 @@ def _compress(
     from flisak_anon.training.compression.speed import measure_speed
     from flisak_anon.training.machine import describe_hardware
 
-    more = Mixture(recipe, settings.sources, mail=None, validation=(), seed=0)
-    inputs["data"] = {used.source: used.sha256 for used in more.data}
+    extra_sources = Mixture(recipe, settings.sources, mail=None, validation=(), seed=0)
+    inputs["data"] = {used.source: used.sha256 for used in extra_sources.data}
     run.refuse_changes(inputs)
     corpus = teacher.corpus()
-    distillation = Distillation(settings, teacher, corpus, more.epoch().texts, run.path)
+    distillation = Distillation(settings, teacher, corpus, extra_sources.epoch().texts, run.path)
     tokenizer, windows = distillation.trimmed.tokenizer, distillation.windows
     tokens = sum(len(window.input_ids) for window in windows)
     say(f"Keeping {tokenizer.get_vocab_size():,} pieces; an epoch has {tokens:,} tokens")
@@ -121,7 +124,7 @@ def _compress(
             vocabulary=config.vocab_size,
         ),
         corpus=corpus.summary,
-        data=more.data,
+        data=extra_sources.data,
         tokens=tokens,
         vocabulary=tokenizer.get_vocab_size(),
         students=tuple(students),

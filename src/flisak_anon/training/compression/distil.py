@@ -1,4 +1,4 @@
-"""From a teacher to one taught student a seed, each stage kept so that a run can resume."""
+"""Distilling a teacher into one student for each seed. Each stage is saved, for resuming."""
 
 import math
 import shutil
@@ -30,7 +30,7 @@ _METRICS_FILE = "lesson.json"
 
 
 class StudentMetrics(Strict):
-    """How one student's training went."""
+    """One student's training. `loss` is the mean over the last tenth of the steps."""
 
     steps: int
     seconds: float
@@ -54,16 +54,18 @@ class Distillation:
         self.teacher = loaded.model
         require_exportable(self.teacher.config)
         require_fewer_layers(self.teacher, settings.layers, "compression.layers")
-        # Trimmed before training, or the student would meet splits that it was never taught.
+        # The vocabulary is trimmed before training, because trimming changes how words are split.
         whole, mode = loaded.plain_tokenizer(), teacher.recipe.evaluation.mode
         all_texts = (*corpus.texts, *more_texts)
         texts = [as_model_input(text, mode).text for text in all_texts]
         counts = count_pieces(whole, texts, map(_words, settings.word_lists))
         self.trimmed = trim(whole, counts, settings.vocabulary)
-        tags, cut = TagEncoder(loaded.labels, all_texts), teacher.record.settings
+        tags, windowing = TagEncoder(loaded.labels, all_texts), teacher.record.settings
         of_corpus, of_more_texts = (
             list(
-                training_windows(part, self.trimmed.tokenizer, tags, cut.window, cut.overlap, mode)
+                training_windows(
+                    part, self.trimmed.tokenizer, tags, windowing.window, windowing.overlap, mode
+                )
             )
             for part in (corpus.texts, more_texts)
         )

@@ -1,4 +1,4 @@
-"""Writing a student as an ONNX model folder, and holding the file to what torch computes."""
+"""Writing a student as an ONNX model folder, and checking the file's logits against torch's."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -26,7 +26,7 @@ _FLOAT_ONNX = "onnx/model.onnx"
 _CALIBRATION_WINDOWS = 64
 # Batches of windows of these lengths; the first is the longest input that a consumer may give.
 _PROBE_LENGTHS = ((512,), (12,), (64, 20), (40, 33, 17, 8))
-# The probes ship with the model, so they are made of this rather than of training data.
+# The probe inputs are published with the model, so they must not come from training data.
 _PROBE_TEXT = (
     "Szanowna Pani Doroto, faktura od Zbigniewa Żółtowskiego czeka w Łodzi od wtorku. "
     "Could you ask Helen O'Neill at Northwind to call <PHONE_1>? dzięki, tomek. "
@@ -38,7 +38,7 @@ def export_float(
 ) -> float:
     """Write the unquantised model, and return its largest difference from a logit of torch."""
     with atomic_folder(folder) as partial:
-        _write_companions(student, tokenizer, masking, partial)
+        _write_config_and_tokenizer(student, tokenizer, masking, partial)
         write_atomically(partial / _FLOAT_ONNX, FloatGraph().build(student))
         agreement = measure_agreement(partial / _FLOAT_ONNX, _parity(student, tokenizer))
         if not agreement.largest_logit_difference <= tolerance:
@@ -57,7 +57,7 @@ def export_quantised(
     peaks = measure_peaks(student, corpus[:: max(len(corpus) // _CALIBRATION_WINDOWS, 1)])
     parity = _parity(student, tokenizer)
     with atomic_folder(folder) as partial:
-        _write_companions(student, tokenizer, masking, partial)
+        _write_config_and_tokenizer(student, tokenizer, masking, partial)
         write_atomically(partial / layout.PARITY, parity.model_dump_json() + "\n")
         write_atomically(partial / layout.QUANTISED_ONNX, QuantisedGraph(peaks).build(student))
         moved = measure_agreement(partial / layout.QUANTISED_ONNX, parity).moved_probability
@@ -65,15 +65,15 @@ def export_quantised(
             raise CheckFailedError(
                 f"In int8, {moved:.1%} of a token's probability moves to other labels, "
                 f"and {INT8_TOLERANCE:.0%} is allowed.",
-                "Distil for longer: an undecided model is the one that rounding moves.",
+                "Distil for more epochs, since rounding matters most where a model is unsure.",
             )
 
 
-def _write_companions(
+def _write_config_and_tokenizer(
     student: Any, tokenizer: Any, masking: Mapping[str, Any], folder: Path
 ) -> None:
     config = json.loads(student.config.to_json_string())
-    # A class's name would have transformers build its own tokenizer rather than read this one.
+    # Given a class name, transformers would build its own tokenizer instead of the trimmed one.
     config.pop("tokenizer_class", None)
     if masking:
         config["flisak_anon"] = dict(masking)

@@ -25,10 +25,10 @@ def require_exportable(config: Any) -> None:
         )
 
 
-def joined(side_by_side: Sequence[Any]) -> tuple[np.ndarray, np.ndarray]:
-    """Return linear layers that share an input as one: a weight with a column an output, a bias."""
-    weight = np.concatenate([as_array(layer.weight) for layer in side_by_side]).T
-    return weight, np.concatenate([as_array(layer.bias) for layer in side_by_side])
+def fuse_linear(layers: Sequence[Any]) -> tuple[np.ndarray, np.ndarray]:
+    """Fuse linear layers that share an input into a weight (inputs × outputs) and a bias."""
+    weight = np.concatenate([as_array(layer.weight) for layer in layers]).T
+    return weight, np.concatenate([as_array(layer.bias) for layer in layers])
 
 
 class FloatGraph(GraphWriter):
@@ -40,7 +40,7 @@ class FloatGraph(GraphWriter):
         hidden = self._embeddings(model.base_model.embeddings, model.config)
         for layer in model.base_model.encoder.layer:
             hidden = self._layer(hidden, mask, layer, model.config.num_attention_heads)
-        # The classifier is tiny and decides, so it is never rounded.
+        # The classifier is small and sets the labels directly, so it is never quantised.
         scores = FloatGraph._linear(self, hidden, [model.classifier])
         shape: list[str | int] = ["batch", "tokens"]
         inputs = [
@@ -79,15 +79,15 @@ class FloatGraph(GraphWriter):
     def _look_up(self, table: np.ndarray, ids: str) -> str:
         return self.node("Gather", table, ids)
 
-    def _linear(self, source: str, side_by_side: Sequence[Any]) -> str:
-        weight, bias = joined(side_by_side)
+    def _linear(self, source: str, layers: Sequence[Any]) -> str:
+        weight, bias = fuse_linear(layers)
         return self.node("Add", self.node("MatMul", source, weight), bias)
 
     def _down_projection(self, activations: str, layer: Any) -> str:
         return self._linear(activations, [layer])
 
     def _add_and_normalise(self, one: str, other: str, norm: Any) -> str:
-        # Spelt out, because on a processor these steps beat onnxruntime's SkipLayerNormalization.
+        # On a CPU these separate nodes are faster than onnxruntime's SkipLayerNormalization.
         scale, shift = as_array(norm.weight), as_array(norm.bias)
         total = self.node("Add", one, other)
         centred = self.node("Sub", total, self.node("ReduceMean", total, axes=[-1]))

@@ -1,4 +1,4 @@
-"""The int8 form of the graph: weights rounded once, activations as they come."""
+"""The graph with dynamic int8 quantisation: weights at export, activations at run time."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from onnx import TensorProto, helper
 
-from flisak_anon.training.compression.graph import FloatGraph, joined
+from flisak_anon.training.compression.graph import FloatGraph, fuse_linear
 from flisak_anon.training.onnx_writer import (
     LARGEST_ENTRY,
     LARGEST_WEIGHT,
@@ -30,17 +30,17 @@ class QuantisedGraph(FloatGraph):
         rows = self.node("Cast", self.node("Gather", rounded, ids), to=TensorProto.FLOAT)
         return self.node("Mul", rows, self.node("Gather", scales, ids))
 
-    def _linear(self, source: str, side_by_side: Sequence[Any]) -> str:
-        weight, bias = joined(side_by_side)
-        # A few inputs are tens of times larger than the rest, and would use up an activation's
+    def _linear(self, source: str, layers: Sequence[Any]) -> str:
+        weight, bias = fuse_linear(layers)
+        # A few features are tens of times larger than the rest, and would use up an activation's
         # 256 levels. So half of that imbalance is moved into the weights (SmoothQuant).
-        balance = np.sqrt((self._peaks[side_by_side[0]] + TINY) / (np.abs(weight).max(1) + TINY))
+        balance = np.sqrt((self._peaks[layers[0]] + TINY) / (np.abs(weight).max(1) + TINY))
         product = self._multiply(self.node("Mul", source, 1 / balance), weight * balance[:, None])
         return self.node("Add", product, bias)
 
     def _down_projection(self, activations: str, layer: Any) -> str:
-        # Here it is a few tokens that are large, so each token is brought to the same range.
-        weight, bias = joined([layer])
+        # After GELU the outliers are tokens, not features, so each token is scaled separately.
+        weight, bias = fuse_linear([layer])
         largest = self.node("ReduceMax", self.node("Abs", activations), axes=[-1])
         sizes = self.node("Add", largest, np.array(TINY, np.float32))
         product = self._multiply(self.node("Div", activations, sizes), weight)

@@ -1,4 +1,4 @@
-"""Timing pipelines against each other, text by text, so that load falls on all of them alike."""
+"""Timing pipelines in turns, text by text, so that a busy machine slows all of them alike."""
 
 import os
 import time
@@ -42,7 +42,7 @@ def measure_speed(teacher: Path, student: Path, texts: Sequence[str], data: str)
         "student": Anonymiser.load(student, threads=_THREADS).mask,
     }
     times = time_interleaved(pipelines, texts)
-    # The setting is the whole process's, and changes the last bits of any later training.
+    # Torch's thread count is global, and would change the rounding of any later training.
     torch.set_num_threads(threads_before)
     return Speed(
         data=data,

@@ -1,4 +1,4 @@
-"""The student before it is taught, and what its teacher says of each window."""
+"""The untrained student, and the teacher's logits that it is trained to match."""
 
 import copy
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ _WINDOWS_IN_A_BATCH = 8
 
 
 def prune(teacher: Any, layers: int, old_ids: Integers) -> Any:
-    """Return a model of the teacher's embeddings of `old_ids`, lower layers and classifier."""
+    """Copy the teacher, keeping only its lowest `layers` and the embeddings of `old_ids`."""
     config = copy.deepcopy(teacher.config)
     config.num_hidden_layers, config.vocab_size = layers, len(old_ids)
     new_ids = {old: new for new, old in enumerate(old_ids.tolist())}
@@ -40,13 +40,14 @@ def with_teacher_logits(
 ) -> list[Window]:
     """Add the teacher's logits, which are computed once and kept in `folder`.
 
-    The teacher reads the student's own splits, under its ids for them, so that tokens line up.
+    The teacher reads the student's tokens, mapped back through `old_ids`, so that the logits of
+    the two models line up.
     """
     teacher.to(machine.device_type()).eval()
     machine.keep_freed_memory()
     distinct = {window.input_ids.tobytes(): window for window in windows}
     by_length = sorted(distinct.values(), key=lambda window: len(window.input_ids))
-    taught: dict[bytes, Floats] = {}
+    logits_by_window: dict[bytes, Floats] = {}
     tokens = sum(len(window.input_ids) for window in by_length)
     with progress("Reading with the teacher", tokens) as advance:
         for start in range(0, len(by_length), _WINDOWS_IN_A_FILE):
@@ -59,9 +60,11 @@ def with_teacher_logits(
             logits = np.load(file, allow_pickle=False)
             ends = np.cumsum([len(window.input_ids) for window in part])
             for window, own in zip(part, np.split(logits, ends[:-1]), strict=True):
-                taught[window.input_ids.tobytes()] = own
+                logits_by_window[window.input_ids.tobytes()] = own
             advance(len(logits))
-    return [replace(each, teacher_logits=taught[each.input_ids.tobytes()]) for each in windows]
+    return [
+        replace(each, teacher_logits=logits_by_window[each.input_ids.tobytes()]) for each in windows
+    ]
 
 
 def _read(teacher: Any, windows: Sequence[Window], bf16: bool) -> Floats:
@@ -71,6 +74,6 @@ def _read(teacher: Any, windows: Sequence[Window], bf16: bool) -> Floats:
         ids, mask = (batch[key].to(teacher.device) for key in ("input_ids", "attention_mask"))
         with torch.no_grad(), torch.autocast(teacher.device.type, torch.bfloat16, enabled=bf16):
             rows.append(teacher(input_ids=ids, attention_mask=mask).logits[mask == 1].cpu())
-    # Half precision, since a large label set makes these larger than the model.
+    # They are kept in half precision, since with many labels they outgrow the model itself.
     logits: Floats = torch.cat(rows).half().numpy()
     return logits

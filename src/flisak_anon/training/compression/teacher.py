@@ -50,9 +50,8 @@ def find_teacher(
             files=lambda names: [*files_to_load(names), *{RUN_RECORD} & set(names)],
         )
     file = folder / RUN_RECORD
-    if not file.is_file() or (record := RunRecord.read(file)).tensor_digest != tensor_digest(
-        folder
-    ):
+    record = RunRecord.read(file) if file.is_file() else None
+    if record is None or record.tensor_digest != tensor_digest(folder):
         raise BadInputError(
             f"The teacher {checkpoint or folder} has no {RUN_RECORD} that belongs to its weights, "
             "so its corpus cannot be checked.",

@@ -12,7 +12,8 @@ from tokenizers import Tokenizer
 from flisak_anon.errors import BadInputError
 from flisak_anon.masking.models.classifier import Integers
 
-# Any other script is still read, as unknown pieces that keep their offsets.
+# Single characters of these ranges are always kept. Any other script becomes unknown tokens,
+# which keep their offsets.
 _ALPHABET = (
     range(0x530),  # Latin, Greek and Cyrillic
     range(0x600, 0x700),  # Arabic
@@ -20,7 +21,8 @@ _ALPHABET = (
     range(0x2000, 0x20D0),  # punctuation and currency signs
     (ord("▁"),),  # SentencePiece's space
 )
-# By Zipf's law; the last word of a list counts as if the corpus had it twice.
+# A word list has ranks but no counts. Its last word is given this count, and the others get
+# theirs by Zipf's law, in inverse proportion to their rank.
 _COUNT_OF_LAST_WORD = 2
 
 
@@ -35,7 +37,7 @@ class Trimmed:
 def count_pieces(
     tokenizer: Any, texts: Sequence[str], word_lists: Iterable[Sequence[str]] = ()
 ) -> Counter[int]:
-    """Count how often each piece is used, in the texts and in lists of words, commonest first."""
+    """Count the uses of each subword piece. A word list must have its commonest words first."""
     counts: Counter[int] = Counter()
     for encoding in tokenizer.encode_batch(texts):
         counts.update(encoding.ids)
@@ -122,8 +124,8 @@ def _renumber(content: dict[str, Any], ids: Mapping[str, int], new_ids: Mapping[
         ]
     for token in content["added_tokens"]:
         token["id"] = new_ids[token["id"]]
-    framing = content["post_processor"] or {}
-    for step in framing.get("processors", [framing]):
+    post_processor = content["post_processor"] or {}
+    for step in post_processor.get("processors", [post_processor]):
         for token in step.get("special_tokens", {}).values():
             token["ids"] = [new_ids[old] for old in token["ids"]]
         for role in {"cls", "sep"} & step.keys():

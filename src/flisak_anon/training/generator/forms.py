@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from flisak_anon.training.generator.names import Case, Named, Sex
 
+# The only forms that the profile 0.1.0 writes.
 REFERENCE_FORMS = frozenset(
     [f"full_{case}" for case in Case]
     + [f"first_{case}" for case in ("nom", "acc", "inst", "voc")]
@@ -52,7 +53,8 @@ _STYLES = {
     "own_middle_initial": "F n. S",
 }
 
-# What a slot asks for, and how often each style answers it.
+# A template asks for a name by its use, such as "formal" in {a.formal}. Each use lists the styles
+# that suit it, by weight.
 STYLES_BY_USE: dict[str, dict[str, float]] = {
     "any": {
         "full": 32, "first": 27, "diminutive": 13, "surname": 16, "initial_surname": 3,
@@ -78,6 +80,7 @@ STYLES_BY_USE: dict[str, dict[str, float]] = {
     },
 }  # fmt: skip
 
+# "Mr" and "Ms" in the seven Polish cases.
 _PAN = dict(zip(Case, ("pan", "pana", "panu", "pana", "panem", "panu", "panie"), strict=True))
 _PANI = dict(zip(Case, ("pani", "pani", "pani", "panią", "panią", "pani", "pani"), strict=True))
 _ATTEMPTS = 4

@@ -31,7 +31,7 @@ def wrapped(segments: Segments, width: int) -> Segments:
 
 
 def quoted(segments: Segments) -> Segments:
-    """Put "> " before each line. An entity that spans lines becomes one entity a line."""
+    """Put "> " before each line. An entity that spans lines becomes one entity on each line."""
     result = [Segment("> ")]
     for segment in segments:
         result += [

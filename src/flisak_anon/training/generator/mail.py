@@ -1,4 +1,4 @@
-"""Seeded, streamed mail with exact offsets."""
+"""Generating labelled texts one at a time, and writing them as JSON Lines."""
 
 import sys
 from collections.abc import Iterator

@@ -1,7 +1,4 @@
-"""Noise for any labelled text, generated or real. Each function keeps the spans on their words.
-
-noisy = add_noise(text, Random(0))
-"""
+"""Noise for any labelled text, generated or real. Each function keeps the spans on their words."""
 
 import re
 import unicodedata

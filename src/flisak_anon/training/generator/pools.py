@@ -29,7 +29,10 @@ _TEST_ONLY_TEMPLATES = 0.2
 
 @dataclass(frozen=True, slots=True)
 class Pool:
-    """Entries to draw from. One with a label makes each entry a whole entity."""
+    """The templates or list entries under one heading. With a label, each is a whole entity.
+
+    `held_out` are those that training never sees, and `common` the rest.
+    """
 
     label: str | None
     is_list: bool
@@ -47,7 +50,7 @@ class Pool:
         return self.common + self.held_out if split == "test" else self.common
 
     def extended_by(self, other: "Pool") -> "Pool":
-        """Return one pool with the entries of both. An entry that both have stays on its side."""
+        """Return one pool with the entries of both. One in both is held out as here."""
         known = {*self.common, *self.held_out}
         return Pool(
             self.label or other.label,
@@ -108,7 +111,7 @@ def _faker_entries(provider: str, attribute: str, without_names: str | None) -> 
     entries = [entry for entry in listed if _PLAIN_WORDS.fullmatch(entry)]
     if not without_names:
         return entries
-    # Capitalised and alone, "mark" is a name, and must not be taught as a common word.
+    # Capitalised and alone, "mark" is a name, and must not be left unlabelled as a word.
     locale = provider.partition(".")[2]
     first_names = set(import_module(f"faker.providers.person.{locale}").Provider.first_names)
     return [

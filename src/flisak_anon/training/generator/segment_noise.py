@@ -1,4 +1,4 @@
-"""How text is spoiled: casing, missing Polish letters, transcription and scanning."""
+"""Noise for text that is still in segments. noise.py has the same for a finished text."""
 
 import re
 from random import Random
@@ -6,7 +6,9 @@ from random import Random
 from flisak_anon.training.generator.segments import Segment, Segments, rewritten
 from flisak_anon.training.generator.values import without_accents
 
+# Quotes, brackets, and the punctuation that ends a word, but not the dot in "example.com".
 _PUNCTUATION = re.compile(r"[,.?!:;](?= |$)|[\"„”()]")
+# What OCR may read each letter as.
 _MISREAD = {
     "l": "1I", "I": "l1", "i": "l1í", "o": "0", "O": "0", "e": "c", "S": "5", "B": "8", "ł": "tl",
     "ą": "a", "ę": "e", "ó": "o6", "ś": "s", "ż": "z", "ń": "n", "m": ("rn",), "w": ("vv",),

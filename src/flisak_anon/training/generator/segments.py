@@ -5,11 +5,15 @@ from typing import NamedTuple
 
 from flisak_anon.corpora.labelled import LabelledSpan, LabelledText
 
+# The generator uses the labels of KPWr, the Polish corpus. This is its label for a person.
 PERSON = "nam_liv_person"
 
 
 class Segment(NamedTuple):
-    """A run of text: one whole entity when it has a label."""
+    """A run of text, which is one whole entity if it has a label.
+
+    `form` says how a name is written, such as `surname_gen` for a surname in the genitive.
+    """
 
     text: str
     label: str | None = None

@@ -99,7 +99,7 @@ def thread(writer: Writer) -> Segments:
 
 
 def article(writer: Writer) -> Segments:
-    """Write news or narrative, with no greeting to lean on."""
+    """Write news or narrative, which has no greeting or signature to hint at a name."""
     text = paragraph(_sentences(writer, _ARTICLE, 4, 13))
     return wrapped(text, writer.rng.randint(40, 78)) if writer.chance(0.08) else text
 

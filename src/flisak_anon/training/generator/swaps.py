@@ -1,7 +1,8 @@
 """Real sentences with other people's names in them.
 
-A name is replaced only by a form that is right under every reading of the old one, so no tagger is
-needed and none can be wrong: "Marii", which is three cases, may become "Julii" but never "Anny".
+A *reading* is a sex and a grammatical case that a written name may have. A name is replaced only by
+a form that is right under every reading of the old one, so the sentence need not be parsed:
+"Marii", which is three cases, may become "Julii" but never "Anny".
 """
 
 import re
@@ -17,20 +18,23 @@ from flisak_anon.languages.pl.morphology.readings import (
     surname_readings,
 )
 from flisak_anon.training.generator.names import Case, Kind, NamePool, Person, Sex
+from flisak_anon.training.generator.segments import PERSON
 
-_PERSON = "nam_liv_person"
-# Far from life's shares, on purpose: everyday names are the ones that a model finds anyway.
+# Unusual names get far more than their real share, since a model finds everyday ones anyway.
 _KINDS: dict[Kind, int] = {
     "rare": 34, "polish": 18, "foreign": 20, "common_word": 14, "english": 9, "double_barrelled": 5,
 }  # fmt: skip
 _DIMINUTIVE_SHARE = 0.3
 _MOST_DRAWS = 40
+# "Nowak" or "O'Neill".
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
+# The parts of a name that are not replaced: "III", "von", "Jr".
 _KEPT = re.compile(r"[IVX]{2,}|von|van|der|den|de|da|di|du|del|la|le|al|el|bin|ibn|[Jj]r")
 # In "Kowalski Jan" the surname leads; in "Elton John" nothing shows that it does.
 _SURELY_A_SURNAME = re.compile(r"(sk|ck|dzk)(i|a|iego|iej)$|..(yk|iak|icz)$")
 # A nickname with digits, or a whole family: Kossaków, Karniccy.
 _NOT_ONE_PERSON = re.compile(r"[\d_@]|(ów|owie|[sc]cy|[sc]kich)\b")
+# The consonant clusters before which "z" becomes "ze" (Zbigniewem), and "w" becomes "we" (Włodku).
 _NEEDS_LONG_PREPOSITION = {
     "z": re.compile(r"(sz|[sśzźż](?!z))[^aąeęioóuyh]", re.IGNORECASE),
     "w": re.compile(r"[wf][^aąeęioóuy]", re.IGNORECASE),
@@ -52,7 +56,7 @@ def swap_names(text: LabelledText, pool: NamePool, rng: Random) -> LabelledText 
     copied = shift = 0
     for span in text.spans:
         old = new = text.text[span.start : span.end]
-        if span.label == _PERSON:
+        if span.label == PERSON:
             before = text.text[max(0, span.start - 12) : span.start].lower().split()[-1:]
             key = (old, _context("".join(before)))
             if key not in renamed:
@@ -84,7 +88,7 @@ def _rename(name: str, context: str, pool: NamePool, rng: Random) -> str:
 
 
 def _may_follow(context: str, name: str) -> bool:
-    """Polish has "z Markiem" but "ze Zbigniewem"."""
+    """Say whether a name fits its preposition: Polish has "z Markiem" but "ze Zbigniewem"."""
     needs_long = _NEEDS_LONG_PREPOSITION.get(context.removesuffix("e"))
     return needs_long is None or bool(needs_long.match(name)) == context.endswith("e")
 
@@ -113,6 +117,7 @@ def _parse(name: str, *, after_pani: bool) -> tuple[tuple[_Word, ...], Readings]
     # Where the nominative fits, it also serves to address someone.
     readings -= {(sex, Case.voc) for sex, case in readings if case is Case.nom}
     words = (_Word(*match.span(), role) for match, role in zip(matches, roles, strict=True))
+    # A name that allows almost every reading tells nothing about its case, so it is left alone.
     return tuple(words), frozenset() if len(readings) >= len(ANY_READING) - 2 else readings
 
 

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TypeAlias
 
+# An escape such as "\n", a brace, a bar, or a run of other text.
 _TOKEN = re.compile(r"\\.|[{}|]|[^\\{}|]+")
+# The "a?" of {a?he|she}.
 _AGREEMENT = re.compile(r"([a-z])\?")
+# The "@org_company " of {@org_company Acme}.
 _ENTITY = re.compile(r"@(\w+) ")
 _ESCAPES = {"n": "\n", "t": "\t", "s": " "}
 
@@ -41,6 +44,7 @@ Template: TypeAlias = tuple[str | Slot | Choice | Entity, ...]
 @cache
 def parse(source: str) -> Template:
     """Parse one template. A malformed one is a fault of the package, so it raises ValueError."""
+    # A stack of the open braces. Each holds its branches, and each branch its nodes.
     groups: list[list[list[str | Slot | Choice | Entity]]] = [[[]]]
     for token in _TOKEN.findall(source):
         if token == "{":

@@ -1,4 +1,4 @@
-"""Made-up numbers and dates. Identifiers have valid checksums, as the pattern stage demands."""
+"""Made-up numbers and dates. Identifiers have valid checksums, or masking would not find them."""
 
 import string
 import unicodedata
@@ -64,6 +64,7 @@ def _iban(rng: Random) -> str:
 
 def _id_card(rng: Random) -> str:
     series, serial = "".join(rng.choices("ABCDEFGHJKLMNPRSTUWXYZ", k=3)), digits(rng, 5)
+    # A Polish identity card's check digit is the fourth character, and counts A as 10, B as 11...
     weighted = zip(series + serial, (7, 3, 1, 7, 3, 1, 7, 3), strict=True)
     return (
         f"{series}{sum(int(character, 36) * weight for character, weight in weighted) % 10}{serial}"
@@ -71,6 +72,7 @@ def _id_card(rng: Random) -> str:
 
 
 def _nip(rng: Random) -> str:
+    """Return a Polish tax number. One whose checksum is 10 is never issued, so it is redrawn."""
     while True:
         body = f"{rng.randint(521, 959)}{digits(rng, 6)}"
         weighted = zip(body, (6, 5, 7, 2, 3, 4, 5, 6, 7), strict=True)

@@ -26,16 +26,18 @@ from flisak_anon.training.generator.segments import PERSON, Segment, Segments, p
 from flisak_anon.training.generator.syntax import Choice, Entity, Slot, Template, parse
 from flisak_anon.training.generator.values import VALUES, email_address
 
+# The only labels that the profile 0.1.0 writes.
 REFERENCE_LABELS = frozenset(
     (PERSON, "nam_org_company", "nam_fac_road", "nam_org_institution", "nam_pro_brand")
 )
-# Only templates that `addresses_and_dates` lets in have these, under either profile.
-_PRIVATE_LABELS = ("address", "birth_date")
-_CORRESPONDENTS = "sr"
-_CASES = {case.value: case for case in Case}
+# Only templates that `addresses_and_dates` lets in have these, under any profile.
+PRIVATE_LABELS = ("address", "birth_date")
+_SENDER, _RECIPIENT = "s", "r"
+CASES = {case.value: case for case in Case}
 # A Polish list entry gives its endings as "Warszaw(a,y,ie)": nominative, genitive, locative.
-_ENDINGS = re.compile(r"\((\w*),(\w*),(\w*)\)")
+ENDINGS = re.compile(r"\((\w*),(\w*),(\w*)\)")
 _ENDING_OF = {"gen": r"\2", "loc": r"\3"}
+# The consonant clusters before which "w" becomes "we" (Wrocławiu), and "z" becomes "ze" (Stefanem).
 _NEEDS_VOWEL = {
     "w": re.compile(r"[WFwf][bcdfgjklłmnprsśtwz]|[Ll]w"),
     "z": re.compile(r"(?:[Ss]z|[SsZzŚśŹźŻż])[bcćdfgklłmnprtw]"),
@@ -48,8 +50,17 @@ class UnwritableError(Exception):
     """The template needs a form that is unknown for this person, or outside this profile."""
 
 
+def case_of(slot: Slot) -> Case:
+    """Return the grammatical case that a slot such as {a.gen} asks for."""
+    return next((CASES[option] for option in slot.options if option in CASES), Case.nom)
+
+
 class Writer:
-    """Writes one language's templates. `s` and `r` last for a message, other people for a line."""
+    """Fills one language's templates.
+
+    A slot of one letter is a *role*, which stands for one person. The sender {s} and the recipient
+    {r} stay the same throughout a message. Other roles, such as {a}, are drawn anew for each line.
+    """
 
     def __init__(
         self, settings: GeneratedMail, language: str, names: NamePool, rng: Random
@@ -61,6 +72,7 @@ class Writer:
         self._reference = settings.profile == "0.1.0"
         self._pools = self._load_pools()
         self._undrawn: dict[str, list[str]] = {}
+        # Each role's person, with the kind of name that was drawn for them.
         self._roles: dict[str, tuple[Named, str]] = {}
         self._kinds: dict[Kind, float] = {"polish": 1}
 
@@ -71,11 +83,13 @@ class Writer:
 
     def forget_other_people(self) -> None:
         """Forget everyone but the sender and the recipient."""
-        self._roles = {role: who for role, who in self._roles.items() if role in _CORRESPONDENTS}
+        self._roles = {
+            role: who for role, who in self._roles.items() if role in (_SENDER, _RECIPIENT)
+        }
 
     def swap_correspondents(self) -> None:
         """Make the recipient the sender, as in the message that this one answers."""
-        self._roles = {"s": self._person_in("r"), "r": self._person_in("s")}
+        self._roles = {_SENDER: self._person_in(_RECIPIENT), _RECIPIENT: self._person_in(_SENDER)}
 
     def chance(self, share: float) -> bool:
         """Return True this share of the time."""
@@ -86,7 +100,7 @@ class Writer:
         return self.rng.choices(list(weights), list(weights.values()))[0]
 
     def draw(self, pool: str) -> str:
-        """Deal an entry. None comes twice before all came once, so a short run is a varied one."""
+        """Draw an entry without replacement, so that even a short run is varied."""
         if not self._undrawn.get(pool):
             self._undrawn[pool] = list(self._pools[pool].entries(self.settings.split))
             self.rng.shuffle(self._undrawn[pool])
@@ -136,7 +150,7 @@ class Writer:
         else:
             pool, entry = self._pools[slot.name], self.draw(slot.name)
             if pool.is_list and "(" in entry:
-                entry = _ENDINGS.sub(_ENDING_OF[slot.options[0]] if slot.options else r"\1", entry)
+                entry = ENDINGS.sub(_ENDING_OF[slot.options[0]] if slot.options else r"\1", entry)
             if pool.label is None:
                 self._write(parse(entry), out)
             else:
@@ -158,8 +172,8 @@ class Writer:
 
     def _write_person(self, slot: Slot, out: Segments) -> None:
         person, kind = self._person_in(slot.name)
-        case = next((_CASES[option] for option in slot.options if option in _CASES), Case.nom)
-        use = next((option for option in slot.options if option not in _CASES), "any")
+        case = case_of(slot)
+        use = next((option for option in slot.options if option not in CASES), "any")
         if use not in STYLES_BY_USE:
             self._write_derived(person, use, out)
             return
@@ -186,6 +200,7 @@ class Writer:
         return style in ("full", "first") and self.language == "pl" and self.chance(0.15)
 
     def _write_derived(self, person: Named, use: str, out: Segments) -> None:
+        """Write what is made from a name: an e-mail address or an adjective."""
         first, surname = person.first(Case.nom), person.surname(Case.nom)
         if use == "mail" and first and surname:
             out.append(Segment(email_address(self.rng, first, surname)))
@@ -199,11 +214,10 @@ class Writer:
             raise ValueError(f"a template asks for a name's unknown use {use!r}")
 
     def _add(self, entity: Segment, out: Segments) -> None:
-        allowed = entity.label in REFERENCE_LABELS or entity.label in _PRIVATE_LABELS
+        allowed = entity.label in REFERENCE_LABELS or entity.label in PRIVATE_LABELS
         if self._reference and (not allowed or entity.form == "nickname"):
             raise UnwritableError
         if self.language == "pl" and out and not out[-1].label:
-            # "we Wrocławiu", "ze Stanisławem".
             before = out[-1].text
             cluster = _NEEDS_VOWEL.get(before[-3:].lstrip().lower().removesuffix(" "))
             if cluster and before.endswith(" ") and cluster.match(entity.text):

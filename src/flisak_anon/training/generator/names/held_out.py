@@ -8,6 +8,7 @@ from functools import lru_cache
 from flisak_anon.languages.pl.morphology.grammar import Split
 
 _ONE_IN = 10
+# What differs within a family: the "i" of kowalski, the "a" of kowalska, the "ova" of novakova.
 _ENDING = re.compile(r"(?<=..)(o[vw])?[aeiouy]*$")
 
 
@@ -17,7 +18,7 @@ def is_held_out(surname: str) -> bool:
 
 
 def belongs_to(surname: str, split: Split) -> bool:
-    """Say whether a split may use a surname. One with a part on each side belongs to none."""
+    """Say whether a split may use a surname. A half held-out double name belongs to none."""
     return not is_held_out(surname) if split == "train" else all(_parts_held_out(surname))
 
 
@@ -32,5 +33,5 @@ def _family_key(surname: str) -> str:
     last_word = surname.strip().rpartition(" ")[2].casefold().replace("ł", "l")
     letters = unicodedata.normalize("NFKD", last_word)
     plain = "".join(letter for letter in letters if letter.isalpha())
-    # The e of Havlíček is not in Havlíčková.
+    # Havlíček must match Havlíčková, which drops its e.
     return re.sub("ek$", "k", _ENDING.sub("", plain, count=1))

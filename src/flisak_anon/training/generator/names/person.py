@@ -6,7 +6,7 @@ from typing import Protocol
 from flisak_anon.languages.pl.morphology.declension import decline
 from flisak_anon.languages.pl.morphology.grammar import Agreement, Case, Origin, Profile, Role, Sex
 
-# After a hard consonant, in the order of `Case`.
+# A Polish adjective's endings after a hard consonant, by gender or plural, in the order of `Case`.
 _ADJECTIVE_ENDINGS = {
     "m": "y ego emu y ym ym y",
     "f": "a ej ej ą ą ej a",
@@ -37,7 +37,7 @@ class Named(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Person:
-    """Each method gives a form, or None where it is not known. A nominative always is."""
+    """A person declined by Polish grammar. A method returns None for a form that is not known."""
 
     sex: Sex
     origin: Origin

@@ -1,4 +1,4 @@
-"""The PESEL register's lists of first names and surnames, with their counts."""
+"""The lists of first names and surnames, with counts, from PESEL, Poland's population register."""
 
 import csv
 import re
@@ -11,9 +11,11 @@ from flisak_anon.languages.pl.morphology.grammar import Role, Sex
 
 # Below this, a list is mostly typing errors, and a name may point at one family.
 LOWEST_COUNT = 5
+# "Nowak" or "Nowak-Lis", but no initial, digit or space.
 _NAME = re.compile(r"[^\W\d_]{2,}(-[^\W\d_]{2,})?")
 # One edition's header is misspelt.
 _NAME_HEADERS = {"first": ("imi",), "surname": ("nazwisk", "nawisk")}
+# The first letters of "mężczyzna" and "kobieta".
 _SEX_MARKS = {Sex.male: "m", Sex.female: "k"}
 _REMEDY = "Give the CSV file that dane.gov.pl publishes (data sets 1667 and 1681), saved as UTF-8."
 
@@ -91,7 +93,7 @@ def _find_header(
     path: Path, lines: list[str], role: Role
 ) -> tuple[int, str, tuple[int, int, int | None]]:
     """Return the first line of data, the delimiter, and the columns of name, count and sex."""
-    # From below, since a title above the header may use the same words.
+    # The search goes upwards, since a title above the header may use the same words.
     for number, line in reversed(list(enumerate(lines[:20], 1))):
         for delimiter in ",;\t":
             cells = [cell.strip(' "').lower() for cell in line.split(delimiter)]

@@ -17,12 +17,12 @@ from flisak_anon.training.generator.names.pesel import NameFiles, read_counts
 
 _ROLES: tuple[Role, ...] = ("first", "surname")
 _ORIGINS: dict[Kind, Origin] = {"english": "english", "foreign": "foreign"}
-# A list of any use gives a name in a few dozen draws.
+# A usable list gives an acceptable name within a few dozen draws.
 _MOST_DRAWS = 5000
 
 
 class _WeightedNames:
-    """Names to draw from. They are tested as they are drawn, since most never are."""
+    """Names to draw by weight. A name is checked only when drawn, since most never are."""
 
     def __init__(self, title: str, weights: Mapping[str, float]) -> None:
         self._title = title
@@ -42,7 +42,7 @@ class _WeightedNames:
 
 
 class NamePool:
-    """Draws people. First names are shared by all splits; a surname is on one side only."""
+    """Draws people. First names are shared by all splits; a surname is held out or not."""
 
     def __init__(
         self,
@@ -103,7 +103,7 @@ class NamePool:
                 names = sources.national_names(nation, role, sex)
                 if role == "surname":
                     names = {name: names[name] for name in names if belongs_to(name, self.split)}
-                if not names:  # None of a short list may be held out.
+                if not names:  # A short list may have no held-out surname, so try another.
                     return self._national_name(rng, sex, origin)
                 self._national[nation, role, sex] = _WeightedNames(nation, names)
         first, surname = (self._national[nation, role, sex].draw(rng, bool) for role in _ROLES)

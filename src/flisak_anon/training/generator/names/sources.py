@@ -17,8 +17,10 @@ FOREIGN_NATIONS = {
 }  # fmt: skip
 ENGLISH_NATIONS = {"en_US": 4, "en_GB": 1}
 
+# "Anna" or "Jean-Luc".
 _WORD = r"[^\W\d_]{2,}(?:-[^\W\d_]{2,})?"
 _FIRST_NAME = re.compile(_WORD)
+# "Smith", "O'Neill" or "van der Berg".
 _SURNAME = re.compile(rf"(?:(?:van|de|der|den|da|von) )*(?:O')?{_WORD}")
 # Faker lists Poland's 200 commonest surnames apart from 3,690 others, with no counts.
 _COMMON_SURNAME_WEIGHT = 15
@@ -61,7 +63,7 @@ def _weighted(names: Iterable[str], shape: re.Pattern[str]) -> dict[str, float]:
 
 
 def _for_sex(surname: str, sex: Sex, nation: str) -> str:
-    """Turn a man's surname into his sister's."""
+    """Return a surname's form for this sex: Kowalski gives Kowalska, and Ivanov Ivanova."""
     if sex is Sex.male:
         return surname
     if nation == "polish":

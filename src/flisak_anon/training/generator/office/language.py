@@ -15,7 +15,10 @@ class _Table(BaseModel):
 
 
 class Join(_Table):
-    """A spelling that changes with the next word, as French "de" does in "d'Anne"."""
+    """A spelling that changes with the next word, as French "de" does in "d'Anne".
+
+    Where the next word matches `before`, the `ending` of the text so far is replaced by `becomes`.
+    """
 
     ending: re.Pattern[str]
     before: re.Pattern[str]
@@ -31,13 +34,14 @@ class Names(_Table):
     male: str = ""
     female: str = ""
     surnames: str = ""
-    # Whether the middle name comes from Faker's patronymics, or is the father's first name.
+    # What the middle name is: a second "given" name, a "patronymic", or the "father"'s first name.
     middle: str = "given"
     # Shapes by weight, with `{}` for each listed name: "von {}", "{}-{}".
     surname_shapes: dict[str, float] = {"{}": 1}
     middle_shapes: dict[str, tuple[str, ...]] = {}
     # The ending of a man's surname, and what a woman's has in its place.
     feminine: dict[str, str] = {}
+    # The short forms of each first name.
     short: dict[str, str] = {}
     # Ways to write the script in Latin letters. Each maps letters, or runs of them.
     romanisations: tuple[dict[str, str], ...] = ()

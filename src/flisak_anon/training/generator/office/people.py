@@ -1,4 +1,4 @@
-"""People of every pack's nation, declined as the language of the text declines them."""
+"""People with names from any language pack, declined by the grammar of the text's language."""
 
 import re
 from collections.abc import Mapping
@@ -66,7 +66,7 @@ class PeoplePool:
         self._lists: dict[tuple[str, str], list[str]] = {}
 
     def kinds_in(self, language: Language) -> dict[str, float]:
-        """Return the kinds of people in a language's texts, but for those that no pack has."""
+        """Return the kinds of people in a language's texts, leaving out those that no pack has."""
         nations = (code for code, pack in self._languages.items() if pack.names != Names())
         known = {*get_args(Kind), *nations}
         return {k: w for k, w in language.people.items() if k.removesuffix(_ROMANISED) in known}
@@ -92,7 +92,7 @@ class PeoplePool:
     def _pooled_person(self, rng: Random, kind: Kind) -> Person:
         person = self._names.person(rng, kind=kind)
         if kind in ("polish", "english") and rng.random() < _MIDDLE_NAME_SHARE:
-            # Somebody else's first name, since drawing a new one would cost a whole person.
+            # An earlier person's first name is reused, which is cheaper than drawing another.
             middle_name = self._last_first_names.get((kind, person.sex))
             self._last_first_names[kind, person.sex] = person.first_name
             return replace(person, middle_name=middle_name)
@@ -122,7 +122,7 @@ class PeoplePool:
             else:
                 listed = _listed_names(names, which)
             if which == "surnames":
-                # By the Latin spelling, so that Иванов and Ivanov are held out together.
+                # The Latin spelling decides, so that Иванов and Ivanov are held out together.
                 letters = names.romanisations[0] if names.romanisations else {}
                 split = self._names.split
                 listed = [name for name in listed if belongs_to(_in_latin(name, letters), split)]

@@ -1,4 +1,7 @@
-"""The shapes of office text. Each is written with people and without, so shape decides nothing."""
+"""The shapes of office text.
+
+Each is written both with names and without, so that a model cannot tell from the shape alone.
+"""
 
 from collections.abc import Callable
 
@@ -179,7 +182,7 @@ def chat(writer: OfficeWriter) -> Segments:
 
 
 def prose(writer: OfficeWriter) -> Segments:
-    """Write a paragraph with no greeting to lean on."""
+    """Write a paragraph with no greeting or signature to hint at a name."""
     return _sentences(writer, 3, 7)
 
 

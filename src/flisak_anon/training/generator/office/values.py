@@ -62,6 +62,7 @@ def _foreign_iban(rng: Random) -> str:
 
 
 def _land_register(rng: Random) -> str:
+    """Return the number of an entry in Poland's land register: court/serial/check digit."""
     court, number = rng.choice(("WA1M", "KR1P", "PO1P", "GD1G", "LU1I", "WR1K")), digits(rng, 8)
     # The register numbers its characters in this order, and weighs them 1, 3, 7, 1, 3, 7...
     values = ("0123456789XABCDEFGHIJKLMNOPRSTUWYZ".index(symbol) for symbol in court + number)
@@ -70,6 +71,7 @@ def _land_register(rng: Random) -> str:
 
 
 def _doctor_number(rng: Random) -> str:
+    """Return a Polish doctor's licence number (PWZ), which starts with its check digit."""
     while True:
         body = digits(rng, 6)
         check = sum(place * int(digit) for place, digit in enumerate(body, 1)) % 11

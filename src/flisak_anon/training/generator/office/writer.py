@@ -15,7 +15,14 @@ from flisak_anon.training.generator.pools import Pool, load_office_pools
 from flisak_anon.training.generator.segments import PERSON, Segment, Segments, plain
 from flisak_anon.training.generator.syntax import Slot, parse
 from flisak_anon.training.generator.values import email_address
-from flisak_anon.training.generator.writer import UnwritableError, Writer
+from flisak_anon.training.generator.writer import (
+    CASES,
+    ENDINGS,
+    PRIVATE_LABELS,
+    UnwritableError,
+    Writer,
+    case_of,
+)
 
 # The styles that each use has beyond those of the older profiles. A pack may scale any weight.
 _MORE_STYLES: dict[str, dict[str, float]] = {
@@ -40,9 +47,7 @@ _REPLACED_STYLES = {
     "surname_comma_initial": "surname_comma",
 }
 _MADE_FROM_A_NAME = {"login": login, "file": name_in_a_file_name}
-_CASES = {case.value: case for case in Case}
-# "Warszaw(a,y,ie)" gives the nominative, the genitive and the locative.
-_ENDINGS = re.compile(r"\((\w*),(\w*),(\w*)\)")
+# The group of `ENDINGS` that holds each case's ending.
 _ENDING_OF = {Case.nom: r"\1", Case.gen: r"\2", Case.loc: r"\3"}
 _LETTERS_AT_THE_END = re.compile(r"[^\W\d_]+$")
 _RECASINGS: dict[str, Callable[[str], str]] = {
@@ -51,7 +56,6 @@ _RECASINGS: dict[str, Callable[[str], str]] = {
     "caps": lambda text: " ".join(map(_capitalised, text.split(" "))),
     "snake": lambda text: text.replace(" ", "_"),
 }
-_PRIVATE_LABELS = ("address", "birth_date")
 _ENTRIES_TRIED = 12
 
 
@@ -93,7 +97,7 @@ class OfficeWriter(Writer):
         return self.line(self.pick({name: w for name, w in pools.items() if self.has(name)}))
 
     def fill(self, source: str) -> Segments:
-        """Write one template, and spell each word as the next one demands."""
+        """Write one template, then apply the joins, which turn "de Anne" into "d'Anne"."""
         segments: Segments = []
         for segment in super().fill(source):
             if segments and not segments[-1].label:
@@ -153,12 +157,12 @@ class OfficeWriter(Writer):
 
     def _list_entry(self, slot: Slot) -> str:
         """Draw entries until one is known in the case and number that the slot asks for."""
-        case, plural = _case_of(slot), "plural" in slot.options
+        case, plural = case_of(slot), "plural" in slot.options
         for _ in range(_ENTRIES_TRIED):
             entry = self.draw(slot.name)
-            if _ENDINGS.search(entry):
+            if ENDINGS.search(entry):
                 if case in _ENDING_OF:
-                    return _ENDINGS.sub(_ENDING_OF[case], entry)
+                    return ENDINGS.sub(_ENDING_OF[case], entry)
             elif "any_form" in slot.options and self._inflector:
                 return str(self.rng.choice(self._inflector.all_forms(entry)))
             elif case is Case.nom and not plural:
@@ -168,14 +172,14 @@ class OfficeWriter(Writer):
         raise UnwritableError
 
     def _write_person(self, slot: Slot, out: Segments) -> None:
-        use = next((option for option in slot.options if option not in _CASES), "any")
+        use = next((option for option in slot.options if option not in CASES), "any")
         if not (self.names_people or self._inside_an_entity or use == "mail"):
             raise UnwritableError
         person, kind = self._person_in(slot.name)
         if use not in self._styles:
             self._write_derived(person, use, out)
             return
-        case = _case_of(slot)
+        case = case_of(slot)
         name = write_name(self.rng, person, self._styles[use], case)
         if name is None:
             raise UnwritableError
@@ -212,13 +216,9 @@ class OfficeWriter(Writer):
         is_person = entity.label in (PERSON, "nam_adj_person")
         if is_person and not (self.names_people or self._inside_an_entity):
             raise UnwritableError
-        if entity.label in _PRIVATE_LABELS and not self.settings.addresses_and_dates:
+        if entity.label in PRIVATE_LABELS and not self.settings.addresses_and_dates:
             raise UnwritableError
         out.append(entity)
-
-
-def _case_of(slot: Slot) -> Case:
-    return next((_CASES[option] for option in slot.options if option in _CASES), Case.nom)
 
 
 def _styles_of(use: str, language: Language) -> dict[str, float]:
