@@ -15,7 +15,7 @@ from flisak_anon.service.capacity import Limits
 from tests.documents.support import write_tiny_model
 from tests.service.support import anonymiser, serving
 
-SMALL = Limits(text_characters=50, json_bytes=200, upload_bytes=500, files_in_hand=1)
+SMALL = Limits(text_characters=50, json_bytes=200, upload_bytes=500, passages=3, files_in_hand=1)
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +54,16 @@ def test_a_client_that_sends_all_before_it_reads_still_gets_the_refusal(address)
 def test_too_long_a_text_is_refused(client):
     answers = [client.post("/v1/mask", json={"text": "a" * length}) for length in (50, 51)]
     assert [answer.status_code for answer in answers] == [200, 413]
+
+
+@pytest.mark.parametrize(
+    ("cells", "include", "status"),
+    [(3, "spans", 200), (4, "spans", 413), (4, "labels", 413), (4, "mapping", 200)],
+)
+def test_too_many_passages_are_masked_but_not_reviewed(client, cells, include, status):
+    files = {"file": ("a.jsonl", '"nic"\n' * cells)}
+    answer = client.post("/v1/documents", data={"include": include}, files=files)
+    assert answer.status_code == status
 
 
 def test_a_stalled_request_gives_up_its_place():

@@ -1,6 +1,8 @@
 import base64
+import io
 import json
 
+import docx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -37,7 +39,7 @@ def upload(client, name, content, *corrections):
         ("Róża, RÓŻA, Róża Nowak", [show("Róża")], "Róża, RÓŻA, <PERSON_1>"),
         ("Dzień Ewa", [show("Dzień", 0)], "Dzień <PERSON_1>"),
         ("Wilk, Wilk", [hide("Wilk", 6)], "Wilk, <PERSON_1>"),
-        ("Wilk, Wilkowi, wilk", [hide("Wilk")], "<PERSON_1>, <PERSON_1>, wilk"),
+        ("Sowa, Sowy, sowa", [hide("Sowa")], "<PERSON_1>, <PERSON_1>, sowa"),
         ("Asia Wilk", [hide("Wilk")], "<PERSON_1>"),
         ("wilk@example.com", [hide("wilk")], "<EMAIL_1>"),
         ("akta K-17", [hide("K-17", kind="CUSTOM")], "akta <CUSTOM_1>"),
@@ -93,3 +95,16 @@ def test_the_labels_hold_the_corrections_and_are_a_corpus(client, tmp_path):
     texts = read_corpus(tmp_path / "labels.jsonl").texts
     labelled = [(one.text[s.start : s.end], s.label) for one in texts for s in one.spans]
     assert labelled == [("Jan\nKowalski", "PERSON"), ("Wilk", "PERSON")]
+
+
+def test_the_labels_of_a_word_file_hold_each_text_once_and_no_names_of_styles(client):
+    document, content = docx.Document(), io.BytesIO()
+    document.core_properties.comments = document.core_properties.author = ""
+    document.add_paragraph("Pisze Anna Nowak.")
+    document.sections[0].header.paragraphs[0].text = "Pisze Anna Nowak."
+    document.save(content)
+    answer = upload(client, "a.docx", content.getvalue()).json()
+    texts = [json.loads(line)["text"] for line in answer["labels"].splitlines()]
+    formatting = {one["text"] for one in answer["passages"] if one["is_formatting"]}
+    assert texts == ["Pisze Anna Nowak."]
+    assert {"Header Char", "Office Theme"} <= formatting

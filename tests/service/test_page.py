@@ -4,6 +4,7 @@ import io
 import json
 import shutil
 
+import docx
 import pypdf
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -98,7 +99,7 @@ def test_the_keyboard_alone_shows_hides_and_undoes(page):
 
     press("Tab", "Tab")
     page.keyboard.insert_text(TEXT)
-    press("Tab", "Enter")
+    press("Tab", "Tab", "Enter")
     expect(page.get_by_role("heading", name="Check these first (1)")).to_be_focused()
     press("Tab", "Tab", "Tab", "Enter")
     expect(page.get_by_role("heading", name="No doubtful words")).to_be_focused()
@@ -129,6 +130,22 @@ def test_a_pdf_is_corrected(page):
     assert text == "Pisze <PERSON_1>, a potem <PERSON_2>."
 
 
+def test_a_word_file_opens_at_its_text_and_a_near_miss_is_quoted_as_it_will_be_shared(page):
+    document, content = docx.Document(), io.BytesIO()
+    document.add_paragraph("Pisze Anna Nowak i Grzmot.")
+    document.sections[0].header.paragraphs[0].text = "Biuro"
+    document.save(content)
+    choose_file(page, "a.docx", content.getvalue())
+    expect(button(page, "Pisze <PERSON_1> i Grzmot.")).to_be_visible()
+    expect(page.locator(".passage").first).to_have_text("Pisze Anna Nowak i Grzmot.")
+    expect(page.locator("h3")).to_have_text(["Text", "Header", "File's properties"])
+    expect(page.get_by_text("Office Theme")).to_be_hidden()
+    page.get_by_label("Was something missed?").fill("Office Theme")
+    page.keyboard.press("Enter")
+    button(page, "Hide").click()
+    expect(page.locator("mark", has_text="Office Theme")).to_be_visible()
+
+
 def test_markup_stays_text_and_a_narrow_page_in_polish_does_not_overflow(page):
     markup = "<img src=x onerror=alert(1)>" + "W" * 80
     page.set_viewport_size({"width": 340, "height": 700})
@@ -141,8 +158,9 @@ def test_markup_stays_text_and_a_narrow_page_in_polish_does_not_overflow(page):
 
 
 def test_a_correction_that_fails_is_taken_back_and_a_bad_file_is_explained(page):
-    choose_file(page, "a.docx", b"PK\3\4 damaged")
+    choose_file(page, "a.xyz", b"\0\1")
     expect(page.get_by_role("alert")).to_contain_text("This cannot be masked.")
+    expect(page.get_by_role("alert")).not_to_contain_text("--format")
     paste(page)
     expect(button(page, "Hide: Grzmot")).to_be_visible()
     page.route("**/v1/documents", lambda route: route.fulfill(status=503))

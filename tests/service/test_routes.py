@@ -120,9 +120,8 @@ def test_a_word_file_comes_with_its_spans_and_a_mapping_that_restores_it(client)
     restored = restore_bytes(masked, Mapping.from_dict(answer["mapping"]), Settings()).content
     texts = [docx.Document(io.BytesIO(one)).paragraphs[0].text for one in (masked, restored)]
     assert texts == ["Pisze <PERSON_2>, tel. 601 234 567.", document.paragraphs[0].text]
-    assert [one["spans"][0]["start"] for one in answer["passages"] if one["text"] == texts[1]] == [
-        6
-    ]
+    (paragraph,) = [one for one in answer["passages"] if one["text"] == texts[1]]
+    assert [span["start"] for span in paragraph["spans"]] == [6]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
@@ -150,7 +149,13 @@ def test_bad_forms_are_refused(client, caplog):
         assert (answer.status_code, SECRET in answer.text) == (status, False)
     assert not caplog.text
     assert client.post("/v1/documents", json={}).status_code == 415
-    assert client.post("/v1/documents", files={"file": ("a.xyz", b"\0\1")}).status_code == 422
+
+
+@pytest.mark.parametrize("extension", [SECRET, "docx", "pdf", "json", "xml", "eml"])
+def test_the_refusal_of_a_file_quotes_neither_its_name_nor_its_content(client, extension):
+    files = {"file": (f"{SECRET}.{extension}", f"{{<{SECRET} {SECRET}")}
+    answer = client.post("/v1/documents", files=files)
+    assert (answer.status_code, SECRET.lower() in answer.text.lower()) == (422, False)
 
 
 def test_the_node_client_of_the_manual_prints_what_the_manual_says(address, tmp_path):

@@ -36,6 +36,7 @@ def test_full_answers_fit_the_schema(schema, client):
     form = {"data": {"include": "spans,mapping,labels"}, "files": {"file": ("a.txt", text)}}
     for route, request in [("/v1/mask", {"json": {"text": text}}), ("/v1/documents", form)]:
         answer = client.post(route, **request).raise_for_status()
+        answer.request.read()
         schema[route]["POST"].validate_response(answer)
 
 

@@ -24,6 +24,7 @@ class Limits:
     text_characters: int = 1_000_000
     json_bytes: int = 8 * MIB
     upload_bytes: int = 32 * MIB
+    passages: int = 100_000
     texts_in_hand: int = 64
     files_in_hand: int = 8
     seconds_to_send: float = 60

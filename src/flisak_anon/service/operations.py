@@ -1,36 +1,29 @@
 """What the three routes do, from the body of a request to its answer. Nothing is kept."""
 
 import base64
-from collections.abc import Sequence
 from functools import lru_cache
-from itertools import count
 from pathlib import PurePath
 
 from starlette.responses import Response
 
-from flisak_anon.corpora.labelled import LabelledSpan, LabelledText
-from flisak_anon.documents.draft import Draft, Passage
-from flisak_anon.documents.editors import Masker
 from flisak_anon.documents.in_memory import rewrite_bytes
 from flisak_anon.documents.limits import PastLimitError
 from flisak_anon.documents.registry import FORMATS, Format
 from flisak_anon.documents.settings import Settings
 from flisak_anon.masking.anonymiser import Anonymiser
-from flisak_anon.masking.field_labels import context_for
 from flisak_anon.masking.fields import Field
 from flisak_anon.masking.options import Options
 from flisak_anon.masking.placeholders.mapping import Mapping
 from flisak_anon.masking.placeholders.restoring import put_back
-from flisak_anon.masking.result import MaskResult, NearMiss, Span
 from flisak_anon.service.answers import json_answer
 from flisak_anon.service.bodies import read_form, read_json
 from flisak_anon.service.capacity import Limits
 from flisak_anon.service.corrections import Corrector
+from flisak_anon.service.passages import ReviewedMasker, what_was_found
 from flisak_anon.service.schema import Json, MaskingChoices, MaskRequest, RestoreRequest
 
 # A short reply that repeats the placeholder of a long value could otherwise fill the memory.
 _MOST_GROWTH = 4
-_LONE_SURROGATES = dict.fromkeys(range(0xD800, 0xE000), "\N{REPLACEMENT CHARACTER}")
 
 
 class Operations:
@@ -39,6 +32,7 @@ class Operations:
     def __init__(self, anonymiser: Anonymiser, limits: Limits) -> None:
         self._anonymiser = anonymiser
         self._longest_text = limits.text_characters
+        self._most_passages = limits.passages
         self._variant = lru_cache(maxsize=32)(self._new_variant)
 
     def mask(self, body: bytes) -> Response:
@@ -49,7 +43,7 @@ class Operations:
         (result,) = corrector.mask([Field(request.text)], [0])
         corrector.finish()
         mapping = corrector.mapping.to_dict()
-        return json_answer({"text": result.text, **_what_was_found(result), "mapping": mapping})
+        return json_answer({"text": result.text, **what_was_found(result), "mapping": mapping})
 
     def restore(self, body: bytes) -> Response:
         """Answer `POST /v1/restore`."""
@@ -66,7 +60,8 @@ class Operations:
         """Answer `POST /v1/documents`."""
         request, given_name = read_form(body, content_type)
         corrector = self._corrector(request)
-        masker = _ReviewedMasker(self._anonymiser, corrector, keeps=bool(request.include))
+        keeps = "spans" in request.include or "labels" in request.include
+        masker = ReviewedMasker(self._anonymiser, corrector, self._most_passages if keeps else None)
         settings = Settings(format=request.format, keep_attachments=request.keep_attachments)
         document = rewrite_bytes(request.file, settings, masker, name=given_name)
         corrector.finish()
@@ -90,11 +85,11 @@ class Operations:
             "attachments_kept": summary.attachments_kept,
         }
         if "spans" in request.include:
-            answer["passages"] = [_passage(*one) for one in masker.passages]
+            answer["passages"] = masker.passages(document.format)
         if "mapping" in request.include:
             answer["mapping"] = corrector.mapping.to_dict()
         if "labels" in request.include:
-            answer["labels"] = "".join(_labelled_row(*one[1:]) for one in masker.passages)
+            answer["labels"] = masker.labels(document.format)
         return json_answer(answer)
 
     def _corrector(self, request: MaskingChoices) -> Corrector:
@@ -106,27 +101,6 @@ class Operations:
         """Return an anonymiser that shares the model, the lists and the patterns."""
         options = vars(self._anonymiser.options) | {"kinds": kinds, "grammar": grammar}
         return Anonymiser(self._anonymiser.classifier, Options(**options))
-
-
-class _ReviewedMasker(Masker):
-    """Masks a document with its corrections, and keeps the passages that a reviewer will see."""
-
-    def __init__(self, anonymiser: Anonymiser, corrector: Corrector, *, keeps: bool) -> None:
-        super().__init__(anonymiser, corrector.mapping)
-        self.passages: list[tuple[str, Passage, MaskResult]] = []
-        self._corrector = corrector
-        self._keeps = keeps
-        self._indexes = count()
-
-    def edit(self, draft: Draft) -> None:
-        """Mask the next chunk of the document."""
-        fields = [Field(one.text, one.label, one.kind, one.read) for one in draft.passages]
-        indexes = [next(self._indexes) if one.is_output else None for one in draft.passages]
-        results = self._corrector.mask(fields, indexes)
-        self.apply(draft, results)
-        if self._keeps:
-            pairs = zip(draft.passages, results, strict=True)
-            self.passages += [(draft.title, one, result) for one, result in pairs if one.is_output]
 
 
 def _check_length(what: str, length: int, limit: int) -> None:
@@ -145,30 +119,3 @@ def _name_and_type(format_: Format, given_name: str) -> tuple[str, str]:
         extension = entry.extensions[0]
     media_type = "text/plain" if format_ == Format.TEXT else entry.media_types[0]
     return f"masked{entry.output_extension or extension}", entry.output_media_type or media_type
-
-
-def _what_was_found(result: MaskResult) -> Json:
-    return {"spans": _as_json(result.spans), "near_misses": _as_json(result.near_misses)}
-
-
-def _as_json(found: Sequence[Span | NearMiss]) -> list[Json]:
-    return [{name: getattr(one, name) for name in one.__match_args__} for one in found]
-
-
-def _passage(title: str, passage: Passage, result: MaskResult) -> Json:
-    where = {"title": title, "place": passage.place, "label": passage.label}
-    return {**where, "text": passage.text, **_what_was_found(result)}
-
-
-def _labelled_row(passage: Passage, result: MaskResult) -> str:
-    """Return a passage as a line of labelled text, or nothing if no model would read it."""
-    if not passage.read or not any(map(str.isalpha, passage.text)):
-        return ""
-    # A model sees a cell after the words of its label, so it is trained and tested so.
-    context = context_for(passage.label)
-    spans = tuple(
-        LabelledSpan(len(context) + found.start, len(context) + found.end, found.kind)
-        for found in result.findings
-    )
-    text = (context + passage.text).translate(_LONE_SURROGATES)
-    return LabelledText(text, spans, format="cell" if context else "prose").json_line()

@@ -179,6 +179,8 @@ class Passage(_Model):
     """Its header, page, line or part."""
     label: str
     """The name of its column or field."""
+    is_formatting: bool
+    """It names a style, a font or a layout of an Office file, and is not part of the content."""
     text: str
     spans: list[Span]
     near_misses: list[NearMiss]

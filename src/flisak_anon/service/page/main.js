@@ -23,12 +23,14 @@ async function post(form) {
     return post(form);
   }
   const { error = "", remedy = "" } = await answer.json().catch(() => ({}));
-  throw new Refusal(answer.status, [401, 503].includes(answer.status) ? "" : `${error} ${remedy}`);
+  // A remedy that names an option of the command line is of no use on this page.
+  const detail = remedy.includes(" --") ? error : `${error} ${remedy}`;
+  throw new Refusal(answer.status, [401, 503].includes(answer.status) ? "" : detail);
 }
 
 function report(error) {
-  const detail = element("span", { lang: "en" }, error.message);
-  byId("problem").replaceChildren(say(`failed${error.status}`) ?? say("failed"), " ", detail);
+  const detail = element("div", { lang: "en", className: "quiet" }, error.message);
+  byId("problem").replaceChildren(say(`failed${error.status}`) ?? say("failed"), detail);
 }
 
 async function begin(file, fields = {}) {
@@ -44,6 +46,7 @@ async function begin(file, fields = {}) {
     byId("status").textContent = "";
     byId("hidden-box").open = matchMedia("(width > 54rem)").matches;
     draw();
+    scrollTo(0, 0);
     byId("misses-title").focus();
   } catch (error) {
     report(error);

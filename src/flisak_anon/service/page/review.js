@@ -131,10 +131,19 @@ export class Review {
     return splits(start) || splits(end);
   }
 
-  /** Return a few words from before a mark, and a few from after it. */
+  /** Return a few words from before a place, and a few from after it, as they will be shared. */
   around({ passage, start, end }, reach = 36) {
-    const { text } = this.passages[passage];
-    const [before, after] = [text.slice(Math.max(0, start - reach), start), text.slice(end, end + reach)];
+    const { text, marks } = this.passages[passage];
+    const hidden = marks.filter((mark) => mark.placeholder).sort((one, other) => one.start - other.start);
+    const masked = (from, to) => {
+      let [result, position] = ["", from];
+      for (const mark of hidden.filter((one) => one.end > from && one.start < to)) {
+        result += text.slice(position, Math.max(position, mark.start)) + mark.placeholder;
+        position = mark.end;
+      }
+      return result + text.slice(position, to);
+    };
+    const [before, after] = [masked(Math.max(0, start - reach), start), masked(end, end + reach)];
     return [
       start > reach ? `…${before.replace(/^\S*\s/, "")}` : before,
       end + reach < text.length ? `${after.replace(/\s\S*$/, "")}…` : after,

@@ -1,7 +1,8 @@
 // The document with its marks. It is one stop for the Tab key, and arrows move between the marks.
 
 import { byId, element } from "./elements.js";
-import { kindName, language, placeName, say, why } from "./words.js";
+import { placeName } from "./places.js";
+import { kindName, language, say, why } from "./words.js";
 
 const PASSAGES_AT_ONCE = 1500;
 const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
@@ -40,16 +41,19 @@ export class Sheet {
     if (review !== this.#review) this.#shown = PASSAGES_AT_ONCE;
     if (review !== this.#review || language !== this.#language) {
       [this.#review, this.#language, this.#paragraphs, this.#drawnAs] = [review, language, [], []];
-      this.#root.replaceChildren();
+      for (const id of ["content", "formatting"]) byId(id).replaceChildren();
+      byId("formatting-box").open = false;
     }
     if (!review) return;
     const left = review.left();
     for (const [index, passage] of review.passages.slice(0, this.#shown).entries()) {
       const marks = review.marksOf(passage, left);
       const state = JSON.stringify(marks);
-      this.#paragraphs[index] ??= this.#addParagraph(passage, index);
+      this.#paragraphs[index] ??= this.#addParagraph(passage);
       if (state !== this.#drawnAs[index]) this.#fill(this.#paragraphs[index], passage.text, marks);
       this.#drawnAs[index] = state;
+      // A mark is never folded away, since the reviewer must be able to reach it.
+      if (passage.is_formatting && marks.length) byId("formatting-box").open = true;
     }
     const rest = review.passages.length - this.#shown;
     Object.assign(byId("more"), { hidden: rest <= 0, textContent: say("more", rest) });
@@ -60,9 +64,11 @@ export class Sheet {
   /** Put the focus on a mark, or on the nearest one if it is gone. */
   focus({ passage, start }, options) {
     this.#showUpTo(passage);
+    if (this.#review.passages[passage].is_formatting) byId("formatting-box").open = true;
     const all = [...this.#root.querySelectorAll("mark")];
-    const isAtOrAfter = (one) => one.passage > passage || (one.passage === passage && one.end > start);
-    const nearest = all.find((one) => isAtOrAfter(this.#marks.get(one))) ?? all.at(-1);
+    const find = (test) => all.find((one) => test(this.#marks.get(one)));
+    const inPassage = find((one) => one.passage === passage && one.end > start);
+    const nearest = inPassage ?? find((one) => one.passage > passage) ?? all.at(-1);
     (nearest ?? byId("undo")).focus(options);
   }
 
@@ -89,16 +95,17 @@ export class Sheet {
     this.draw(this.#review);
   }
 
-  #addParagraph({ title, place, label }, index) {
-    const previous = this.#review.passages[index - 1];
-    if (previous?.title !== title || previous.place !== place) {
-      const heading = [title, place].filter(Boolean).map(placeName).join(" · ");
+  #addParagraph({ title, place, label, is_formatting }) {
+    const section = byId(is_formatting ? "formatting" : "content");
+    const heading = is_formatting ? "" : [title, place].filter(Boolean).map(placeName).join(" · ");
+    if (section.lastChild?.dataset.heading !== heading) {
       const headings = heading ? [element("h3", {}, heading)] : [];
-      this.#root.append(element("div", { className: "group" }, ...headings, element("div")));
+      section.append(element("div", { className: "group" }, ...headings, element("div")));
+      section.lastChild.dataset.heading = heading;
     }
     const paragraph = element("p", { className: "passage", dir: "auto" });
     if (label && label.toLowerCase() !== place.toLowerCase()) paragraph.dataset.label = label;
-    return this.#root.lastChild.lastChild.appendChild(paragraph);
+    return section.lastChild.lastChild.appendChild(paragraph);
   }
 
   #fill(paragraph, text, marks) {

@@ -1,4 +1,4 @@
-// Everything that the page says, as [English, Polish]. {0} and {1} stand for values.
+// What the page says, as [English, Polish]. {0} and {1} stand for values.
 
 const WORDS = {
   title: ["Hide personal data", "Ukryj dane osobowe"],
@@ -21,7 +21,10 @@ const WORDS = {
   pasted: ["Pasted text", "Wklejony tekst"],
 
   missesTitle: ["Check these first ({0})", "Najpierw sprawdź ({0})"],
-  missesHelp: ["These are still readable, but may be personal data.", "Te słowa są nadal widoczne, a mogą być danymi osobowymi."],
+  missesHelp: [
+    "The yellow words are still readable, but may be personal data.",
+    "Żółte słowa są nadal widoczne, a mogą być danymi osobowymi.",
+  ],
   noMissesTitle: ["No doubtful words", "Brak wątpliwych słów"],
   noMissesHelp: ["Read the text all the same: a name can slip through.", "Mimo to przeczytaj tekst: jakieś nazwisko mogło umknąć."],
   findTitle: ["Was something missed?", "Coś zostało pominięte?"],
@@ -30,10 +33,11 @@ const WORDS = {
   hiddenTitle: ["Hidden ({0})", "Ukryte ({0})"],
   preview: ["Preview the result", "Podgląd wyniku"],
   documentHelp: [
-    "Words with a label are hidden; everything else stays. Choose one to see why, or to correct it. Arrow keys move between them.",
-    "Słowa z etykietą są ukryte, reszta pozostaje widoczna. Wybierz słowo, aby poznać powód lub je poprawić. Strzałki przenoszą między nimi.",
+    "Words with a label are hidden; everything else stays. Click one to see why, or to correct it. Arrow keys move between them.",
+    "Słowa z etykietą są ukryte, reszta pozostaje widoczna. Kliknij słowo, aby poznać powód lub je poprawić. Strzałki przenoszą między nimi.",
   ],
   removed: ["Attachments or pictures removed because they cannot be read: {0}.", "Załączniki lub obrazy usunięte, bo nie da się ich odczytać: {0}."],
+  formatting: ["Names of styles, fonts and layouts", "Nazwy stylów, czcionek i układów"],
   more: ["Show the next part ({0} left)", "Pokaż dalszą część (pozostało: {0})"],
   markHidden: ["{0}, hidden as {1}", "{0}, ukryte jako {1}"],
   markMiss: ["{0}, still readable, to be checked", "{0}, nadal widoczne, do sprawdzenia"],
@@ -48,7 +52,7 @@ const WORDS = {
   showAll: ["Every occurrence ({0})", "Wszystkie wystąpienia ({0})"],
   part: ["Or show only one word of it", "Albo pokaż tylko jedno słowo"],
   showWord: ["Show", "Pokaż"],
-  same: ["Or say that this is the same as", "Albo wskaż, że to ta sama osoba lub wartość co"],
+  same: ["Or say that this is the same as", "Albo wskaż, że to ta sama osoba lub wartość, co"],
   join: ["Join", "Połącz"],
   cancel: ["Cancel", "Anuluj"],
   close: ["Close", "Zamknij"],
@@ -81,7 +85,10 @@ const WORDS = {
   failed0: ["The service does not answer, or the file has changed. Try again.", "Usługa nie odpowiada albo plik się zmienił. Spróbuj ponownie."],
   failed401: ["The token is missing or wrong.", "Brak tokenu lub token jest błędny."],
   failed413: ["This is too large.", "To jest za duże."],
-  failed422: ["This cannot be masked.", "Tego nie da się przetworzyć."],
+  failed422: [
+    "This cannot be masked. Try saving it again, or paste its text.",
+    "Tego nie da się przetworzyć. Spróbuj zapisać plik ponownie albo wklej jego treść.",
+  ],
   failed503: ["The service is busy. Try again in a moment.", "Usługa jest zajęta. Spróbuj za chwilę."],
 
   "reason checksum": ["It has the shape or the check digit of one.", "Zgadza się postać lub cyfra kontrolna."],
@@ -120,18 +127,6 @@ const WORDS = {
   "kind SECRET": ["Password or key", "Hasło lub klucz"],
   "kind LOGIN": ["Login", "Login"],
   "kind CUSTOM": ["Something else", "Coś innego"],
-
-  "place From": ["From", "Od"],
-  "place To": ["To", "Do"],
-  "place Cc": ["Cc", "DW"],
-  "place Subject": ["Subject", "Temat"],
-  "place text/plain": ["Text", "Treść"],
-  "place text/html": ["Formatted text", "Treść sformatowana"],
-  "place word/document.xml": ["Text", "Treść"],
-  "place Attachment name": ["Attachment", "Załącznik"],
-  "place Page": ["Page", "Strona"],
-  "place Line": ["Line", "Wiersz"],
-  "place Message": ["Message", "Wiadomość"],
 };
 
 export let language = navigator.language.startsWith("pl") ? "pl" : "en";
@@ -146,12 +141,6 @@ export function say(key, ...values) {
 }
 
 export const kindName = (kind) => say(`kind ${kind}`) ?? kind;
-
-/** Translate where a passage stands, such as "Subject" or "Page 3". */
-export function placeName(place) {
-  const [, name, number] = place.match(/^(.*?)( \d+|)$/s);
-  return (say(`place ${name}`) ?? name) + number;
-}
 
 /** Say why a span was hidden, or why a near miss was not. */
 export function why(mark) {
