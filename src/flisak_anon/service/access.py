@@ -15,7 +15,7 @@ from pathlib import Path
 from starlette.datastructures import Headers
 
 from flisak_anon.errors import BadInputError
-from flisak_anon.service.answers import RefusalError
+from flisak_anon.service.responses import RefusalError
 from flisak_anon.stored import read_text
 
 TOKEN_VARIABLE = "FLISAK_SERVICE_TOKEN"

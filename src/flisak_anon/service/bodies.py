@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from python_multipart.multipart import Field, File, FormParser, parse_options_header
 
 from flisak_anon.errors import BadInputError
-from flisak_anon.service.answers import RefusalError
+from flisak_anon.service.responses import RefusalError
 from flisak_anon.service.schema import DocumentRequest, Json
 
 _Model = TypeVar("_Model", bound=BaseModel)

@@ -12,14 +12,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from flisak_anon.documents.limits import MIB
-from flisak_anon.service.answers import RefusalError
+from flisak_anon.service.responses import RefusalError
 
 _LARGEST_SHORT_BODY = 128 * 1024
 
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
-    """The most that the service accepts. A request is in hand from its headers to its answer."""
+    """The most that the service accepts. A request is in hand from its headers to its response."""
 
     text_characters: int = 1_000_000
     json_bytes: int = 8 * MIB
@@ -45,7 +45,7 @@ class Queue:
         self._seconds_to_send = seconds_to_send
         self._thread_for = thread_for
 
-    async def answer(self, request: Request, work: Callable[[bytes], Response]) -> Response:
+    async def respond(self, request: Request, work: Callable[[bytes], Response]) -> Response:
         """Read a request's body, and return what `work` makes of it in a thread."""
         self._check_size(int(request.headers.get("content-length", 0)))
         if not self._free_places:

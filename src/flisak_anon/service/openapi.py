@@ -18,17 +18,17 @@ _REFUSALS = {
 }
 
 
-def answering(gives: type[BaseModel]) -> Json:
+def without_request(gives: type[BaseModel]) -> Json:
     """Describe a route that takes nothing."""
-    return {"responses": {"200": _answer("Done.", gives)}}
+    return {"responses": {"200": _response("Done.", gives)}}
 
 
 def operation(takes: type[BaseModel], gives: type[BaseModel]) -> Json:
     """Describe a route that takes JSON, and its refusals."""
-    refusals = {str(status): _answer(why, Problem) for status, why in _REFUSALS.items()}
+    refusals = {str(status): _response(why, Problem) for status, why in _REFUSALS.items()}
     return {
         "requestBody": {"required": True, "content": {"application/json": _schema(takes)}},
-        "responses": {"200": _answer("Done.", gives), **refusals},
+        "responses": {"200": _response("Done.", gives), **refusals},
     }
 
 
@@ -38,7 +38,7 @@ def upload(gives: type[BaseModel]) -> Json:
     encoding = {key: {"contentType": "application/json"} for key in ("mapping", "corrections")}
     form = _schema(DocumentRequest) | {"encoding": encoding}
     described["requestBody"]["content"] = {"multipart/form-data": form}
-    described["responses"]["415"] = _answer("The request is not a form.", Problem)
+    described["responses"]["415"] = _response("The request is not a form.", Problem)
     done = described["responses"]["200"]
     done["description"] = "The masked file, or with `include`, JSON that holds it."
     done["content"]["*/*"] = {}
@@ -64,5 +64,5 @@ def _schema(model: type[BaseModel]) -> Json:
     return {"schema": {"$ref": _REFERENCE.format(model=model.__name__)}}
 
 
-def _answer(description: str, model: type[BaseModel]) -> Json:
+def _response(description: str, model: type[BaseModel]) -> Json:
     return {"description": description, "content": {"application/json": _schema(model)}}

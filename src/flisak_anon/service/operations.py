@@ -1,8 +1,9 @@
-"""What the three routes do, from the body of a request to its answer. Nothing is kept."""
+"""What the three routes do, from the body of a request to its response. Nothing is kept."""
 
 import base64
 from functools import lru_cache
 from pathlib import PurePath
+from typing import Any
 
 from starlette.responses import Response
 
@@ -15,11 +16,11 @@ from flisak_anon.masking.fields import Field
 from flisak_anon.masking.options import Options
 from flisak_anon.masking.placeholders.mapping import Mapping
 from flisak_anon.masking.placeholders.restoring import put_back
-from flisak_anon.service.answers import json_answer
 from flisak_anon.service.bodies import read_form, read_json
 from flisak_anon.service.capacity import Limits
 from flisak_anon.service.corrections import Corrector
 from flisak_anon.service.passages import ReviewedMasker, what_was_found
+from flisak_anon.service.responses import json_response
 from flisak_anon.service.schema import Json, MaskingChoices, MaskRequest, RestoreRequest
 
 # A short reply that repeats the placeholder of a long value could otherwise fill the memory.
@@ -43,7 +44,7 @@ class Operations:
         (result,) = corrector.mask([Field(request.text)], [0])
         corrector.finish()
         mapping = corrector.mapping.to_dict()
-        return json_answer({"text": result.text, **what_was_found(result), "mapping": mapping})
+        return json_response({"text": result.text, **what_was_found(result), "mapping": mapping})
 
     def restore(self, body: bytes) -> Response:
         """Answer `POST /v1/restore`."""
@@ -54,7 +55,7 @@ class Operations:
         added = sum(len(value or "") for _, _, value in replacements)
         _check_length("The restored text", added, _MOST_GROWTH * self._longest_text)
         restored = put_back(request.text, replacements)
-        return json_answer({"text": restored, "unknown": restored.unknown})
+        return json_response({"text": restored, "unknown": restored.unknown})
 
     def mask_document(self, content_type: str, body: bytes) -> Response:
         """Answer `POST /v1/documents`."""
@@ -70,13 +71,13 @@ class Operations:
         summary = document.summary
         if not request.include:
             headers = {
-                # JSON is the type of the other kind of answer, which a client must be able to tell.
+                # A client must be able to tell a masked JSON file from a response with `include`.
                 "Content-Type": media_type.replace("application/json", "application/octet-stream"),
                 "Content-Disposition": f'attachment; filename="{name}"',
                 "Attachments-Removed": str(summary.attachments_removed),
             }
             return Response(document.content, headers=headers)
-        answer: Json = {
+        response: Json = {
             "content": base64.b64encode(document.content).decode(),
             "name": name,
             "media_type": media_type,
@@ -85,12 +86,12 @@ class Operations:
             "attachments_kept": summary.attachments_kept,
         }
         if "spans" in request.include:
-            answer["passages"] = masker.passages(document.format)
+            response["passages"] = masker.passages(document.format)
         if "mapping" in request.include:
-            answer["mapping"] = corrector.mapping.to_dict()
+            response["mapping"] = corrector.mapping.to_dict()
         if "labels" in request.include:
-            answer["labels"] = masker.labels(document.format)
-        return json_answer(answer)
+            response["labels"] = masker.labels(document.format)
+        return json_response(response)
 
     def _corrector(self, request: MaskingChoices) -> Corrector:
         kinds = tuple(request.kinds or self._anonymiser.options.kinds)
@@ -99,7 +100,11 @@ class Operations:
 
     def _new_variant(self, kinds: tuple[str, ...], grammar: bool) -> Anonymiser:
         """Return an anonymiser that shares the model, the lists and the patterns."""
-        options = vars(self._anonymiser.options) | {"kinds": kinds, "grammar": grammar}
+        options: dict[str, Any] = {
+            **vars(self._anonymiser.options),
+            "kinds": kinds,
+            "grammar": grammar,
+        }
         return Anonymiser(self._anonymiser.classifier, Options(**options))
 
 

@@ -1,7 +1,7 @@
 """What the routes take and give. The OpenAPI schema is made from these models.
 
-Requests are validated by them. Answers are written as plain dictionaries, which is faster, and the
-tests hold those to the schema.
+Requests are validated by them. Responses are written as plain dictionaries, which is faster, and
+the tests hold those to the schema.
 """
 
 from typing import Annotated, Any, Literal, Self
@@ -96,7 +96,7 @@ class MaskingChoices(_Model):
     kinds: _Kinds | None = None
     """What to hide: kinds, `default` or `strict`. Without it, the service's own choice."""
     mapping: _GivenMapping | None = None
-    """That of an earlier answer, to carry on the numbering of a thread."""
+    """That of an earlier response, to carry on the numbering of a thread."""
     grammar: StrictBool = False
     """Write a person's sex and case into the placeholder: `<PERSON_1:f:gen>`."""
     corrections: Annotated[list[Correction], Field(max_length=MOST_CORRECTIONS)] = []
@@ -126,7 +126,7 @@ class DocumentRequest(MaskingChoices):
     keep_attachments: StrictBool = False
     """Keep, unmasked, the attachments and pictures that cannot be read."""
     include: list[Literal["spans", "mapping", "labels"]] = []
-    """With any of these, the answer is JSON that holds them and the file."""
+    """With any of these, the response is JSON that holds them and the file."""
 
 
 class _Found(_Model):
@@ -139,30 +139,30 @@ class _Found(_Model):
     """The evidence. `list` stands for the user's own terms, patterns and corrections."""
 
 
-class Span(_Found):
+class HiddenSpan(_Found):
     """Characters that were hidden."""
 
     placeholder: str
 
 
-class NearMiss(_Found):
+class NearMissSpan(_Found):
     """Characters that stayed readable, though they may be personal data."""
 
     left_because: str
     """`threshold` if the score was just too low, or else the rule that spared them."""
 
 
-class MaskAnswer(_Model):
+class MaskResponse(_Model):
     """A masked text."""
 
     text: str
-    spans: list[Span]
-    near_misses: list[NearMiss]
+    spans: list[HiddenSpan]
+    near_misses: list[NearMissSpan]
     mapping: MappingFile
     """As sensitive as the original. Send it back as it is, to restore or to carry on a thread."""
 
 
-class RestoreAnswer(_Model):
+class RestoreResponse(_Model):
     """A text with its values put back."""
 
     text: str
@@ -170,7 +170,7 @@ class RestoreAnswer(_Model):
     """The placeholders that stand for nothing in the mapping, and were left as they were."""
 
 
-class Passage(_Model):
+class DocumentPassage(_Model):
     """One piece of a document's original text: a paragraph, a header or a cell."""
 
     title: str
@@ -182,11 +182,11 @@ class Passage(_Model):
     is_formatting: bool
     """It names a style, a font or a layout of an Office file, and is not part of the content."""
     text: str
-    spans: list[Span]
-    near_misses: list[NearMiss]
+    spans: list[HiddenSpan]
+    near_misses: list[NearMissSpan]
 
 
-class DocumentAnswer(_Model):
+class DocumentResponse(_Model):
     """A masked file, with what `include` asked for."""
 
     content: Annotated[str, Field(json_schema_extra={"contentEncoding": "base64"})]
@@ -197,7 +197,7 @@ class DocumentAnswer(_Model):
     """The format that the file was read in."""
     attachments_removed: int
     attachments_kept: int
-    passages: list[Passage] | None = None
+    passages: list[DocumentPassage] | None = None
     """For `include=spans`."""
     mapping: MappingFile | None = None
     labels: str | None = None
@@ -219,7 +219,7 @@ class Problem(_Model):
 
 
 MODELS: tuple[type[BaseModel], ...] = (
-    MaskRequest, MaskAnswer, RestoreRequest, RestoreAnswer, DocumentRequest, DocumentAnswer,
+    MaskRequest, MaskResponse, RestoreRequest, RestoreResponse, DocumentRequest, DocumentResponse,
     Health, Problem,
 )  # fmt: skip
 Json = dict[str, Any]

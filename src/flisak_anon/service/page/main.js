@@ -14,18 +14,18 @@ let token = ""; // in memory only, like all else on this page
 
 async function post(form) {
   const headers = token ? { Authorization: `Bearer ${token}` } : {};
-  const answer = await fetch("v1/documents", { method: "POST", body: form, headers }).catch(() => null);
-  if (!answer) throw new Refusal(0);
-  if (answer.ok) return answer.json();
-  if (answer.status === 401 && (await ask(byId("token-dialog")))) {
+  const response = await fetch("v1/documents", { method: "POST", body: form, headers }).catch(() => null);
+  if (!response) throw new Refusal(0);
+  if (response.ok) return response.json();
+  if (response.status === 401 && (await ask(byId("token-dialog")))) {
     token = byId("token").value.trim();
     byId("token").value = "";
     return post(form);
   }
-  const { error = "", remedy = "" } = await answer.json().catch(() => ({}));
+  const { error = "", remedy = "" } = await response.json().catch(() => ({}));
   // A remedy that names an option of the command line is of no use on this page.
   const detail = remedy.includes(" --") ? error : `${error} ${remedy}`;
-  throw new Refusal(answer.status, [401, 503].includes(answer.status) ? "" : detail);
+  throw new Refusal(response.status, [401, 503].includes(response.status) ? "" : detail);
 }
 
 function report(error) {
@@ -92,11 +92,11 @@ function draw() {
   byId("review").hidden = byId("again").hidden = !review;
   sheet.draw(review);
   if (!review) return;
-  const { marks, answer } = review;
+  const { marks, response } = review;
   drawMisses(marks.filter((mark) => !mark.placeholder));
   drawHidden(marks.filter((mark) => mark.placeholder));
   byId("name").textContent = review.fields.format ? say("pasted") : review.file.name;
-  byId("removed").textContent = answer.attachments_removed ? say("removed", answer.attachments_removed) : "";
+  byId("removed").textContent = response.attachments_removed ? say("removed", response.attachments_removed) : "";
   byId("undo").ariaDisabled = String(!review.steps.length);
   byId("copy").hidden = !review.fields.format || !navigator.clipboard;
 }
@@ -229,9 +229,9 @@ byId("copy").onclick = async () => {
   const text = new TextDecoder().decode(review.maskedBytes());
   navigator.clipboard.writeText(text).then(() => (byId("status").textContent = say("copied")), report);
 };
-byId("save-file").onclick = () => save(review.maskedBytes(), review.answer.name);
-byId("save-mapping").onclick = () => save(JSON.stringify(review.answer.mapping), "mapping.json");
-byId("save-labels").onclick = () => save(review.answer.labels, "labels.jsonl");
+byId("save-file").onclick = () => save(review.maskedBytes(), review.response.name);
+byId("save-mapping").onclick = () => save(JSON.stringify(review.response.mapping), "mapping.json");
+byId("save-labels").onclick = () => save(review.response.labels, "labels.jsonl");
 
 byId("again").onclick = () => {
   if (review.steps.length && !confirm(say("confirmAgain"))) return;

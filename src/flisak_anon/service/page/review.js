@@ -1,4 +1,4 @@
-// One file under review: its corrections, and the service's latest answer to them.
+// One file under review: its corrections, and the service's latest response to them.
 //
 // The service counts in code points and JavaScript in UTF-16 units, where an emoji takes two.
 // Offsets are converted in this file alone. Everywhere else they are JavaScript's.
@@ -32,7 +32,7 @@ export class Review {
   /** What the reviewer did: each step has corrections, or near misses that may stay readable. */
   steps = [];
   passages = [];
-  answer = null;
+  response = null;
   #answered = [];
   #request = null;
 
@@ -72,7 +72,7 @@ export class Review {
     }
   }
 
-  /** Wait until `answer` holds every correction. One request is under way at a time. */
+  /** Wait until `response` holds every correction. One request is under way at a time. */
   settle() {
     this.#request ??= this.#catchUp().finally(() => (this.#request = null));
     return this.#request;
@@ -81,9 +81,9 @@ export class Review {
   async #catchUp() {
     const corrections = (steps) => JSON.stringify(steps.flatMap((step) => step.corrections ?? []));
     try {
-      while (!this.answer || corrections(this.steps) !== corrections(this.#answered)) {
+      while (!this.response || corrections(this.steps) !== corrections(this.#answered)) {
         const steps = [...this.steps];
-        this.answer = await this.post(this.#form(corrections(steps)));
+        this.response = await this.post(this.#form(corrections(steps)));
         this.#answered = steps;
       }
     } catch (error) {
@@ -91,7 +91,7 @@ export class Review {
       this.steps = [...this.#answered];
       throw error;
     } finally {
-      this.passages = this.answer?.passages.map(withMarks) ?? [];
+      this.passages = this.response?.passages.map(withMarks) ?? [];
     }
   }
 
@@ -103,7 +103,7 @@ export class Review {
   }
 
   maskedBytes() {
-    const binary = atob(this.answer.content);
+    const binary = atob(this.response.content);
     const bytes = new Uint8Array(binary.length);
     for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
     return bytes;

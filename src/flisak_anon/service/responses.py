@@ -1,4 +1,4 @@
-"""Writing JSON answers, and turning an error into one without letting any text into it."""
+"""Writing JSON responses, and turning an error into one without letting any text into it."""
 
 import json
 import traceback
@@ -24,7 +24,7 @@ class RefusalError(BadInputError):
         self.headers = headers
 
 
-def json_answer(
+def json_response(
     content: object, status: int = 200, headers: dict[str, str] | None = None
 ) -> Response:
     """Return compact JSON in UTF-8."""
@@ -33,8 +33,8 @@ def json_answer(
     return Response(text.encode(errors="backslashreplace"), status, headers, "application/json")
 
 
-def answer_for(error: Exception) -> Response:
-    """Return the answer to a request that raised. A bug is also reported on standard error."""
+def response_for(error: Exception) -> Response:
+    """Return the response to a request that raised. A bug is also reported on standard error."""
     if isinstance(error, RefusalError):
         return _problem(error.status, error.cause, error.remedy, error.headers)
     if isinstance(error, BadInputError):
@@ -53,4 +53,4 @@ def answer_for(error: Exception) -> Response:
 def _problem(
     status: int, cause: str, remedy: str, headers: dict[str, str] | None = None
 ) -> Response:
-    return json_answer({"error": cause, "remedy": remedy}, status, headers)
+    return json_response({"error": cause, "remedy": remedy}, status, headers)

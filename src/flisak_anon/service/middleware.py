@@ -9,7 +9,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from flisak_anon.service.access import check_request
-from flisak_anon.service.answers import answer_for
+from flisak_anon.service.responses import response_for
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -27,7 +27,7 @@ _SECONDS_TO_DISCARD = 5
 
 
 class _Exchange:
-    """One request and its answer."""
+    """One request and its response."""
 
     def __init__(self, headers: Headers, receive: Receive, send: Send) -> None:
         self._receive = receive
@@ -35,7 +35,7 @@ class _Exchange:
         self._is_body_coming = (
             "transfer-encoding" in headers or headers.get("content-length", "0") != "0"
         )
-        self.is_answered = False
+        self.has_responded = False
 
     async def receive(self) -> Message:
         message = await self._receive()
@@ -44,21 +44,21 @@ class _Exchange:
 
     async def send(self, message: Message) -> None:
         if message["type"] == "http.response.start":
-            self.is_answered = True
+            self.has_responded = True
             message = {**message, "headers": [*message["headers"], *_HEADERS]}
         await self._send(message)
 
-    async def refuse(self, answer: Response) -> None:
+    async def refuse(self, response: Response) -> None:
         """Answer at once, and then throw away what the client is still sending.
 
         Many clients read nothing until they have sent everything. If the connection were closed
-        under them, they would report a broken pipe in place of the answer.
+        under them, they would report a broken pipe in place of the response.
         """
         if self._is_body_coming:
-            answer.headers["connection"] = "close"
-        status, headers = answer.status_code, answer.raw_headers
+            response.headers["connection"] = "close"
+        status, headers = response.status_code, response.raw_headers
         await self.send({"type": "http.response.start", "status": status, "headers": headers})
-        await self.send({"type": "http.response.body", "body": answer.body, "more_body": True})
+        await self.send({"type": "http.response.body", "body": response.body, "more_body": True})
         with suppress(TimeoutError):
             async with asyncio.timeout(_SECONDS_TO_DISCARD):
                 while self._is_body_coming:
@@ -66,7 +66,7 @@ class _Exchange:
         await self.send({"type": "http.response.body"})
 
 
-class Gate:
+class GuardMiddleware:
     """No error gets past this to the server, which would log its message."""
 
     def __init__(self, app: ASGIApp, token: str | None) -> None:
@@ -86,6 +86,6 @@ class Gate:
         except ClientDisconnect:
             return
         except Exception as error:  # noqa: BLE001 - it is reported, less its message
-            answer = answer_for(error)
-        if not exchange.is_answered:
-            await exchange.refuse(answer)
+            response = response_for(error)
+        if not exchange.has_responded:
+            await exchange.refuse(response)
