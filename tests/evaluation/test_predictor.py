@@ -2,7 +2,7 @@ import pytest
 
 from flisak_anon.bundle.recipe.evaluation import EvaluationSettings
 from flisak_anon.evaluation.breakdown import break_down
-from flisak_anon.evaluation.predictor import CachingClassifier, Predictor
+from flisak_anon.evaluation.predictor import Predictor
 from tests.evaluation.marked import corpus
 from tests.masking.known_names import KnownNames
 
@@ -40,11 +40,12 @@ def test_other_kinds_cost_no_second_pass(mode):
     assert tokens_read("[Jan] z [Orlen|ORG] pisze") - tokens_read("") == 4
 
 
-def test_nothing_is_recalled_while_it_is_timed(mode):
-    classifier = KnownNames()
-    caching, window = CachingClassifier(classifier), classifier.tokenise(mode).ids
-    caching.logits([window])
-    caching.logits([window])
-    caching.reads_cache = True
-    caching.logits([window])
-    assert classifier.tokens_read == 2
+def test_a_timed_pass_never_reads_the_cache(mode):
+    def tokens_read(count):
+        classifier = KnownNames("Jan")
+        predictor = Predictor(classifier, EvaluationSettings(mode=mode, batch_size=1))
+        predictor.predict(corpus(["[Jan] pisze"] * count), lambda _: None)
+        return classifier.tokens_read
+
+    # Eight texts are masked at a time, so the ninth is timed after its like has been cached.
+    assert tokens_read(9) - tokens_read(8) == 2

@@ -2,7 +2,9 @@ import pytest
 
 from flisak_anon.bundle.recipe.training import Selection
 from flisak_anon.bundle.run_record import Scores, Validation
-from flisak_anon.training.selection import best, has_run_out_of_patience, is_eligible
+from flisak_anon.training.selection import best, has_run_out_of_patience, is_eligible, person_scores
+from tests.evaluation.marked import gold
+from tests.masking.known_names import knowing
 
 RULE = Selection(every=1, largest_f1_drop=0.01, patience=4)
 
@@ -29,6 +31,17 @@ def at(step, synthetic=None, real=None, eligible=True):
 )
 def test_ranking_is_by_leak_then_leaking_texts_then_f1_then_step(later, winner):
     assert best(RULE, [at(1), later]).step == winner
+
+
+def test_a_model_is_scored_on_what_masking_hides():
+    texts = [gold("Pisze [Jan]."), gold("to [qwxyz] pisze")]
+    measured = person_scores(knowing("Jan"), texts)
+    assert measured == Scores(texts=2, f1=2 / 3, leak_rate=5 / 8, texts_with_leak=1)
+
+
+def test_a_recipe_may_rank_by_f1_first():
+    steps = [at(1, scores(leak=0, f1=0.5)), at(2, scores(leak=0.1, f1=0.9))]
+    assert best(Selection(every=1, rank_first_by="f1"), steps).step == 2
 
 
 def test_a_recipe_may_rank_on_real_text():

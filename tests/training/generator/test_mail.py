@@ -4,6 +4,7 @@ import json
 import re
 import sqlite3
 from collections import Counter
+from contextlib import closing
 from functools import cache
 from xml.etree import ElementTree
 
@@ -158,12 +159,12 @@ def test_no_test_only_sentence_reaches_training_or_validation():
         if not pool.is_list
         for entry in pool.held_out
     ]
-    stretches = {max(re.split(r"\{.*\}|\\", entry), key=len) for entry in sentences}
-    telling = {stretch for stretch in stretches if len(stretch) > 28}
+    phrases = {max(re.split(r"\{.*\}|\\", entry), key=len) for entry in sentences}
+    distinctive = {phrase for phrase in phrases if len(phrase) > 28}
 
     def found_in(texts):
         everything = "\n".join(text.text for text in texts)
-        return {stretch for stretch in telling if stretch in everything}
+        return {phrase for phrase in distinctive if phrase in everything}
 
     assert not found_in(mails() + mails("validation", 300, profile="extended"))
     assert len(found_in(mails("test", 300, profile="extended"))) > 20
@@ -176,7 +177,14 @@ def test_records_parse_in_their_format():
         root = ElementTree.fromstring(text.text)
         assert len(root) or root.attrib
     for text in of_format("sql"):
-        assert sqlite3.complete_statement(text.text)
+        # A table may be called Order, which the generator does not quote.
+        statement = re.sub(r"(FROM|INTO|UPDATE) (\w+)", r'\1 "\2"', text.text, count=1)
+        # SQLite looks for the table only once it has parsed the whole statement.
+        with (
+            closing(sqlite3.connect(":memory:")) as database,
+            pytest.raises(sqlite3.OperationalError, match="no such table"),
+        ):
+            database.execute(statement)
     for text in of_format("csv"):
         delimiter = re.search(r"[,;\t]|$", text.text.split("\n")[0])[0] or ","
         rows = list(csv.reader(io.StringIO(text.text), delimiter=delimiter))

@@ -117,7 +117,7 @@ def test_a_folder_with_templates_adds_a_language(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("code", office_languages())
-def test_every_slot_of_a_pack_can_be_filled(code):
+def test_every_slot_names_a_pool_or_a_value(code):
     pools = load_office_pools(office_languages()[code].folder)
     entries = [entry for pool in pools.values() for entry in pool.common + pool.held_out]
     asked = {name for entry in entries if "{" in entry for name in slots(parse(entry))}

@@ -1,3 +1,4 @@
+import re
 from random import Random
 
 import pytest
@@ -7,6 +8,7 @@ from flisak_anon.training.generator.names import Case, NamePool, Sex
 from flisak_anon.training.generator.office.language import office_languages
 from flisak_anon.training.generator.office.people import PackPerson, PeoplePool
 from flisak_anon.training.generator.office.writer import OfficeWriter
+from flisak_anon.training.generator.pools import load_office_pools
 from flisak_anon.training.generator.segments import plain
 from flisak_anon.training.generator.writer import UnwritableError
 
@@ -62,3 +64,21 @@ def test_a_text_without_people_may_still_have_a_firm_named_after_one():
     assert [segment.label for segment in writer.fill("{named_company}")] == ["nam_org_company"]
     with pytest.raises(UnwritableError):
         writer.fill("{a.last}")
+
+
+@pytest.mark.parametrize("code", office_languages())
+def test_every_slot_that_names_a_person_can_be_filled(code):
+    pools = load_office_pools(office_languages()[code].folder).values()
+    entries = "\n".join(entry for pool in pools for entry in pool.common + pool.held_out)
+    slots = sorted(set(re.findall(r"\{[a-z](?:\.\w+)+\}", entries)))
+    assert slots
+    writer = writer_for(code)
+
+    def is_filled(slot):
+        writer.start_text(names_people=True)
+        try:
+            return bool(plain(writer.fill(slot)))
+        except UnwritableError:  # This person lacks the form, but another should have it.
+            return False
+
+    assert [slot for slot in slots if not any(is_filled(slot) for _ in range(100))] == []
