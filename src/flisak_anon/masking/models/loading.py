@@ -62,7 +62,8 @@ def _check_embedded() -> None:
     onnx_file = find_onnx_file(EMBEDDED)
     if onnx_file is None:
         raise BadInputError("This installation has no embedded model.", _REINSTALL)
-    for path in (EMBEDDED / "config.json", EMBEDDED / "tokenizer.json", onnx_file):
+    tables = layout.TAGGER_TABLES if is_word_tagger(EMBEDDED) else (layout.TOKENIZER,)
+    for path in (*(EMBEDDED / name for name in (layout.CONFIG, *tables)), onnx_file):
         name = path.relative_to(EMBEDDED).as_posix()
         try:
             expected = json.loads((EMBEDDED / "release.json").read_bytes())["files"][name]["sha256"]

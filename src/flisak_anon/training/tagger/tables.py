@@ -50,7 +50,8 @@ def write_pieces(base: Path, folder: Path) -> list[int]:
         for index, (piece, score) in enumerate(model["vocab"])
         if piece and _USABLE_PIECE.fullmatch(piece)
     ]
-    # Two long strings load many times faster than lists would. A score is one character.
+    # Two long strings load many times faster than lists would. A score is a log probability, stored
+    # as one printable character: "#" is 0, and each later character is a quarter lower.
     tables = {
         "pieces": " ".join(piece for _, piece, _ in kept),
         "scores": "".join(chr(ord("#") + min(round(-4 * score), 90)) for *_, score in kept),
@@ -99,7 +100,8 @@ def write_lexicon(names: NameFiles | None, documents: Iterable[str], folder: Pat
             for name, count in read_counts(names.path(role, sex), role, sex).items():
                 counts[field][name.lower().translate(plain)] += count
         for locale_names in _faker_names(role):
-            # A name that more countries have is the surer for it.
+            # Each country counts as four bearers, which is just enough to be listed. So a name
+            # that more countries have gets a higher level.
             keys = {name.lower().translate(plain) for name in locale_names}
             counts[f"foreign_{field}"].update(dict.fromkeys(keys, 4))
         for key, count in (counts[field] + counts[f"foreign_{field}"]).items():

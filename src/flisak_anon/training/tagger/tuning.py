@@ -167,8 +167,11 @@ def _train(
         epochs=epochs, learning_rate=_LEARNING_RATE, weight_decay=0, words_in_a_batch=768
     )
 
+    files = sorted((shipped("release") / "data" / "written").glob("*.jsonl"))
+    written = [text for file in files for text in read_corpus(file).texts]
+
     def batches_of(epoch: int) -> Batches:
-        mixed = [*texts, *_replayed(characters, seed * _MOST_EPOCHS + epoch)]
+        mixed = [*texts, *_replayed(written, characters, seed * _MOST_EPOCHS + epoch)]
         size = settings.words_in_a_batch
         return Batches(mixed, tagger.featuriser, tagger.labels, size, f"{seed}/{epoch}")
 
@@ -176,9 +179,12 @@ def _train(
     export(network, tagger.labels, tagger.defaults, start, folder)
 
 
-def _replayed(characters: int, seed: int) -> list[LabelledText]:
-    count = characters // _CHARACTERS_IN_A_GENERATED_TEXT + 1
+def _replayed(written: Sequence[LabelledText], characters: int, seed: int) -> list[LabelledText]:
+    """Return about this much general text: half of it generated mail, and half `written`."""
+    share = min(characters / 2 / sum(len(text.text) for text in written), 1)
+    sample = Random(seed).sample(written, round(share * len(written)))
+    count = characters // 2 // _CHARACTERS_IN_A_GENERATED_TEXT + 1
     mail = GeneratedMail(
         split="train", count=count, seed=seed, profile="office", addresses_and_dates=True
     )
-    return list(generate(mail, None))
+    return [*sample, *generate(mail, None)]
