@@ -3,6 +3,7 @@
 The names in `__all__` here and in `flisak_anon.documents` are the public API; see docs/api.md.
 """
 
+import os
 from typing import TYPE_CHECKING
 
 from flisak_anon.errors import BadInputError, CheckFailedError, FlisakError, RemoteError
@@ -17,6 +18,10 @@ if TYPE_CHECKING:
     from flisak_anon.release.audit import audit_model
     from flisak_anon.release.verifying import verify_bundle
     from flisak_anon.verify.report import Check, Report
+
+# Unless this is set before it is imported, onnxruntime stores an id for the device and reports its
+# use to Microsoft. Its own `disable_telemetry_events` comes too late to prevent that.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __version__ = "0.2.0"
 __all__ = [

@@ -99,7 +99,7 @@ class Repository:
 
     @property
     def api(self) -> HfApi:
-        """The client, with this hub's endpoint and a token that is valid now. For `hub` alone."""
+        """The client, with a token that is valid now. Only this package may use it."""
         return HfApi(self.hub.endpoint, token=self.token)
 
     def info(self, revision: str = BRANCH) -> RepositoryInfo:
@@ -118,7 +118,7 @@ class Repository:
             return self.info(revision)
         except HubError as error:
             said_so = isinstance(error.__cause__, RepositoryNotFoundError | RevisionNotFoundError)
-            # To a stranger, the Hub answers 401 for a repository that does not exist.
+            # Without a token, the Hub answers 401 for a repository that does not exist.
             if (error.status == 404 and said_so) or (error.status == 401 and not self.token):
                 return None
             raise
@@ -187,7 +187,7 @@ class Repository:
         return digest.hexdigest()
 
     def stream(self, revision: Revision, name: str) -> Iterator[bytes]:
-        """Yield a file's bytes as they arrive, stopping soon after the size in the tree."""
+        """Yield a file's bytes as they arrive. Stop if a server sends more than it listed."""
         url = hf_hub_url(self.name, name, revision=revision.commit, endpoint=self.hub.endpoint)
         left = revision.files[name].size
         with (

@@ -19,7 +19,7 @@ from flisak_anon.masking.fields import Field
 from flisak_anon.masking.findings import Bounds, Finding, outside
 from flisak_anon.masking.kinds import PERSON
 from flisak_anon.masking.placeholders.mapping import Mapping
-from flisak_anon.masking.placeholders.syntax import kind_of, without_tags
+from flisak_anon.masking.placeholders.syntax import placeholder_kind, without_tags
 from flisak_anon.masking.replacing import replace_document
 from flisak_anon.masking.result import MaskResult
 from flisak_anon.masking.terms import Terms
@@ -119,7 +119,7 @@ class Corrector:
         for pair in self._joins:
             # Either may have been shown again by a later correction, or be in a later chunk.
             both = [self._placeholders[words] for words in pair if words in self._placeholders]
-            if len(both) == 2 and kind_of(both[0]) == kind_of(both[1]):
+            if len(both) == 2 and placeholder_kind(both[0]) == placeholder_kind(both[1]):
                 self.mapping.join(*sorted(both, key=age.__getitem__))
 
 

@@ -1,5 +1,6 @@
 import hashlib
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -38,6 +39,15 @@ def test_an_onnx_folder_is_read_to_the_end_with_its_own_defaults(onnx_folder):
     anonymiser = Anonymiser.load(onnx_folder, threads=1)
     assert (anonymiser.tuning.threshold, anonymiser.tuning.window) == (0.3, 20)
     assert anonymiser.mask("ala ma \ud800 " * 50 + "Qorz").text.endswith(" <PERSON_1>")
+
+
+def test_onnxruntime_stores_no_telemetry(onnx_folder, tmp_path):
+    home = tmp_path / "home"
+    home.mkdir()
+    script = "import sys, flisak_anon; flisak_anon.Anonymiser.load(sys.argv[1]).mask('to Qorz')"
+    environment = {"HOME": str(home), "PYTHONPATH": os.pathsep.join(sys.path)}
+    subprocess.run([sys.executable, "-c", script, onnx_folder], env=environment, check=True)
+    assert list(home.iterdir()) == []
 
 
 def test_an_onnx_folder_needs_no_heavy_library(onnx_folder):

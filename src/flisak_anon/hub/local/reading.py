@@ -29,13 +29,13 @@ async def whoami(request: Request) -> Response:
 
 async def check_access(request: Request) -> Response:
     """Allow reading any repository that exists."""
-    history_of(request)
+    history_of(request)  # Raises a 404 if there is no such repository.
     return Response()
 
 
 async def check_write_access(request: Request) -> Response:
     """Allow writing to it too, if the hub's folder does."""
-    history_of(request)
+    history_of(request)  # Raises a 404 if there is no such repository.
     store_of(request).require_writable()
     return Response()
 
@@ -59,7 +59,7 @@ async def describe(request: Request) -> Response:
 
 
 async def describe_paths(request: Request) -> Response:
-    """Describe the files that a form names, which the client asks before it copies them."""
+    """Describe the files whose paths are posted. The client asks this before it copies them."""
     wanted = parse_qs((await request.body()).decode(errors="replace")).get("paths", [])
     entries = _tree_entries(commit_of(request).files).values()
     return JSONResponse([entry for entry in entries if entry["path"] in wanted])

@@ -1,4 +1,7 @@
-"""Reads a value through its separators and scanning errors, and says how well it fits a row."""
+"""Reads a value through its separators and scanning errors, and says how well it fits a row.
+
+A row is one form of one kind of identifier, as the packs' `identifiers.toml` files give it.
+"""
 
 import re
 from collections.abc import Callable, Sequence
@@ -9,7 +12,7 @@ from typing import NamedTuple, ParamSpec
 from flisak_anon.masking.identifiers import context
 from flisak_anon.masking.identifiers.rows import DIGIT, MISREAD, SEPARATOR, Row, any_of, any_shape
 
-_LONGEST = 34  # an IBAN
+_LONGEST = 34  # characters in the longest identifier, an IBAN
 # "601", or "+(48" as its plus and its digits.
 _FIRST_GROUP = re.compile(r"(\+ ?\(?)?([^\W_]{1,64}+)")
 _GLUED_WORD = re.compile(r"[^\W_]*[0-9](?=[a-z]\Z|[^\W\d_]{2,}\Z)")  # the number in "603456789Jan"
@@ -21,6 +24,7 @@ _MAY_BE_MISREAD = re.compile(f"[{''.join(MISREAD)}]")
 _REPAIR = str.maketrans(MISREAD)
 _LONG_GROUP_ENDS = re.compile(rf"(?<={DIGIT}{{6}}) (?!/)")  # the space in "87031429587 12"
 _CONTEXT = 100  # characters on each side, which is more than any rule about context looks at
+_LOOKAHEAD = 16  # characters after a value that may decide where it ends
 _PASSAGES_CACHED = 1024
 
 _Arguments = ParamSpec("_Arguments")
@@ -74,7 +78,8 @@ def candidates_at(text: str, start: int) -> list[Candidate]:
     in_lower_case = group[0].islower() and group[0] not in MISREAD
     next_group = _next_group().match
     while True:
-        if group[-1] > "9" and (number := _GLUED_WORD.match(group)):
+        ends_in_letter = group[-1] > "9"
+        if ends_in_letter and (number := _GLUED_WORD.match(group)):
             candidates.append(
                 Candidate(match.end() - len(group) + number.end(), compact + number[0])
             )
@@ -195,7 +200,7 @@ def repair(written: str) -> str:
 
 
 def with_bracket(text: str, start: int, end: int) -> int:
-    """Return the start with the bracket that opens an area code, but not one of a remark."""
+    """Return the start with the bracket that opens an area code, but not one of an aside."""
     written = text[start:end]
     return start - (text[start - 1 : start] == "(" and written.count(")") > written.count("("))
 
@@ -227,6 +232,6 @@ class PassageCache:
         if not value:
             self._values[key] = None
         # A value that nears the end of the key may depend on text beyond it.
-        elif value.end < end + _CONTEXT - 16:
+        elif value.end < end + _CONTEXT - _LOOKAHEAD:
             self._values[key] = Value(value.fit, value.start - first, value.end - first, value.row)
         return value

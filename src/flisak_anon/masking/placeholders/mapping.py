@@ -12,7 +12,7 @@ from flisak_anon.masking.placeholders.restoring import (
     put_back,
     reply_replacements,
 )
-from flisak_anon.masking.placeholders.syntax import PLACEHOLDER, kind_of, without_tags
+from flisak_anon.masking.placeholders.syntax import PLACEHOLDER, placeholder_kind, without_tags
 
 # `mapping_file` is imported where it is used, so that masking alone does not wait for pydantic.
 
@@ -47,7 +47,7 @@ class Mapping:
                 "A placeholder to be joined is not in the mapping.",
                 "Give two that it lists, spelt like <PERSON_1>.",
             )
-        if kind_of(keep) != kind_of(other):
+        if placeholder_kind(keep) != placeholder_kind(other):
             raise BadInputError(f"{keep} and {other} differ in kind.", "Join two of one kind.")
         self.ledger.join(keep, other)
 

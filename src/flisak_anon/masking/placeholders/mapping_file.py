@@ -18,7 +18,7 @@ from flisak_anon.masking.names.identity import Mention
 from flisak_anon.masking.placeholders.ledger import Ledger
 from flisak_anon.masking.placeholders.originals import Originals
 from flisak_anon.masking.placeholders.people import Person
-from flisak_anon.masking.placeholders.syntax import LABEL, kind_of
+from flisak_anon.masking.placeholders.syntax import LABEL, placeholder_kind
 from flisak_anon.stored import Strict, read_text
 
 LARGEST_FILE_BYTES = 2**30
@@ -134,7 +134,7 @@ def parse(content: object, source: str = "This") -> Ledger:
     stored = _validated(content, source)
     ledger = Ledger(exact=stored.exact)
     for placeholder, value in stored.values.items():
-        kind = kind_of(placeholder)
+        kind = placeholder_kind(placeholder)
         ledger.values[placeholder] = value.base_form
         ledger.kinds.add(kind)
         ledger.spellings.update({(kind, spelling): placeholder for spelling in value.spellings})

@@ -7,7 +7,13 @@ from heapq import merge
 from typing import NamedTuple
 
 from flisak_anon.masking.kinds import ALL_KINDS, PERSON
-from flisak_anon.masking.placeholders.syntax import PLACEHOLDER, TAG, Tags, kind_of, label_of
+from flisak_anon.masking.placeholders.syntax import (
+    PLACEHOLDER,
+    TAG,
+    Tags,
+    label_of,
+    placeholder_kind,
+)
 
 # <PERSON_1>, or one that has lost its number: <PERSON>, <PERSON_X>.
 _INTACT = re.compile(rf"{PLACEHOLDER.pattern}|(<{PERSON}(?:\\?_[A-Z]?)?>)")
@@ -63,10 +69,10 @@ def is_placeholder(written: str) -> bool:
 def kind_in(written: str) -> str:
     """Return the kind of the placeholder that a text begins with, in any spelling."""
     if found := next(find_placeholders(written), None):
-        return kind_of(found.placeholder)
+        return placeholder_kind(found.placeholder)
     # A user's kind with no brackets: EMPLOYEE_ID_1.
     label = written.translate(_BACKSLASHES_AND_GAPS).upper().strip("<>[]{}")
-    return kind_of(f"<{label}>")
+    return placeholder_kind(f"<{label}>")
 
 
 @lru_cache(maxsize=16)

@@ -14,7 +14,7 @@ from flisak_anon.masking.placeholders.inflection import Inflection
 from flisak_anon.masking.placeholders.ledger import Ledger
 from flisak_anon.masking.placeholders.people import Person
 from flisak_anon.masking.placeholders.respelling import Occurrence, find_placeholders
-from flisak_anon.masking.placeholders.syntax import Tags, kind_of
+from flisak_anon.masking.placeholders.syntax import Tags, placeholder_kind
 from flisak_anon.masking.rewriting import Rewritten
 
 MOST_RESTORED_CHARACTERS = 50_000_000
@@ -68,7 +68,7 @@ def reply_replacements(text: str, ledger: Ledger, *, inflect: bool) -> list[Repl
             value = written if was_in_the_input else None
         elif not is_sure or (written != plain and written in ledger.literals):
             value = None
-        elif inflect and kind_of(plain) == PERSON:
+        elif inflect and placeholder_kind(plain) == PERSON:
             value = names.form(plain, tags, context) or value
         replacements.append(Replacement(start, end, value))
     return replacements

@@ -65,7 +65,7 @@ def label_of(written: str) -> str:
     return written[1:-1].partition(":")[0]
 
 
-def kind_of(written: str) -> str:
+def placeholder_kind(written: str) -> str:
     """Return PERSON for <PERSON_1:f:gen>."""
     return label_of(written).rpartition("_")[0]
 
@@ -95,7 +95,8 @@ def _home_prefix(kind: str) -> re.Pattern[str]:
     """Match the country's code that people leave out at home, as the packs give it."""
     tables = (table.get("home_prefixes", {}) for table in read_tables("identifiers").values())
     prefixes = "|".join(table[kind] for table in tables if kind in table)
-    return re.compile(rf"\A(?:{prefixes or '(?!)'})")
+    never = "(?!)"
+    return re.compile(rf"\A(?:{prefixes or never})")
 
 
 def with_placeholders(text: str, findings: Sequence[Finding]) -> Rewritten:

@@ -80,8 +80,8 @@ def plan_publishing(
     recipe = manifest.recipe
     history = read_history(repository, recipe)
     require_usable_version(history, recipe)
-    beside = [name for name in (layout.MANIFEST, layout.SIGNATURE) if (bundle / name).is_file()]
-    files = manifest.files | describe_files(bundle, beside)
+    unlisted = [name for name in (layout.MANIFEST, layout.SIGNATURE) if (bundle / name).is_file()]
+    files = manifest.files | describe_files(bundle, unlisted)
     plan = PublishPlan(bundle, manifest, files, history, private or recipe.private, proposing)
 
     if recipe.version in history.tagged:
@@ -140,7 +140,8 @@ def _deletions(plan: PublishPlan) -> tuple[str, ...]:
     if head is None or last is None:
         return ()
     # A signature belongs to the manifest beside it, and would not fit the next one.
-    return tuple(sorted({*last.files, layout.SIGNATURE} & head.files.keys() - plan.files.keys()))
+    released = {*last.files, layout.SIGNATURE} & head.files.keys()
+    return tuple(sorted(released - plan.files.keys()))
 
 
 def _refuse_shadowing_files(plan: PublishPlan) -> None:

@@ -98,10 +98,9 @@ def _inputs(context: Context) -> CardInputs:
     manifest = context.need_manifest()
     if not any(map(is_card_file, context.all_files | manifest.files.keys())):
         raise CannotCheckError("The bundle has no card yet; `flisak-anon card` adds it.")
-    for name in (layout.CARD, layout.EVALUATION):
-        context.path(name)
-    for name in manifest.files.keys() & set(layout.RECORDS):
-        context.path(name)
+    for name in (layout.CARD, layout.EVALUATION, *(manifest.files.keys() & set(layout.RECORDS))):
+        context.path(name)  # Raises if the file is missing.
+    # The context remembers the result, so the card's checks read these files only once.
     return context.in_background(_read_inputs, context).result()
 
 
@@ -133,9 +132,9 @@ def _first_difference(context: Context, rendered: bytes) -> str:
         read_text(context.path(layout.CARD)).split("\n"),
         rendered.decode().split("\n"),
     )
-    for number, (ours, theirs) in enumerate(zip(found, expected, strict=False), 1):
-        if ours != theirs:
-            return f": line {number} reads {ours[:160]!r}, not {theirs[:160]!r}"
+    for number, (line, wanted) in enumerate(zip(found, expected, strict=False), 1):
+        if line != wanted:
+            return f": line {number} reads {line[:160]!r}, not {wanted[:160]!r}"
     return ""
 
 

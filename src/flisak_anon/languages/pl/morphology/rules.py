@@ -18,9 +18,11 @@ from flisak_anon.languages.pl.morphology.grammar import (
 )
 from flisak_anon.languages.pl.morphology.masculine import decline_masculine, decline_stem
 
+# A woman's surname that is surely an adjective, in lower case: "kowalska", "nowicka", "konieczna".
 _ADJECTIVE = re.compile(f"([^{VOWELS}]sk|[{VOWELS}].+(sk|ck|dzk|ow|[oe]v)|[ai]ck|dzk|czn|[ltż]n)a$")
 # Kluska and Sarna are nouns, Płaska and Górna adjectives, and only a dictionary can tell.
 _NOUN_OR_ADJECTIVE = re.compile(f"([sc]k|[^{VOWELS}]n|liw|owat|[{VOWELS}].+(ał|ew|dł))a$")
+# A man's surname whose stem may change when it is declined: "Wróbel", "Kozioł", "Mróz".
 _NOT_IN_REFERENCE = re.compile(f"(e[lłńćc]|ioł|ó[^{VOWELS}]+)$")
 
 
@@ -46,7 +48,7 @@ def decline_by_rule(name: str, sex: Sex, role: Role, origin: Origin) -> Paradigm
 
 
 def is_in_reference(name: str, sex: Sex, role: Role) -> bool:
-    """Say whether a name is outside the classes that the recipe of 0.1.0 leaves out."""
+    """Say whether the recipe of 0.1.0 could decline a name. It knew the regular classes only."""
     if not is_spelt_in_polish(name):
         return False
     if role == "surname" and sex is Sex.female:

@@ -1,8 +1,9 @@
 """Turns a text into words, and each word into the row of numbers that the network reads.
 
-A row is bytes: first the ids of the word's pieces and of its hashed spellings, as int32, and then
-values from 0 to 255. Training and masking both call this module. A trained model depends on every
-detail of it, so a change needs a new `FEATURES_VERSION`.
+A piece is a subword of XLM-R's vocabulary. A level, from 0 to 15, says how common a spelling is in
+one of the lexicon's lists. A row is bytes: first the ids of the word's pieces and of its hashed
+spellings, as int32, and then values from 0 to 255. Training and masking both call this module. A
+trained model depends on every detail of it, so a change needs a new `FEATURES_VERSION`.
 """
 
 import json
@@ -28,7 +29,7 @@ FEATURES_VERSION = 1
 Rows = NDArray[np.uint8]
 
 ON = 16  # The value of a flag that is set. The network divides every value by it.
-_MOST = 3 * ON
+_LARGEST_VALUE = 3 * ON
 PIECES_KEPT = 4
 # The first piece as written, then the pieces in lower case, then the pieces when capitalised.
 PIECE_IDS = 1 + 2 * PIECES_KEPT
@@ -38,8 +39,8 @@ _ID_BYTES = 4 * (PIECE_IDS + HASH_IDS)
 _IDS = struct.Struct(f"<{PIECE_IDS + HASH_IDS}i")
 
 _SHAPES = (
-    "lower", "capitalised", "capitals", "mixed", "one capital", "one small letter", "caseless",
-    "digits", "mark", "line break", "placeholder",
+    "lower", "capitalised", "capitals", "mixed", "one capital", "one lower", "caseless",
+    "digits", "punctuation", "line break", "placeholder",
 )  # fmt: skip
 _CONTEXT = (
     "opens the text", "ends the text", "follows a space", "also in lower case",
@@ -47,8 +48,8 @@ _CONTEXT = (
 )  # fmt: skip
 _ENDING_LENGTHS = (1, 2, 3)
 _GROUP_SIZES = {
-    "shape": len(_SHAPES) + 3,
-    "pieces": 5,
+    "shape": len(_SHAPES) + len(("length", "is Cyrillic", "has accents")),
+    "pieces": 5,  # See `_piece_values`.
     "lexicon": len(FIELDS) + STEM_FIELDS * len(_ENDING_LENGTHS),
     # The flags, the lexicon's entry for a name's base form, and "there is no dictionary".
     "dictionary": len(FLAGS) + len(FIELDS) + 1,
@@ -64,13 +65,14 @@ GROUPS = {
 
 _ARABIC_MARKS = "\u064b-\u065f\u0670"  # short vowels, which `\w` does not match
 _WITHOUT_MARKS = re.compile(f"[{_ARABIC_MARKS}\u0640]")
-# A word is a placeholder, a run of letters, of digits or of line breaks, a rule such as "-----",
+# A word is a placeholder, a run of letters, of digits or of line breaks, a divider such as "-----",
 # or any other character but a space.
 _WORD = re.compile(
     rf"([^\W\d_]++(?:[{_ARABIC_MARKS}]++[^\W\d_]*+)*+|\d++|\n++|{PLACEHOLDER.pattern}"
     r"|[-_=.*]{3,}+|[^ ])"
 )
 _LONGEST_WORD, _ENDING_KEPT = 32, 8
+_END_OF_LATIN = "\u0250"
 _WORDS_CACHED = 2**16
 _SHAPE_VALUES = {shape: bytes(ON * (shape == other) for other in _SHAPES) for shape in _SHAPES}
 
@@ -99,6 +101,7 @@ class Featuriser:
     ) -> Self:
         """Read the tables of a model's folder."""
         tables = json.loads((folder / layout.TAGGER_PIECES).read_bytes())
+        # Each character is a log probability: "#" is 0, and each later one is a quarter lower.
         scores = (np.frombuffer(tables["scores"].encode(), np.uint8) - ord("#")) / -4
         return cls(
             Vocabulary(tables["pieces"].split(" "), scores.tolist()),
@@ -131,22 +134,24 @@ class Featuriser:
         shape, lower = _shape(word), word.lower()
         is_spelt = word.isalpha()
         key = lower.translate(self._plain_letters) if is_spelt else _stand_in(word, shape)
-        small, capital = self._vocabulary.split_spellings(lower[1:], (lower[0], lower[0].upper()))
+        in_lower, capital = self._vocabulary.split_spellings(
+            lower[1:], (lower[0], lower[0].upper())
+        )
         if shape in ("capitals", "mixed"):
             first_piece = self._vocabulary.split(word)[1][0]
         else:
-            first_piece = (capital if word[0].isupper() else small)[1][0]
+            first_piece = (capital if word[0].isupper() else in_lower)[1][0]
         parts = (key, key[:3], key[-2:], key[-3:], key[-4:])
         hashes = [crc32(part.encode(), slot) >> 1 for slot, part in enumerate(parts)]
         is_cyrillic = "\u0400" <= word[0] <= "\u052f"
         return b"".join(
             (
-                _IDS.pack(first_piece, *_padded(small), *_padded(capital), *hashes),
+                _IDS.pack(first_piece, *_padded(in_lower), *_padded(capital), *hashes),
                 _SHAPE_VALUES[shape],
                 bytes((2 * len(word), ON * is_cyrillic, ON * (is_spelt and key != lower))),
-                _piece_values(small, capital, len(word)),
+                _piece_values(in_lower, capital, len(word)),
                 self._lexicon_values(key if is_spelt else "", shape),
-                self._dictionary_values(lower if is_spelt and word[0] < "\u0250" else ""),
+                self._dictionary_values(lower if is_spelt and word[0] < _END_OF_LATIN else ""),
                 bytes(len(_CONTEXT)),
             )
         )
@@ -196,7 +201,7 @@ def _add_context(rows: Rows, starts: NDArray[np.int64], ends: NDArray[np.int64])
 @lru_cache(maxsize=2**14)
 def _level_values(entry: int) -> bytes:
     levels = (entry >> 4 * field & LARGEST_LEVEL for field in range(len(FIELDS)))
-    # Being listed at all says more than one level does.
+    # The step from "not listed" to the lowest level matters most, so it is made the largest.
     return bytes(level and ON // 2 + 2 * level for level in levels)
 
 
@@ -215,16 +220,16 @@ def _shape(word: str) -> str:
     if not word.isalpha():
         if word[0] == "<" and word[1:]:
             return "placeholder"
-        return "line break" if word[0] == "\n" else "digits" if word.isdigit() else "mark"
+        return "line break" if word[0] == "\n" else "digits" if word.isdigit() else "punctuation"
     if word.islower():
-        return "lower" if word[1:] else "one small letter"
+        return "lower" if word[1:] else "one lower"
     if word.isupper():
         return "capitals" if word[1:] else "one capital"
     return "capitalised" if word.istitle() else "caseless" if word == word.lower() else "mixed"
 
 
 def _stand_in(word: str, shape: str) -> str:
-    """Return one spelling for all the numbers, placeholders or rules of a sort."""
+    """Return one spelling for all the numbers, placeholders or dividers of a sort."""
     if shape == "placeholder":
         return word.rstrip("0123456789>")
     if shape == "digits":
@@ -238,10 +243,16 @@ def _padded(split: Split) -> tuple[int, ...]:
     return (*split[1], *[0] * PIECES_KEPT)[:PIECES_KEPT]
 
 
-def _piece_values(small: Split, capital: Split, length: int) -> bytes:
+def _piece_values(in_lower: Split, capitalised: Split, length: int) -> bytes:
     """Say how familiar each spelling is. Only a name is likelier when it is capitalised."""
-    (small_score, small_ids), (capital_score, capital_ids) = small, capital
-    lead = round(2 * (capital_score - small_score))
-    surprise = round(-4 * max(small_score, capital_score) / length)
-    values = (4 * len(small_ids), 4 * len(capital_ids), lead, -lead, surprise)
-    return bytes([0 if value < 0 else value if value < _MOST else _MOST for value in values])
+    (lower_score, lower_ids), (capital_score, capital_ids) = in_lower, capitalised
+    gain = round(2 * (capital_score - lower_score))
+    # How unlikely the better spelling is, for each letter.
+    surprise = round(-4 * max(lower_score, capital_score) / length)
+    values = (4 * len(lower_ids), 4 * len(capital_ids), gain, -gain, surprise)
+    return bytes(
+        [
+            0 if value < 0 else value if value < _LARGEST_VALUE else _LARGEST_VALUE
+            for value in values
+        ]
+    )
