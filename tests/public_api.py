@@ -49,6 +49,9 @@ def _parameters(value):
         return None
     if inspect.isclass(value) and issubclass(value, str):
         return None  # It is built as any str is.
+    if hasattr(value, "model_fields"):
+        # A pydantic class changes its signature when it is first used. Its fields are its members.
+        value = value.__init__
     spelt = []
     for name, parameter in inspect.signature(value).parameters.items():
         if parameter.kind is parameter.KEYWORD_ONLY and "*" not in spelt:
