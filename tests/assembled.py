@@ -108,7 +108,7 @@ def write_compressed(standin, folder):
     tokenizer = plain_tokenizer(standin.base / "tokenizer.json")
     corpus = [Window(np.arange(5, 100), np.arange(5, 100))]
     export_quantised(new_head_model(standin.checkpoint), tokenizer, {}, folder, corpus)
-    record = compression_record(load_recipe("embedded"))
+    record = compression_record(load_recipe("open-fast"))
     student = record.students[0].model_copy(update={"onnx_sha256": file_sha256(folder / ONNX)})
     record.model_copy(update={"students": (student,)}).write(folder / "compression.json")
     run_record().write(folder / "run.json")

@@ -1,11 +1,7 @@
 """The slim distribution: its project file, and its wheel with the other libraries out of reach."""
 
-import os
 import re
-import subprocess
-import sys
 import tomllib
-import zipfile
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, packages_distributions, requires
 from pathlib import Path
@@ -15,6 +11,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from flisak_anon.bundle.layout import list_files
+from tests.wheels import run, unpack_wheel
 
 ROOT = Path(__file__).parents[1]
 MAIN, SLIM = (
@@ -47,11 +44,7 @@ def installed_with(lines, names):
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     """The unpacked wheel, in which nothing can be imported that a slim install would lack."""
-    folder = tmp_path_factory.mktemp("slim")
-    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", folder]
-    subprocess.run(build, cwd=ROOT / "slim", check=True, capture_output=True)
-    (wheel,) = folder.glob("flisak_anon_slim-*.whl")
-    zipfile.ZipFile(wheel).extractall(folder / "site")
+    site = unpack_wheel(ROOT / "slim", tmp_path_factory.mktemp("slim"))
     present = installed_with(SLIM["dependencies"], {"flisak-anon"})
     absent = [
         module
@@ -60,19 +53,8 @@ def site(tmp_path_factory):
     ]
     assert "torch" in absent
     blocker = f"import sys; sys.modules.update(dict.fromkeys({absent}))"
-    (folder / "site/sitecustomize.py").write_text(blocker)
-    return folder / "site"
-
-
-def run(site, folder, *arguments, text=""):
-    return subprocess.run(
-        [sys.executable, *arguments],
-        input=text,
-        cwd=folder,
-        env=os.environ | {"PYTHONPATH": str(site)},
-        capture_output=True,
-        encoding="utf-8",
-    )
+    (site / "sitecustomize.py").write_text(blocker)
+    return site
 
 
 def test_it_holds_the_whole_source_and_no_recipes(site):

@@ -1,38 +1,18 @@
 """The built package, away from its checkout."""
 
-import os
-import subprocess
-import sys
-import zipfile
 from pathlib import Path
 
 import pytest
 
 from flisak_anon.bundle.layout import list_files
+from tests.wheels import run, unpack_wheel
 
 ROOT = Path(__file__).parents[1]
 
 
 @pytest.fixture(scope="module")
 def unpacked(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("wheel")
-    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", folder]
-    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
-    (wheel,) = folder.glob("*.whl")
-    zipfile.ZipFile(wheel).extractall(folder / "site")
-    return folder / "site"
-
-
-def run_from(site, folder, *arguments, text=""):
-    return subprocess.run(
-        [sys.executable, *arguments],
-        input=text,
-        cwd=folder,
-        env=os.environ | {"PYTHONPATH": str(site)},
-        capture_output=True,
-        encoding="utf-8",
-        check=True,
-    ).stdout
+    return unpack_wheel(ROOT, tmp_path_factory.mktemp("wheel"))
 
 
 def test_it_carries_every_data_file_and_nothing_that_was_built(unpacked):
@@ -49,10 +29,10 @@ def test_it_carries_every_data_file_and_nothing_that_was_built(unpacked):
 
 def test_it_finds_its_recipes_inside_itself(unpacked, tmp_path):
     program = "from flisak_anon.bundle.recipe.loading import *; print(shipped_recipes()['open'])"
-    assert run_from(unpacked, tmp_path, "-c", program).startswith(str(unpacked))
+    assert run(unpacked, tmp_path, "-c", program).stdout.startswith(str(unpacked))
 
 
 def test_it_masks_in_an_empty_folder(unpacked, tmp_path):
     text = "To list od Jana Kowalskiego."
-    masked = run_from(unpacked, tmp_path, "-m", "flisak_anon", "mask", text=text)
+    masked = run(unpacked, tmp_path, "-m", "flisak_anon", "mask", text=text).stdout
     assert masked == "To list od <PERSON_1>."

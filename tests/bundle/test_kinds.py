@@ -30,7 +30,7 @@ def test_a_new_kind_needs_only_its_definition(compressed, tmp_path, monkeypatch)
     checkpoint, bundle = shutil.copytree(compressed, tmp_path / "checkpoint"), tmp_path / "bundle"
     (checkpoint / "table.tsv").write_text("Jan\t1\n")
     changes = {"kind": kind.name, "base": None, "compression": None, "card": None}
-    manifest = assemble(changed(plain_recipe("embedded"), changes), checkpoint, bundle)
+    manifest = assemble(changed(plain_recipe("open-fast"), changes), checkpoint, bundle)
     add_measured_card(bundle, tmp_path)
 
     assert manifest.files.keys() == {*kind.required_files, "LICENSE", "ATTRIBUTION.md"}

@@ -103,10 +103,11 @@ def test_every_recipe_has_a_whole_card_with_valid_metadata(name):
 
 
 def test_every_missed_bar_comes_before_anything_else():
-    recipe = recipe_of("embedded")
+    gates = recipe_of("embedded").gates
+    recipe = recipe_of("open-fast", gates=gates)
     manifest = manifest_of(recipe, accepted_misses=("speed-up",))
     text = card(manifest, evaluation_of(recipe), None, compression_record(recipe, speedup=2))
-    top = text.partition("\n# Kurdzik/flisak-anon-embedded")[2].split("\n\n")[1]
+    top = text.partition("\n# Kurdzik/flisak-anon-open-fast")[2].split("\n\n")[1]
     assert "`kpwr-leak` was **missed**" in top
     assert "`mail-leak` was **not judged**" in top
     assert top.endswith("2.00 times. The miss was accepted.")
@@ -143,7 +144,7 @@ def test_a_users_words_stay_text():
 
 
 def test_what_belongs_to_other_weights_is_refused():
-    recipe, small = recipe_of("open"), recipe_of("embedded")
+    recipe, small = recipe_of("open"), recipe_of("open-fast")
     with pytest.raises(BadInputError, match="evaluation is of other weights"):
         card(manifest_of(recipe), REPORTED)
     with pytest.raises(BadInputError, match=r"run\.json is of other"):

@@ -16,7 +16,7 @@ def run(name, folder):
     return scope
 
 
-@pytest.mark.parametrize(("name", "runtime"), [("flisak-anon", "torch"), ("embedded", "onnx")])
+@pytest.mark.parametrize(("name", "runtime"), [("flisak-anon", "torch"), ("open-fast", "onnx")])
 def test_a_snippet_prints_what_the_evaluation_says(name, runtime, tmp_path_factory, capsys):
     folder = getattr(guessing_models(tmp_path_factory), runtime)
     expected = evaluate(folder, [corpus(["[Jan]"])], EvaluationSettings()).masked_example
@@ -34,14 +34,14 @@ def test_the_onnx_windows_give_each_token_its_own_row(length, tmp_path_factory):
         def run(self, _, inputs):
             return [np.eye(1100)[inputs["input_ids"]]]
 
-    scope = run("embedded", guessing_models(tmp_path_factory).onnx)
+    scope = run("open-fast", guessing_models(tmp_path_factory).onnx)
     scope["session"] = Echo()
     ids = list(range(10, 10 + length))
     assert [row.argmax() for row in scope["probabilities"](ids)] == ids
 
 
 def test_placeholders_are_kept_whole_and_never_reused(tmp_path_factory):
-    scope = run("embedded", guessing_models(tmp_path_factory).onnx)
+    scope = run("open-fast", guessing_models(tmp_path_factory).onnx)
     spans = [(11, 14, 0.9), (15, 18, 0.9), (19, 22, 0.4), (23, 29, 0.9)]
     scope["entities"] = lambda _: [(start, end, "PER", score) for start, end, score in spans]
     masked = scope["mask"]("<PERSON_1> Jan JAN Ewa Ola<EMAIL_1>.")
@@ -61,7 +61,7 @@ def test_the_assert_stops_a_tokenizer_that_drops_windows():
         )
 
 
-@pytest.mark.parametrize("name", ["open", "embedded"])
+@pytest.mark.parametrize("name", ["open", "open-fast"])
 @pytest.mark.parametrize("model", ['a", exit() #', "a\nexit()", "C:\\żółw\\{{ 1 }}", "a\udc80"])
 def test_any_path_stays_a_string(name, model):
     statements = ast.parse(render_snippet(recipe_of(name), model)).body

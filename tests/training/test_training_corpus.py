@@ -74,4 +74,4 @@ def test_generated_test_mail_is_refused(key):
 
 def test_a_recipe_without_training_says_what_to_run():
     with pytest.raises(BadInputError, match="flisak-anon compress"):
-        build_corpus(load_recipe("embedded"))
+        build_corpus(load_recipe("open-fast"))

@@ -61,8 +61,12 @@ def compress(
     from flisak_anon.training.compression.compress import compress as run_compression
 
     loaded = load_recipe(recipe)
-    checkpoint = run_compression(loaded, teacher=teacher, base=base, out=out, restart=restart)
-    _print_next_step(recipe, loaded, checkpoint, base)
+    # Scripts call `compress embedded`, whose recipe distils its teacher into a word tagger.
+    if loaded.tagger:
+        train(recipe, base, out, restart, teacher)
+    else:
+        checkpoint = run_compression(loaded, teacher=teacher, base=base, out=out, restart=restart)
+        _print_next_step(recipe, loaded, checkpoint, base)
 
 
 def tune(

@@ -33,16 +33,16 @@ def test_a_new_head_on_an_untrained_encoder_is_never_verified(standin, tmp_path)
 
 
 def test_an_onnx_bundle_needs_no_base_and_is_its_own_checkpoint(compressed, tmp_path):
-    manifest = assemble(plain_recipe("embedded"), compressed, tmp_path / "first")
+    manifest = assemble(plain_recipe("open-fast"), compressed, tmp_path / "first")
     assert {"run.json", "compression.json", "parity.json"} <= manifest.files.keys()
-    assemble(plain_recipe("embedded"), tmp_path / "first", tmp_path / "second")
+    assemble(plain_recipe("open-fast"), tmp_path / "first", tmp_path / "second")
     assert contents(tmp_path / "first") == contents(tmp_path / "second")
 
 
 def test_an_onnx_checkpoint_is_checked(compressed, tmp_path):
     checkpoint = shutil.copytree(compressed, tmp_path / "checkpoint")
     edit_json(checkpoint / "run.json", tensor_digest="9" * 64)
-    assert "run.json" not in assemble(plain_recipe("embedded"), checkpoint, tmp_path / "out").files
+    assert "run.json" not in assemble(plain_recipe("open-fast"), checkpoint, tmp_path / "out").files
     (checkpoint / ONNX).write_bytes((checkpoint / ONNX).read_bytes()[:999])
     with pytest.raises(BadInputError, match="truncated"):
-        assemble(plain_recipe("embedded"), checkpoint, tmp_path / "out")
+        assemble(plain_recipe("open-fast"), checkpoint, tmp_path / "out")

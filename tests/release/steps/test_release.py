@@ -217,21 +217,21 @@ def test_the_committed_model_is_released_from_committed_files_alone(
 ):
     gate = {"name": "f1", "set": "mail", "metric": "f1", "bar": 0.99}
     changes = {"evaluation.sets": [SET], "gates": [gate], "compression.lowest_speedup": 0.001}
-    embedded = write_recipe(changed(plain_recipe("embedded"), changes), tmp_path / "embedded.toml")
-    release = partial(cli, "release", embedded, "--hub", "local")
+    recipe = write_recipe(changed(plain_recipe("open-fast"), changes), tmp_path / "fast.toml")
+    release = partial(cli, "release", recipe, "--hub", "local")
     made = release("--checkpoint", compressed, "--accept", "f1", "--dry-run")
     assert made.status == 0, made.err
-    committed = shutil.move("artifacts/build/embedded/0.2.0/bundle", tmp_path / "embedded")
+    committed = shutil.move("artifacts/build/open-fast/0.2.0/bundle", tmp_path / "embedded")
     shutil.rmtree("artifacts")
     monkeypatch.setattr(weights, "EMBEDDED", committed)
 
     outcome = release("--yes")
     assert outcome.status == 0, outcome.err
     assert "Evaluating" not in outcome.err
-    assert contents(Path("artifacts/build/embedded/0.2.0/bundle")) == contents(committed)
+    assert contents(Path("artifacts/build/open-fast/0.2.0/bundle")) == contents(committed)
     assert Evaluation.read(committed / "evaluation.json").masked_example in outcome.out
 
-    audit = partial(cli, "audit", "Kurdzik/flisak-anon-embedded", "--hub", "local")
+    audit = partial(cli, "audit", "Kurdzik/flisak-anon-open-fast", "--hub", "local")
     reproduced = audit("--reproduce")
     assert reproduced.status == 0, reproduced.out + reproduced.err
     assert "Every count is equal" in reproduced.out

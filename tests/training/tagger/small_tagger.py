@@ -47,4 +47,4 @@ def small_tagger(changes=None):
         "evaluation.sets": [{"name": "mail", "generated": {"split": "test", "count": 4}}],
         "gates": [],
     }
-    return changed(load_recipe("tagger"), shrinking | (changes or {}))
+    return changed(load_recipe("embedded"), shrinking | (changes or {}))

@@ -78,3 +78,10 @@ def test_a_folder_is_released_privately_by_a_recipe_with_no_training(
     audited = cli("audit", "local/ours", "--hub", "local")
     assert audited.status == 0, audited.out + audited.err
     assert "names the hashes of both tables" in audited.out
+
+
+@pytest.mark.parametrize("command", ["train", "compress"])
+def test_either_command_gives_a_word_taggers_run(cli, tagger, tmp_path, command):
+    recipe = write_recipe(small_tagger(), tmp_path / "tagger.toml")
+    outcome = cli(command, recipe, "--out", tagger.parent)
+    assert (outcome.status, f"CHECKPOINT={tagger} " in outcome.out) == (0, True)

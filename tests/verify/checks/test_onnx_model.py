@@ -14,7 +14,7 @@ from tests.assembled import ONNX, add_measured_card, edit_json, plain_recipe, re
 
 @pytest.fixture
 def quantised(compressed, tmp_path):
-    assemble(plain_recipe("embedded"), compressed, tmp_path / "bundle")
+    assemble(plain_recipe("open-fast"), compressed, tmp_path / "bundle")
     return tmp_path / "bundle"
 
 

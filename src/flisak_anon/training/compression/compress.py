@@ -63,7 +63,7 @@ def compress(
 
 
 def variants(checkpoint: Path) -> dict[str, Path]:
-    """Return the models that a run left folders its checkpoint, to be evaluated with it."""
+    """Return the models that a run left beside its checkpoint, to be evaluated with it."""
     record_file = checkpoint / layout.COMPRESSION_RECORD
     if not record_file.is_file():
         return {}
