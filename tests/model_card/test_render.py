@@ -106,11 +106,11 @@ def test_every_missed_bar_comes_before_anything_else():
     gates = recipe_of("embedded").gates
     recipe = recipe_of("open-fast", gates=gates)
     manifest = manifest_of(recipe, accepted_misses=("speed-up",))
-    text = card(manifest, evaluation_of(recipe), None, compression_record(recipe, speedup=2))
+    text = card(manifest, evaluation_of(recipe), None, compression_record(recipe, speedup=1.5))
     top = text.partition("\n# Kurdzik/flisak-anon-open-fast")[2].split("\n\n")[1]
     assert "`kpwr-leak` was **missed**" in top
     assert "`mail-leak` was **not judged**" in top
-    assert top.endswith("2.00 times. The miss was accepted.")
+    assert top.endswith("1.50 times. The miss was accepted.")
     assert "[!WARNING]" not in first_card()
 
 

@@ -9,6 +9,7 @@ from flisak_anon.corpora.iob import join_sentences
 from flisak_anon.corpora.labelled import CorpusDocument, LabelledText
 from flisak_anon.errors import BadInputError
 from flisak_anon.masking.kinds import PERSON, kind_of
+from flisak_anon.training.generator.blends import Blender
 from flisak_anon.training.generator.names import NamePool
 from flisak_anon.training.generator.noise import add_noise
 from flisak_anon.training.generator.swaps import swap_names
@@ -38,17 +39,18 @@ def as_written(
     documents: Sequence[CorpusDocument], source: TrainingSource, rng: Random
 ) -> Iterator[LabelledText]:
     """Yield the documents `weight` times, keeping only a share of the sentences without names."""
+    sentences = [sentence for document in documents for sentence in document.sentences]
+    blender = Blender(sentences) if source.blended_share else None
     for document in _repeat(documents, source.weight, rng):
-        if source.share_without_persons == 1:
+        if source.share_without_persons == source.share_without_entities == 1:
             passages = [join_sentences(document.sentences)]
         else:
-            kept = [
-                sentence
-                for sentence in document.sentences
-                if count_names(sentence) or rng.random() < source.share_without_persons
-            ]
+            kept = [sentence for sentence in document.sentences if _is_kept(sentence, source, rng)]
             passages = list(_passages(kept, rng))
-        yield from (_augment(passage, source, rng) for passage in passages)
+        for passage in passages:
+            if blender and rng.random() < source.blended_share:
+                passage = blender.blend(passage, rng)
+            yield _augment(passage, source, rng)
 
 
 def with_other_names(
@@ -64,6 +66,11 @@ def with_other_names(
 def count_names(text: LabelledText) -> int:
     """Count a text's gold persons."""
     return sum(kind_of(span.label) == PERSON for span in text.spans)
+
+
+def _is_kept(sentence: LabelledText, source: TrainingSource, rng: Random) -> bool:
+    share = source.share_without_persons * (1 if sentence.spans else source.share_without_entities)
+    return count_names(sentence) > 0 or rng.random() < share
 
 
 def _repeat(

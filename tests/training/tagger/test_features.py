@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from tokenizers import Tokenizer, models
 
 from flisak_anon.masking.models.tagger.features import GROUPS, Featuriser, split_rows
+from flisak_anon.masking.models.tagger.lexicon import FIELDS, STEM_FIELDS
 from flisak_anon.masking.models.tagger.pieces import FIRST_ID, Vocabulary
 from flisak_anon.training.tagger import tables
 
@@ -45,6 +46,14 @@ def test_the_lexicon_is_asked_without_accents_case_or_alphabet(featuriser):
     entries = [group_of(featuriser, word, "lexicon") for word in spellings]
     assert entries[0] == entries[1] == entries[2] != group_of(featuriser, "Zbyszko", "lexicon")
     assert any(entries[0])
+
+
+def test_a_place_is_known_in_any_alphabet_and_by_its_stem(featuriser):
+    place = list(FIELDS).index("place")
+    assert group_of(featuriser, "Албания", "lexicon")[place] > 0
+    assert group_of(featuriser, "Bergamo", "lexicon")[place] > 0
+    assert any(group_of(featuriser, "Албанию", "lexicon")[len(FIELDS) + place :: STEM_FIELDS])
+    assert group_of(featuriser, "Zbyszko", "lexicon")[place] == 0
 
 
 def test_a_word_of_too_few_documents_stays_out_of_the_lexicon(featuriser):

@@ -27,6 +27,11 @@ class TrainingSource(ReaderSettings):
     # Sentences without a person are most of a corpus and teach the least; below 1, this share of
     # them is kept and sentences are no longer read as running text.
     share_without_persons: float = Field(1, ge=0, le=1)
+    # The same, of the sentences that hold no entity at all. Thinning out only these leaves persons
+    # as common among names as they are in real text.
+    share_without_entities: float = Field(1, ge=0, le=1)
+    # The share of the texts in which firms, places and products get invented names.
+    blended_share: float = Field(0, ge=0, le=1)
     # How many more times each sentence that names a person is read, naming someone else.
     swapped_copies: float = Field(0, ge=0)
     # The share of the texts that is put in one letter case.

@@ -112,7 +112,7 @@ def as_evidence(words: Words) -> Evidence:
     for run in group(words):
         start, end = words.starts[run[0]], words.ends[run[-1]]
         kind, score, reason = max(words.tags[index] for index in run)
-        if kind == PERSON and len(run) > 1 and _ends_in_initial(words, run[-1]):
+        if kind == PERSON and _ends_in_initial(words, run[-1]):
             end += 1
         if kind != DATE_TIME or _is_birth_date(words.text, start, end):
             evidence.findings.append(Finding(start, end, kind, score, reason))
@@ -149,7 +149,8 @@ def _same_person(words: Words, run: range, index: int) -> bool:
         return not words.opens(index) and not look_up(word).first_name
     if gap == ", ":
         return _is_surname_first(words, run, index)
-    if gap not in (" ", "\n"):
+    # A name that is said twice, as in "Robert Robert", is two mentions.
+    if gap not in (" ", "\n") or (word == before and len(run) == 1):
         return False
     if words.starts[index] in words.column_starts:
         gap = "\n"  # The next column carries a name on no more often than the next line does.
@@ -209,12 +210,8 @@ def _same_thing(words: Words, index: int) -> bool:
 def _ends_in_initial(words: Words, index: int) -> bool:
     """Say whether the name ends as "Jan K." does, and not as "Karol V." at a sentence's end."""
     word = words[index]
-    return (
-        len(word) == 1
-        and word.isupper()
-        and word not in "IVX"
-        and (words.text.startswith(".", words.ends[index]))
-    )
+    could_be = is_initial(word) and word[0].isupper() and word not in "IVX"
+    return could_be and words.text.startswith(".", words.ends[index])
 
 
 def _is_birth_date(text: str, start: int, end: int) -> bool:

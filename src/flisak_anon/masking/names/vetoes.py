@@ -103,13 +103,17 @@ def _veto_two_word_labels(words: Words) -> None:
 
 @cache
 def _listed_words() -> frozenset[str]:
-    beside = phrases_by_word(*AROUND_A_NAME, "roles", "conjunctions", "possessives", "units")
+    beside = phrases_by_word(
+        *AROUND_A_NAME, "roles", "conjunctions", "possessives", "units", "saints"
+    )
     return phrases(PERSON, file="labels").union(beside)
 
 
 def _why_not_a_name(words: Words, index: int, length: int) -> str:
     word, gap = words[index], words.gap(index)
     if word in phrases("conjunctions") and gap == " " == words.gap(index + 1):
+        return "title"
+    if word.lower() in phrases("saints") and words.gap(index + 1) == ". " and not word.isupper():
         return "title"
     if gap in APOSTROPHES and word in phrases("possessives"):
         return "title"

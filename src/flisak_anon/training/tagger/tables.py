@@ -34,6 +34,13 @@ _WORD = re.compile(r"(?<![^\W\d_])[^\W\d_]{2,32}+(?![^\W\d_])")
 # A word that fewer documents hold is not counted. Otherwise the lexicon would know every name of
 # the training text, and a model would learn to expect that of all names.
 _FEWEST_DOCUMENTS = 3
+_VOWELS = "aeiouy"  # A stem is a name without its last vowels, which inflection changes.
+# How the names of Faker's lists begin.
+_FAKER_NAMES = {"first": ("first_names", "middle_names"), "surname": ("last_names",)}
+_FAKER_PLACES = (
+    "countries", "cities", "city_names", "towns", "municipalities", "states", "region", "provinces",
+    "departments", "counties", "wilayas",
+)  # fmt: skip
 
 
 def write_pieces(base: Path, folder: Path) -> list[int]:
@@ -99,13 +106,17 @@ def write_lexicon(names: NameFiles | None, documents: Iterable[str], folder: Pat
             assert names is not None
             for name, count in read_counts(names.path(role, sex), role, sex).items():
                 counts[field][name.lower().translate(plain)] += count
-        for locale_names in _faker_names(role):
+        for entries in _faker_lists("person", _FAKER_NAMES[role]):
             # Each country counts as four bearers, which is just enough to be listed. So a name
             # that more countries have gets a higher level.
-            keys = {name.lower().translate(plain) for name in locale_names}
+            keys = {word.lower().translate(plain) for one in entries for word in _WORD.findall(one)}
             counts[f"foreign_{field}"].update(dict.fromkeys(keys, 4))
         for key, count in (counts[field] + counts[f"foreign_{field}"]).items():
-            counts[f"{field}_stem"][key.rstrip("aeiouy")] += count
+            counts[f"{field}_stem"][key.rstrip(_VOWELS)] += count
+    for entries in _faker_lists("address", _FAKER_PLACES):
+        # Only names of one word are kept, or "San Giovanni" would make a place of Giovanni.
+        keys = {name.lower().translate(plain) for name in entries if name.isalpha()}
+        counts["place"].update(dict.fromkeys(keys | {key.rstrip(_VOWELS) for key in keys}, 3))
     for document in documents:
         lower, capitalised = _spellings(document)
         counts["in_lower_case"].update({word.translate(plain) for word in lower})
@@ -135,18 +146,11 @@ def _spellings(document: str) -> tuple[set[str], set[str]]:
     return lower, capitalised
 
 
-def _faker_names(role: Role) -> Iterator[set[str]]:
-    """Yield the first names or the surnames that Faker has for each of its locales."""
-    package = import_module("faker.providers.person")
-    prefix = "last_names" if role == "surname" else ("first_names", "middle_names")
+def _faker_lists(provider: str, prefixes: tuple[str, ...]) -> Iterator[list[str]]:
+    """Yield for each of Faker's locales the entries of its lists whose names begin so."""
+    package = import_module(f"faker.providers.{provider}")
     for locale in pkgutil.iter_modules(package.__path__):
-        provider = import_module(f"{package.__name__}.{locale.name}").Provider
-        lists = [value for key, value in vars(provider).items() if key.startswith(prefix)]
-        yield {
-            word
-            for names in lists
-            if isinstance(names, Iterable)
-            for name in names
-            if isinstance(name, str)
-            for word in _WORD.findall(name)
-        }
+        members = vars(import_module(f"{package.__name__}.{locale.name}").Provider)
+        lists = [value for key, value in members.items() if key.startswith(prefixes)]
+        entries = [entry for each in lists if isinstance(each, Iterable) for entry in each]
+        yield [entry for entry in entries if isinstance(entry, str)]

@@ -21,7 +21,7 @@ from flisak_anon.bundle import layout
 from flisak_anon.languages.pl.morphology.dictionary import has_dictionary
 from flisak_anon.languages.pl.morphology.word_flags import FLAGS, word_flags
 from flisak_anon.masking.models.classifier import Tokens
-from flisak_anon.masking.models.tagger.lexicon import FIELDS, LARGEST_LEVEL, STEM_FIELDS, Lexicon
+from flisak_anon.masking.models.tagger.lexicon import FIELDS, STEM_FIELDS, Lexicon, unpack
 from flisak_anon.masking.models.tagger.pieces import Split, Vocabulary
 from flisak_anon.masking.placeholders.syntax import PLACEHOLDER
 
@@ -200,9 +200,8 @@ def _add_context(rows: Rows, starts: NDArray[np.int64], ends: NDArray[np.int64])
 # Far fewer combinations occur than words, so these two are worked out once for each.
 @lru_cache(maxsize=2**14)
 def _level_values(entry: int) -> bytes:
-    levels = (entry >> 4 * field & LARGEST_LEVEL for field in range(len(FIELDS)))
     # The step from "not listed" to the lowest level matters most, so it is made the largest.
-    return bytes(level and ON // 2 + 2 * level for level in levels)
+    return bytes(level and ON // 2 + 2 * level for level in unpack(entry))
 
 
 @lru_cache(maxsize=2**12)

@@ -6,19 +6,21 @@ Entries are found by a hash of their spelling, so the file holds no readable lis
 from array import array
 from bisect import bisect_left
 from collections.abc import Mapping
+from itertools import accumulate
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-# An entry has four bits for each: 0 if the list lacks the spelling, else more the commoner it is.
-FIELDS = (
-    "first_name_stem", "surname_stem", "in_lower_case", "capitalised",
-    "first_name", "surname", "foreign_first_name", "foreign_surname",
-)  # fmt: skip
-LARGEST_LEVEL = 15
-# What a word is asked for after an ending has been cut off it.
-STEM_FIELDS = 4
+# An entry's 32 bits hold a level for each list, in this many bits. A level is 0 if the list lacks
+# the spelling, and otherwise higher the commoner the spelling is.
+FIELDS = {
+    "first_name_stem": 4, "surname_stem": 4, "in_lower_case": 4, "capitalised": 3, "place": 3,
+    "first_name": 4, "surname": 4, "foreign_first_name": 3, "foreign_surname": 3,
+}  # fmt: skip
+_SHIFTS = dict(zip(FIELDS, accumulate(FIELDS.values(), initial=0), strict=False))
+# So many of the first fields are also asked for after an ending has been cut off a word.
+STEM_FIELDS = 5
 
 
 class Lexicon:
@@ -36,12 +38,17 @@ class Lexicon:
         return self._entries[index] if is_there else 0
 
 
+def unpack(entry: int) -> list[int]:
+    """Return an entry's levels, in the order of `FIELDS`."""
+    return [(entry >> _SHIFTS[field]) % 2**bits for field, bits in FIELDS.items()]
+
+
 def pack(levels: Mapping[str, Mapping[str, int]]) -> NDArray[np.uint32]:
     """Return the table for a `Lexicon`, given each field's level of each spelling."""
     entries: dict[int, int] = {}
     for field, by_spelling in levels.items():
-        shift = 4 * FIELDS.index(field)
+        largest = 2 ** FIELDS[field] - 1
         for spelling, level in by_spelling.items():
             key = crc32(spelling.encode())
-            entries[key] = entries.get(key, 0) | min(level, LARGEST_LEVEL) << shift
+            entries[key] = entries.get(key, 0) | min(level, largest) << _SHIFTS[field]
     return np.array(sorted(entries.items()), dtype=np.uint32).reshape(-1, 2).T.copy()
