@@ -21,18 +21,19 @@ def test_thinning_by_entities_keeps_firms_and_places():
     assert " ".join(text.text for text in texts) == "To Orlen. To Ewa."
 
 
-def test_blending_renames_only_other_entities_and_keeps_their_endings():
+def test_blending_renames_entities_and_keeps_their_endings_and_everyday_words():
     sentences = [
-        sentence("To ", "Kowalski", "PER"),
+        sentence("To ", "Jan Kowalski", "PER"),
         sentence("Jadę do ", "Sarajewa", "LOC"),
         sentence("Ten uniwersytet to ", "Uniwersytet Humboldta", "ORG"),
         sentence("Mam ", "MICROSOFT", "nam_pro_software"),
     ]
-    texts = epoch(sentences, blended_share=1, weight=20)
+    texts = epoch(sentences, blended_share=1, weight=60)
     people, places, schools, products = (
         {text.text[text.spans[at].start : text.spans[at].end] for text in texts} for at in range(4)
     )
-    assert people == {"Kowalski"}
+    assert {name.startswith("Jan ") for name in people} == {True, False}
+    assert (len(people) > 2, all(name.endswith("lski") for name in people)) == (True, True)
     assert {"Micrjewa", "Humbjewa"} <= places
     assert all(name.endswith("jewa") for name in places)
     assert {name.split()[0] for name in schools} == {"Uniwersytet"}

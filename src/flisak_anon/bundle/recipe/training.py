@@ -30,7 +30,7 @@ class TrainingSource(ReaderSettings):
     # The same, of the sentences that hold no entity at all. Thinning out only these leaves persons
     # as common among names as they are in real text.
     share_without_entities: float = Field(1, ge=0, le=1)
-    # The share of the texts in which firms, places and products get invented names.
+    # The share of the texts in which people, firms, places and products get invented names.
     blended_share: float = Field(0, ge=0, le=1)
     # How many more times each sentence that names a person is read, naming someone else.
     swapped_copies: float = Field(0, ge=0)
