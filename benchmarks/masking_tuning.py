@@ -1,6 +1,6 @@
 """What each setting and rule of the default mode is worth, on a recipe's validation data.
 
-    FLISAK_DATA=... python benchmarks/masking_tuning.py [--model M] [--recipe open] [--windows]
+    FLISAK_DATA=... python benchmarks/masking_tuning.py [--model M] [--recipe R] [--windows]
 
 Each row changes one thing from the model's own defaults. No test split is read.
 """
@@ -35,7 +35,7 @@ def validation_sets(recipe):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--model", help="default: the embedded model")
-    parser.add_argument("--recipe", default="open", help="the recipe that held the data out")
+    parser.add_argument("--recipe", default="embedded", help="the recipe that held the data out")
     parser.add_argument("--windows", action="store_true", help="also vary the window")
     arguments = parser.parse_args()
     sets = validation_sets(load_recipe(arguments.recipe))
