@@ -4,8 +4,8 @@
 
 The reference is transformers' pipeline, as the flagship's card calls it, on a full-size stand-in:
 random weights cost what real ones do. The pipelines take turns on each KPWr test document, on two
-threads, and none sees a text twice in one instance. Presidio needs `presidio-analyzer` and spaCy's
-`pl_core_news_md`.
+threads, and none sees a text twice in one instance. `mask` and Presidio are also scored on the
+documents' names. Presidio needs `presidio-analyzer` and spaCy's `pl_core_news_md`.
 """
 
 import argparse
@@ -17,11 +17,27 @@ import time
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
 THREADS = 2
-BATCH_OF_DOCUMENTS = 20
 MAIL = "Cześć Krzysztofie,\nprzesyłam umowę od pani Krygier, tel. 601 234 567.\n\nJan Kowalski\n"
+
+
+class Hidden(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
+class Recording:
+    """Calls a pipeline, and keeps the spans that it found in each text."""
+
+    def __init__(self, find):
+        self._find, self.spans = find, {}
+
+    def __call__(self, text):
+        self.spans[text] = self._find(text)
 
 
 def start_up(model):
@@ -72,14 +88,19 @@ def presidio():
     analyser = AnalyzerEngine(nlp_engine=engine, supported_languages=["pl"])
     # Its e-mail check would fetch the public suffix list.
     analyser.registry.remove_recognizer("EmailRecognizer")
-    return lambda text: analyser.analyze(text, language="pl")
+    return lambda text: [
+        Hidden(found.start, found.end, found.entity_type)
+        for found in analyser.analyze(text, language="pl")
+        # Hiding every place and firm would lower its leak, and `mask` hides neither.
+        if found.entity_type == "PERSON"
+    ]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--standin", type=Path, help="a folder with a full-size base/")
     parser.add_argument("--model", help="default: the embedded model")
-    parser.add_argument("--documents", type=int, default=100)
+    parser.add_argument("--documents", type=int, default=304, help="default: all")
     arguments = parser.parse_args()
     if not os.environ.get("FLISAK_DATA"):
         sys.exit("Set FLISAK_DATA, which holds KPWr test and FastPDN's tokenizer.")
@@ -89,43 +110,34 @@ def main():
     sys.path.insert(0, str(ROOT))
     from flisak_anon import Anonymiser
     from flisak_anon.corpora.reading import read_corpus
+    from flisak_anon.evaluation.metrics import score
     from flisak_anon.training.compression.speed import time_interleaved
     from flisak_anon.training.machine import processor_name
     from tests.standin import make_standin
 
     corpus = read_corpus(data / "kpwr/kpwr-ner-n82-test.iob").texts
-    texts = [text.text for text in corpus[:: max(len(corpus) // arguments.documents, 1)]]
+    documents = corpus[:: max(len(corpus) // arguments.documents, 1)]
+    texts = [document.text for document in documents]
     with tempfile.TemporaryDirectory() as folder:
         if not arguments.standin:
             make_standin(Path(folder), data, tiny=False)
         anonymiser = Anonymiser.load(arguments.model, threads=THREADS)
-        reference = reference_pipeline(arguments.standin or Path(folder))
-        pipelines = {"reference pipeline": reference, "mask": anonymiser.mask}
+        scored = {"mask": Recording(lambda text: anonymiser.mask(text).spans)}
         if find_spec("presidio_analyzer") and find_spec("pl_core_news_md"):
-            pipelines["Presidio, pl_core_news_md"] = presidio()
-        single = time_interleaved(pipelines, texts)
-
-        # Other documents, so that no word of them is in the dictionary's cache for being re-read.
-        unseen = [text.text for text in corpus if text.text not in set(texts)][: len(texts)]
-        spent = {"reference": 0.0, "batch": 0.0}
-        for start in range(0, len(unseen), BATCH_OF_DOCUMENTS):
-            batch = unseen[start : start + BATCH_OF_DOCUMENTS]
-            started = time.perf_counter()
-            list(map(reference, batch))
-            between = time.perf_counter()
-            anonymiser.mask_many(batch)
-            spent["reference"] += between - started
-            spent["batch"] += time.perf_counter() - between
+            scored["Presidio, pl_core_news_md"] = Recording(presidio())
+        reference = reference_pipeline(arguments.standin or Path(folder))
+        times = time_interleaved({"reference pipeline": reference, **scored}, texts)
 
     print(f"{len(texts)} documents; {processor_name()}, {THREADS} threads, load {load:.1f}\n")
-    print("| Pipeline | ms per 1,000 characters | Times the reference's speed |\n|---|--:|--:|")
-    for name, milliseconds in single.items():
-        print(
-            f"| {name} | {milliseconds:.1f} | {single['reference pipeline'] / milliseconds:.1f} |"
-        )
-    if unseen:
-        milliseconds = spent["batch"] * 1e6 / sum(map(len, unseen))
-        print(f"| mask_many | {milliseconds:.1f} | {spent['reference'] / spent['batch']:.1f} |")
+    print("| Pipeline | ms per 1,000 characters | Times the reference's speed | F1 | Leak |")
+    print("|---|--:|--:|--:|--:|")
+    for name, milliseconds in times.items():
+        accuracy = " | "
+        if name in scored:
+            counts = score(documents, [scored[name].spans[text] for text in texts])
+            accuracy = f"{counts.f1:.3f} | {counts.leak_rate:.2%}"
+        speed_up = times["reference pipeline"] / milliseconds
+        print(f"| {name} | {milliseconds:.1f} | {speed_up:.1f} | {accuracy} |")
     print(f"\nOne mail from process start, median of 5: {seconds:.2f} s, {megabytes:.0f} MB")
 
 
