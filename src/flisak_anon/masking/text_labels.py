@@ -116,7 +116,7 @@ def _may_be_data_row(cells: list[_Cell]) -> bool:
 
 
 def _is_header(cells: list[_Cell], *, is_first: bool, replaces_labels: bool) -> bool:
-    """A table's first row is its header, until a row comes that has a better claim."""
+    """Take a table's first row for its header, and a later row only if it holds known labels."""
     if len(cells) < 2 or any(_LONG_NUMBER.search(cell.text) for cell in cells):
         return False
     if is_first:

@@ -61,8 +61,9 @@ class PdfWord:
     size: float
     angle: int
     order: int
+    """The place of its first piece in the order of drawing, nearly always that of reading."""
     last_order: int
-    """When its first and last pieces were drawn. That is nearly always the order of reading."""
+    """The same for its last piece."""
     after_space: bool = False
     font: int = 0
     is_legible: bool = True

@@ -1,4 +1,7 @@
-"""Values without a cue, which their checksum or an unmistakable layout gives away."""
+"""Identifiers that their checksum or an unmistakable layout gives away, with no cue beside them.
+
+A cue is a word such as "PESEL" or "tel.", and a row describes one type of identifier (rows.py).
+"""
 
 import re
 from bisect import bisect_right
