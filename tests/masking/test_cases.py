@@ -16,18 +16,9 @@ CASES = list(map(json.loads, LINES))
 # In each of these the embedded model takes a harmless word for a name. No rule may overrule it on
 # the dictionary's word alone, so only a better model can put them right.
 NEED_A_BETTER_MODEL = {
-    "ordinary words": ["c044", "c056", "c101", "c115", "c144", "c145", "c147"],
-    "places, products and diseases": [
-        "c048",
-        "c103",
-        "c104",
-        "c105",
-        "c106",
-        "c121",
-        "c148",
-        "c149",
-    ],
-    "German and Ukrainian words": ["c150", "c161", "c162"],
+    "diseases named after people": ["c103", "c148"],
+    "products": ["c105", "c121"],
+    "ordinary words": ["c131", "c145", "c147"],
 }
 each_case = pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['id']}-{case['kind']}")
 
