@@ -1,10 +1,11 @@
 """How much faster a large batch is masked on every core than on one.
 
-    python benchmarks/masking_cores.py [--model M] [--mails N] [--threads N]
+    python benchmarks/masking_cores.py [--model M] [--mails N] [--threads N] [--repeats N]
 
 Generated mails are masked as strings with `mask_many`, and as a mailbox with `mask_paths`. Each run
 has a fresh process with cold caches, and its clock covers the workers' start. Times are wall-clock
-times, so the machine must be idle. The exit status is 1 if the outputs differ or the bar is missed.
+times, so the machine must be idle. Even then they vary by a tenth, so the two settings take turns,
+and the median ratio counts. The exit status is 1 if the outputs differ or the bar is missed.
 """
 
 import argparse
@@ -13,7 +14,9 @@ import json
 import sys
 import tempfile
 import time
+from operator import truediv
 from pathlib import Path
+from statistics import median
 
 from mailbox_scaling import WARM_UP, write_mail
 from scaling import in_own_process
@@ -45,21 +48,25 @@ def main():
     parser.add_argument("--model", help="default: the embedded model")
     parser.add_argument("--mails", type=int, default=3_000)
     parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--repeats", type=int, default=5)
     options = parser.parse_args()
 
     met = True
     with tempfile.TemporaryDirectory() as folder:
         in_own_process(write_mail, Path(folder), (options.mails,))
         for name, file in (("mask_many", "strings.json"), ("mailbox", f"{options.mails}.mbox")):
-            (alone, expected), (shared, output) = (
+            runs = [
                 in_own_process(measure, Path(folder, file), options.model, threads)
-                for threads in (1, options.threads)
-            )
-            met &= output == expected and alone / shared >= LEAST_SPEED_UP
+                for threads in (1, options.threads) * options.repeats
+            ]
+            seconds, outputs = zip(*runs, strict=True)
+            ratios = list(map(truediv, seconds[::2], seconds[1::2]))
+            is_same = len(set(outputs)) == 1
+            met &= is_same and median(ratios) >= LEAST_SPEED_UP
             print(
-                f"{name}: {alone:.1f} s on one core, {shared:.1f} s on {options.threads}: "
-                f"{alone / shared:.2f} times (at least {LEAST_SPEED_UP}); "
-                f"{'the same' if output == expected else 'A DIFFERENT'} output",
+                f"{name}: {median(seconds[::2]):.1f} s on one core; {median(ratios):.2f} times as "
+                f"fast on {options.threads} (at least {LEAST_SPEED_UP}), from {min(ratios):.2f} to "
+                f"{max(ratios):.2f}; {'the same' if is_same else 'A DIFFERENT'} output",
                 flush=True,
             )
     return 0 if met else 1
