@@ -19,7 +19,9 @@ from flisak_anon.masking.placeholders.syntax import PLACEHOLDER
 from flisak_anon.masking.text_labels import find_in_tables, find_labelled_names
 from flisak_anon.masking.view import normalise
 
-_WIDE_GAP = re.compile(r"    ++(?=\w)")  # Four spaces or more part two columns of plain text.
+# Four spaces or more separate two columns of plain text. A match starts only at the first space:
+# trying again from each later one would take quadratic time on a long run with no word after it.
+_WIDE_GAP = re.compile(r"(?<! )    ++(?=\w)")
 
 
 class _FieldScan:
