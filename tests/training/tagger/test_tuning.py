@@ -1,11 +1,14 @@
 import json
+import shutil
 
 import pytest
 
 from flisak_anon import Anonymiser
+from flisak_anon.bundle.layout import QUANTISED_ONNX
 from flisak_anon.bundle.run_record import Scores
 from flisak_anon.bundle.tagger_record import TaggerRecord
 from flisak_anon.training.tagger import tuning
+from flisak_anon.training.tagger.graph import read_network
 
 SIGNATURE = "Zlecenie {} przyjął dyspozytor qx."
 
@@ -33,6 +36,26 @@ def test_tuning_teaches_a_new_kind_of_name_and_keeps_the_old(cli, tagger, tmp_pa
     (record,) = TaggerRecord.read(out / "tagger.json").tunings
     assert record.held_out_after.leak_rate < record.held_out_before.leak_rate
     assert out.stat().st_mode & 0o077 == 0
+
+
+def test_tuning_keeps_the_models_loss_and_part_of_its_weights(tagger, tmp_path, monkeypatch):
+    used = []
+
+    def fit_to_zero(network, labels, settings, *_):
+        used.append(settings.person_weight)
+        network.classifier.bias.detach().zero_()
+
+    monkeypatch.setattr("flisak_anon.training.tagger.fitting.fit", fit_to_zero)
+    start, out = shutil.copytree(tagger, tmp_path / "start"), tmp_path / "tuned"
+    record = json.loads((start / "tagger.json").read_text())
+    record["settings"]["teaching"] = None
+    record["settings"]["first_round"]["person_weight"] = 1.5
+    (start / "tagger.json").write_text(json.dumps(record))
+    tuning.tune([write_texts(tmp_path / "mine.jsonl")], out, model=start)
+
+    size = TaggerRecord.read(out / "tagger.json").settings.network
+    old, new = (read_network(each / QUANTISED_ONNX, size).classifier.bias for each in (start, out))
+    assert (used, new.tolist()) == ([1.5], pytest.approx((0.3 * old).tolist()))
 
 
 def test_a_worse_result_is_warned_of(cli, tmp_path, monkeypatch):

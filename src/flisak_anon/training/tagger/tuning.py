@@ -1,7 +1,8 @@
 """Adapting a word tagger to a user's own labelled text, in minutes and with nothing downloaded.
 
-Two things guard against forgetting: the steps are small, and every epoch also replays as much
-general text as it reads of the user's. The result is then scored on general text too.
+Three things guard against forgetting. The steps are small; every epoch also replays general text;
+and the tuned weights are averaged with the old ones, as in WiSE-FT (Wortsman and others, 2022).
+The result is then scored on general text too.
 """
 
 from collections.abc import Sequence
@@ -31,6 +32,8 @@ from flisak_anon.training.selection import person_scores
 FEWEST_TEXTS = 20
 _HELD_OUT_SHARE = 0.2
 _LEARNING_RATE = 5e-4
+_REPLAYED_FOR_A_CHARACTER = 4
+_SHARE_OF_TUNED_WEIGHTS = 0.7
 # The user's text is read until about this much of it has been seen.
 _CHARACTERS_TO_READ = 1_200_000
 _FEWEST_EPOCHS, _MOST_EPOCHS = 2, 8
@@ -163,19 +166,29 @@ def _train(
     network.piece_projection.requires_grad_(False)
     characters = sum(len(text.text) for text in texts)
     epochs = min(max(_CHARACTERS_TO_READ // characters, _FEWEST_EPOCHS), _MOST_EPOCHS)
+    last_round = record.settings.teaching.round if record.settings.teaching else None
     settings = Round(
-        epochs=epochs, learning_rate=_LEARNING_RATE, weight_decay=0, words_in_a_batch=768
+        epochs=epochs,
+        learning_rate=_LEARNING_RATE,
+        weight_decay=0,
+        words_in_a_batch=768,
+        # Any other weight would shift every score, and the model's threshold would no longer fit.
+        person_weight=(last_round or record.settings.first_round).person_weight,
     )
 
     files = sorted((shipped("release") / "data" / "written").glob("*.jsonl"))
     written = [text for file in files for text in read_corpus(file).texts]
 
     def batches_of(epoch: int) -> Batches:
-        mixed = [*texts, *_replayed(written, characters, seed * _MOST_EPOCHS + epoch)]
+        replayed = _REPLAYED_FOR_A_CHARACTER * characters
+        mixed = [*texts, *_replayed(written, replayed, seed * _MOST_EPOCHS + epoch)]
         size = settings.words_in_a_batch
         return Batches(mixed, tagger.featuriser, tagger.labels, size, f"{seed}/{epoch}")
 
+    old_weights = [weights.detach().clone() for weights in network.parameters()]
     fit(network, tagger.labels, settings, batches_of, "Tuning")
+    for weights, old in zip(network.parameters(), old_weights, strict=True):
+        weights.detach().lerp_(old, 1 - _SHARE_OF_TUNED_WEIGHTS)
     export(network, tagger.labels, tagger.defaults, start, folder)
 
 
