@@ -1,5 +1,6 @@
 """Runs a model over texts, in windows and batches, and checks that it read all of each."""
 
+import hashlib
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
@@ -64,6 +65,11 @@ def even_windows(count: int, size: int, overlap: int) -> list[tuple[slice, slice
     ]
 
 
+def fingerprint(ids: Integers) -> bytes:
+    """Return a short key for equal tokens. A word tagger's take over 100 bytes a word."""
+    return hashlib.sha256(ids.tobytes()).digest()
+
+
 def read_windows(
     classifier: Classifier,
     windows: Sequence[Integers],
@@ -71,13 +77,14 @@ def read_windows(
     summarise: Callable[[Floats], Floats],
 ) -> list[Floats]:
     """Return `summarise(label probabilities)` for each window; equal windows are read once."""
-    keys = [window.tobytes() for window in windows]
+    keys = list(map(fingerprint, windows))
     distinct = dict(zip(keys, windows, strict=True))
     summaries = {}
     for batch in _batches(sorted(distinct.values(), key=len, reverse=True), batch_size):
         for window, logits in zip(batch, _logits(classifier, batch), strict=True):
             weights = np.exp(logits - logits.max(axis=-1, keepdims=True))
-            summaries[window.tobytes()] = summarise(weights / weights.sum(axis=-1, keepdims=True))
+            probabilities = weights / weights.sum(axis=-1, keepdims=True)
+            summaries[fingerprint(window)] = summarise(probabilities)
     return [summaries[key] for key in keys]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from flisak_anon.masking.kinds import MODEL_KINDS, kind_of, split_label
 from flisak_anon.masking.models.classifier import Classifier, Floats, Integers, Tokens
-from flisak_anon.masking.models.reading import even_windows, read_windows, tokenise
+from flisak_anon.masking.models.reading import even_windows, fingerprint, read_windows, tokenise
 from flisak_anon.masking.options import Tuning
 
 # The column after those of the kinds. It holds the probability that a token starts a new entity
@@ -47,13 +47,14 @@ def score_tokens(
             fresh = np.ones(len(scored.scores), dtype=bool)
             for paragraph in () if "repeats" in tuning.skip else _paragraphs(text, scored.tokens):
                 place = (scored, paragraph)
-                first = seen.setdefault(scored.tokens.ids[paragraph].tobytes(), place)
+                first = seen.setdefault(fingerprint(scored.tokens.ids[paragraph]), place)
                 if first is not place:
                     fresh[paragraph] = False
                     copies.append((first, place))
             positions = np.flatnonzero(fresh)
+            unread = scored.tokens.ids if fresh.all() else scored.tokens.ids[positions]
             for window, kept in even_windows(len(positions), size, tuning.overlap):
-                windows.append(scored.tokens.ids[positions[window]])
+                windows.append(unread[window])
                 uses.append((scored, positions[window][kept], kept))
 
     columns = _columns(tuple(classifier.labels))
