@@ -4,11 +4,6 @@ import re
 import shlex
 from pathlib import Path
 
-import pytest
-
-from flisak_anon.bundle.manifest import read_manifest
-from flisak_anon.bundle.recipe import load_recipe
-from flisak_anon.masking.models.loading import EMBEDDED
 from tests.hub.local.harness import hub, served_harness
 
 __all__ = ["hub", "served_harness"]
@@ -22,8 +17,6 @@ def wording(text):
 
 
 def test_a_model_is_released_corrected_withdrawn_and_audited(hub, cli):
-    if read_manifest(EMBEDDED).recipe.version != load_recipe("embedded").version:
-        pytest.skip("the package's model is not yet the recipe's, which would be trained")
     pages = "".join((DOCS / name).read_text("utf-8") for name in ("releasing.md", "auditing.md"))
     # A command, and the lines up to the next command or the end of its block.
     steps = re.findall(r"^\$ flisak-anon (.*)\n((?:(?!\$ |```).*\n)*)", pages, re.M)
