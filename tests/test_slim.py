@@ -20,11 +20,14 @@ MAIN, SLIM = (
 )
 # A new dependency of the main project goes either into slim/pyproject.toml or here.
 LEFT_OUT = {"accelerate", "faker", "jinja2", "onnx", "safetensors", "torch", "transformers"}
+NOT_IN_PHONENUMBERSLITE = ("carrier", "carrierdata", "geocoder", "geodata", "timezone", "tzdata")
 
 
 def test_it_has_the_main_dependencies_less_those_for_training_and_releasing():
     kept = [line for line in MAIN["dependencies"] if Requirement(line).name not in LEFT_OUT]
-    assert SLIM["dependencies"] == kept
+    assert [
+        line.replace("phonenumberslite", "phonenumbers") for line in SLIM["dependencies"]
+    ] == kept
     assert SLIM["optional-dependencies"]["cluster"] == MAIN["optional-dependencies"]["cluster"]
     for key in ("requires-python", "license", "license-files", "scripts"):
         assert SLIM[key] == MAIN[key]
@@ -45,13 +48,14 @@ def installed_with(lines, names):
 def site(tmp_path_factory):
     """The unpacked wheel, in which nothing can be imported that a slim install would lack."""
     site = unpack_wheel(ROOT / "slim", tmp_path_factory.mktemp("slim"))
-    present = installed_with(SLIM["dependencies"], {"flisak-anon"})
+    present = installed_with(SLIM["dependencies"], {"flisak-anon", "phonenumbers"})
     absent = [
         module
         for module, owners in packages_distributions().items()
         if present.isdisjoint(map(canonicalize_name, owners)) and re.match("[A-Za-z]", module)
     ]
     assert "torch" in absent
+    absent += [f"phonenumbers.{name}" for name in NOT_IN_PHONENUMBERSLITE]
     blocker = f"import sys; sys.modules.update(dict.fromkeys({absent}))"
     (site / "sitecustomize.py").write_text(blocker)
     return site
@@ -71,8 +75,8 @@ for module in pkgutil.walk_packages(documents.__path__, "flisak_anon.documents."
     __import__(module.name)
 flisak_anon.cli.main(["mask", "--quiet"])
 """
-    outcome = run(site, tmp_path, "-c", program, text="To list od Jana Kowalskiego.")
-    assert (outcome.stdout, outcome.stderr) == ("To list od <PERSON_1>.", "")
+    outcome = run(site, tmp_path, "-c", program, text="List od Jana Kowalskiego, +48 601 234 567.")
+    assert (outcome.stdout, outcome.stderr) == ("List od <PERSON_1>, <PHONE_1>.", "")
 
 
 @pytest.mark.parametrize("arguments", [["release", "open"], ["mask", "--model", "."]])
