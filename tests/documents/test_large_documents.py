@@ -3,9 +3,10 @@ import json
 import pytest
 
 from flisak_anon import Mapping
-from flisak_anon.documents import Settings, large_documents, limits, restore_bytes
+from flisak_anon.documents import Settings, large_documents, limits, mask_bytes, restore_bytes
 from flisak_anon.errors import BadInputError
 from tests.documents.support import mailbox_of, masked
+from tests.masking.known_names import knowing
 
 
 @pytest.fixture
@@ -55,3 +56,11 @@ def test_what_would_take_too_much_memory_is_refused(monkeypatch, limit, format_,
 def test_a_file_past_the_size_limit_is_refused_unread():
     with pytest.raises(BadInputError, match="larger than the limit of 32 MiB"):
         masked(b"x" * (limits.DOCUMENT_BYTES + 1), "json")
+
+
+def test_too_many_near_misses_are_refused(monkeypatch):
+    doubting = knowing(entities={"Wilk": ("PER", 0.3)}, threshold=0.5)
+    monkeypatch.setattr(limits, "NEAR_MISSES", 20)
+    assert mask_bytes(b"Wilk je. " * 20, doubting, Settings()).content == b"Wilk je. " * 20
+    with pytest.raises(BadInputError, match="20 words that may be names"):
+        mask_bytes(b"Wilk je. " * 21, doubting, Settings())

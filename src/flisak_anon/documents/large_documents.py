@@ -75,4 +75,6 @@ def _batches(fields: Sequence[Field], positions: Sequence[int]) -> Iterator[list
 def _within_limit(results: list["MaskResult"]) -> list["MaskResult"]:
     if sum(len(result.spans) for result in results) > limits.HIDDEN_VALUES:
         raise limits.past_limit("The document", limits.HIDDEN_VALUES, "values to hide")
+    if sum(len(result.near_misses) for result in results) > limits.NEAR_MISSES:
+        raise limits.past_limit("The document", limits.NEAR_MISSES, "words that may be names")
     return results

@@ -26,11 +26,12 @@ UNPACKED_BYTES = 512 * MIB
 # Levels of one format in another: HTML in a JSON string in a CSV cell, for example.
 EMBEDDING = 12
 
-# These three bound the memory of whatever is read as a whole, with all that is inside it.
+# These four bound the memory of whatever is read as a whole, with all that is inside it.
 # A piece is a cell, a string, a tag, an attribute, a header, a line of a vCard or an escape.
 PIECES = 1_000_000
 CHARACTERS = 40_000_000
 HIDDEN_VALUES = 500_000
+NEAR_MISSES = 500_000
 
 PDF_PAGES = 2_000
 PDF_CHARACTERS = 6_000_000

@@ -67,7 +67,7 @@ def even_windows(count: int, size: int, overlap: int) -> list[tuple[slice, slice
 
 def fingerprint(ids: Integers) -> bytes:
     """Return a short key for equal tokens. A word tagger's take over 100 bytes a word."""
-    return hashlib.sha256(ids.tobytes()).digest()
+    return hashlib.sha256(np.ascontiguousarray(ids).data).digest()
 
 
 def read_windows(

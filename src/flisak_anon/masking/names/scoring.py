@@ -21,10 +21,11 @@ _SHORTEST_REPEAT = 16  # tokens; anything shorter takes its meaning from its sur
 
 
 class ScoredText:
-    """A text's tokens; `scores` has a row for each, a column a kind, and the OPENING column."""
+    """Where a text's tokens stand. `scores` has a row for each, a column a kind, and OPENING."""
 
     def __init__(self, tokens: Tokens) -> None:
-        self.tokens = tokens
+        # The ids are not kept, since a word tagger's take far more memory than all the rest.
+        self.starts, self.ends = tokens.starts, tokens.ends
         self.scores: Floats = np.zeros((len(tokens.ids), OPENING + 1), dtype=np.float32)
 
 
@@ -42,17 +43,19 @@ def score_tokens(
     copies: list[tuple[_Place, _Place]] = []
     for texts in requests:
         seen: dict[bytes, _Place] = {}
-        results.append([ScoredText(tokenise(classifier, text)) for text in texts])
-        for text, scored in zip(texts, results[-1], strict=True):
+        results.append([])
+        for text in texts:
+            tokens = tokenise(classifier, text)
+            results[-1].append(scored := ScoredText(tokens))
             fresh = np.ones(len(scored.scores), dtype=bool)
-            for paragraph in () if "repeats" in tuning.skip else _paragraphs(text, scored.tokens):
+            for paragraph in () if "repeats" in tuning.skip else _paragraphs(text, tokens):
                 place = (scored, paragraph)
-                first = seen.setdefault(fingerprint(scored.tokens.ids[paragraph]), place)
+                first = seen.setdefault(fingerprint(tokens.ids[paragraph]), place)
                 if first is not place:
                     fresh[paragraph] = False
                     copies.append((first, place))
             positions = np.flatnonzero(fresh)
-            unread = scored.tokens.ids if fresh.all() else scored.tokens.ids[positions]
+            unread = tokens.ids if fresh.all() else tokens.ids[positions]
             for window, kept in even_windows(len(positions), size, tuning.overlap):
                 windows.append(unread[window])
                 uses.append((scored, positions[window][kept], kept))

@@ -170,11 +170,10 @@ class Words:
 
     def _pool(self, scored: ScoredText, pooling: str) -> None:
         """Turn the scores of a model's tokens, which may be pieces of words, into the words'."""
-        tokens = scored.tokens
         # A last row of zeros serves the words after the last token.
         scores = np.concatenate([scored.scores, self.scores[:1]])
-        first = tokens.ends.searchsorted(self.starts, side="right")
-        last = tokens.starts.searchsorted(self.ends, side="left")
+        first = scored.ends.searchsorted(self.starts, side="right")
+        last = scored.starts.searchsorted(self.ends, side="left")
         bounds = np.array([first, last]).T.ravel()
         if pooling == "max":
             self.scores = np.maximum.reduceat(scores, bounds)[::2]

@@ -131,7 +131,7 @@ def _worth(text: str, words: ScoredText, met: set[str]) -> float:
     """Return what a passage might teach for each of its characters: most, where it is in doubt."""
     total = 0.0
     for index in np.flatnonzero(words.scores[:, _PERSON] > 0.01).tolist():
-        word = text[words.tokens.starts[index] : words.tokens.ends[index]]
+        word = text[words.starts[index] : words.ends[index]]
         probability = float(words.scores[index, _PERSON])
         if word not in met:
             met.add(word)
@@ -146,12 +146,12 @@ def _read(model: Classifier, texts: Sequence[str]) -> list[ScoredText]:
 def _by_word(pieces: ScoredText, words: Tokens) -> Floats:
     """Give each word the mean scores of its pieces, and the first piece's opening score."""
     scores = np.zeros((len(words.starts), OPENING + 1), np.float32)
-    firsts = np.searchsorted(pieces.tokens.ends, words.starts, side="right")
-    lasts = np.searchsorted(pieces.tokens.starts, words.ends, side="left")
+    firsts = np.searchsorted(pieces.ends, words.starts, side="right")
+    lasts = np.searchsorted(pieces.starts, words.ends, side="left")
     for index, (first, last) in enumerate(zip(firsts, lasts, strict=True)):
         if first < last:
             scores[index] = pieces.scores[first:last].mean(axis=0)
-            is_own_piece = pieces.tokens.starts[first] >= words.starts[index] - 1
+            is_own_piece = pieces.starts[first] >= words.starts[index] - 1
             scores[index, OPENING] = pieces.scores[first, OPENING] * is_own_piece
     return scores
 

@@ -123,8 +123,10 @@ class Featuriser:
             words = list(map(_shortened, words))
         offsets = np.fromiter(map(len, gaps_and_words), np.int64, len(gaps_and_words)).cumsum()
         starts, ends = offsets[:-1:2], offsets[1::2]
-        rows = np.frombuffer(bytearray().join(map(self._row, words)), np.uint8)
-        rows = rows.reshape(len(words), _ID_BYTES + VALUES)
+        # Not `bytes.join`, which takes 80 bytes more for each word while it works.
+        row_type = np.dtype((np.void, _ID_BYTES + VALUES))
+        rows: Rows = np.fromiter(map(self._row, words), row_type, len(words)).view(np.uint8)
+        rows = rows.reshape(len(words), row_type.itemsize)
         if words:
             _add_context(rows, starts, ends)
         return Tokens(rows, starts, ends)
@@ -188,7 +190,7 @@ def _add_context(rows: Rows, starts: NDArray[np.int64], ends: NDArray[np.int64])
     context = rows[:, -len(_CONTEXT) :]
     context[0, 0] = context[-1, 1] = ON
     context[1:, 2] = ON * (starts[1:] > ends[:-1])
-    spelling = split_rows(rows)[0][:, PIECE_IDS].tolist()
+    spelling = rows[:, :_ID_BYTES].view("<i4")[:, PIECE_IDS].tolist()
     is_inside_sentence = np.concatenate([[False], is_lower[:-1]])
     for column, chosen in ((3, is_lower), (4, is_capitalised & is_inside_sentence)):
         seen = {spelling[index] for index in np.flatnonzero(chosen).tolist()}
