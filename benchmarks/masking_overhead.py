@@ -152,7 +152,8 @@ def main():
     for name, text in texts.items():
         seconds = best([text])
         # All ten tenths, which take as long as the whole and so meet the same noise.
-        tenth = sum(best([text[at : at + SMALL]]) for at in range(0, LARGE, SMALL)) / 10
+        starts = range(0, LARGE, SMALL) if name in pieces else [0] * 10  # No fragment is cut.
+        tenth = sum(best([text[at : at + SMALL]]) for at in starts) / 10
         growth = [seconds / tenth]
         if name in pieces:
             growth.append(peak_bytes(text) / peak_bytes(text[:SMALL]))
