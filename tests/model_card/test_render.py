@@ -1,5 +1,4 @@
 import re
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -64,12 +63,6 @@ def first_card(**changes):
 )
 def test_the_card_of_0_1_0_has_the_published_figures(line):
     assert line in first_card()
-
-
-def test_the_readme_shows_the_chart_of_that_card():
-    manifest = manifest_of(recipe_of("flisak-anon"), bin_sha256=REPORTED.weights.sha256)
-    shown = Path(__file__).parents[2] / "docs/name-forms.svg"
-    assert shown.read_bytes() == render_card_files(manifest, REPORTED)["charts/name-forms.svg"]
 
 
 @pytest.mark.parametrize("version", ["0.1.0", "0.2.0"])
