@@ -90,10 +90,11 @@ class Queue:
 def queues(limits: Limits) -> tuple[Queue, Queue]:
     """Return the queue for JSON requests, and the one for files.
 
-    Short texts have a thread of their own, so that they never wait for a file or a long text. More
-    threads would not be faster, since Python runs one at a time; more copies of the service are.
+    Short texts have threads of their own, so that they never wait for a file or a long text. With
+    two, one runs the model while the other runs Python. More would not be faster, since Python
+    runs one at a time; more copies of the service are.
     """
-    short, long = (ThreadPoolExecutor(1, f"masking-{name}") for name in ("short", "long"))
+    short, long = ThreadPoolExecutor(2, "masking-short"), ThreadPoolExecutor(1, "masking-long")
 
     def by_size(body: bytes) -> ThreadPoolExecutor:
         return short if len(body) <= _LARGEST_SHORT_BODY else long
