@@ -14,6 +14,7 @@ from flisak_anon.masking.anonymiser import Anonymiser
 from flisak_anon.masking.identifiers import find_identifiers
 from flisak_anon.masking.kinds import MODEL_KINDS, PATTERN_KINDS, kind_of
 from flisak_anon.masking.models.classifier import Classifier, Floats, Integers
+from flisak_anon.masking.models.reading import fingerprint
 from flisak_anon.masking.options import Options
 from flisak_anon.masking.reference import find_entities, replace_identifiers
 
@@ -38,11 +39,14 @@ class CachingClassifier:
 
     def logits(self, windows: Sequence[Integers]) -> list[Floats]:
         """Read one batch."""
-        unread = [w for w in windows if not (self.reads_cache and w.tobytes() in self._cache)]
+        keys = list(map(fingerprint, windows))
+        unread = [
+            at for at, key in enumerate(keys) if not (self.reads_cache and key in self._cache)
+        ]
         if unread:
-            keys = [window.tobytes() for window in unread]
-            self._cache.update(zip(keys, self._classifier.logits(unread), strict=True))
-        return [self._cache[window.tobytes()] for window in windows]
+            logits = self._classifier.logits([windows[at] for at in unread])
+            self._cache.update(zip((keys[at] for at in unread), logits, strict=True))
+        return [self._cache[key] for key in keys]
 
     def clear(self) -> None:
         """Empty the cache, and stop reading from it."""

@@ -79,12 +79,13 @@ def read_windows(
     """Return `summarise(label probabilities)` for each window; equal windows are read once."""
     keys = list(map(fingerprint, windows))
     distinct = dict(zip(keys, windows, strict=True))
+    longest_first = sorted(distinct, key=lambda key: len(distinct[key]), reverse=True)
+    batches = _batches([distinct[key] for key in longest_first], batch_size)
+    read = (logits for batch in batches for logits in _logits(classifier, batch))
     summaries = {}
-    for batch in _batches(sorted(distinct.values(), key=len, reverse=True), batch_size):
-        for window, logits in zip(batch, _logits(classifier, batch), strict=True):
-            weights = np.exp(logits - logits.max(axis=-1, keepdims=True))
-            probabilities = weights / weights.sum(axis=-1, keepdims=True)
-            summaries[fingerprint(window)] = summarise(probabilities)
+    for key, logits in zip(longest_first, read, strict=True):
+        weights = np.exp(logits - logits.max(axis=-1, keepdims=True))
+        summaries[key] = summarise(weights / weights.sum(axis=-1, keepdims=True))
     return [summaries[key] for key in keys]
 
 

@@ -166,14 +166,15 @@ def _train(
     network.piece_projection.requires_grad_(False)
     characters = sum(len(text.text) for text in texts)
     epochs = min(max(_CHARACTERS_TO_READ // characters, _FEWEST_EPOCHS), _MOST_EPOCHS)
-    last_round = record.settings.teaching.round if record.settings.teaching else None
+    teaching = record.settings.teaching
+    last_round = teaching.round if teaching else record.settings.first_round
     settings = Round(
         epochs=epochs,
         learning_rate=_LEARNING_RATE,
         weight_decay=0,
         words_in_a_batch=768,
         # Any other weight would shift every score, and the model's threshold would no longer fit.
-        person_weight=(last_round or record.settings.first_round).person_weight,
+        person_weight=last_round.person_weight,
     )
 
     files = sorted((shipped("release") / "data" / "written").glob("*.jsonl"))

@@ -180,8 +180,11 @@ class Featuriser:
 
 def split_rows(rows: NDArray[Any]) -> tuple[NDArray[np.int32], Rows]:
     """Return the ids and the values of rows, which are the network's two inputs."""
-    ids = np.ascontiguousarray(rows[..., :_ID_BYTES]).view("<i4")
-    return ids, np.ascontiguousarray(rows[..., _ID_BYTES:])
+    return np.ascontiguousarray(_ids(rows)), np.ascontiguousarray(rows[..., _ID_BYTES:])
+
+
+def _ids(rows: NDArray[Any]) -> NDArray[np.int32]:
+    return rows[..., :_ID_BYTES].view("<i4")
 
 
 def _add_context(rows: Rows, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> None:
@@ -190,7 +193,7 @@ def _add_context(rows: Rows, starts: NDArray[np.int64], ends: NDArray[np.int64])
     context = rows[:, -len(_CONTEXT) :]
     context[0, 0] = context[-1, 1] = ON
     context[1:, 2] = ON * (starts[1:] > ends[:-1])
-    spelling = rows[:, :_ID_BYTES].view("<i4")[:, PIECE_IDS].tolist()
+    spelling = _ids(rows)[:, PIECE_IDS].tolist()
     is_inside_sentence = np.concatenate([[False], is_lower[:-1]])
     for column, chosen in ((3, is_lower), (4, is_capitalised & is_inside_sentence)):
         seen = {spelling[index] for index in np.flatnonzero(chosen).tolist()}
