@@ -151,8 +151,9 @@ def main():
     )
     for name, text in texts.items():
         seconds = best([text])
-        # All ten tenths, which take as long as the whole and so meet the same noise.
-        starts = range(0, LARGE, SMALL) if name in pieces else [0] * 10  # No fragment is cut.
+        # Ten tenths take as long as the whole, and so meet the same noise. A hostile text repeats
+        # its first tenth, since a later one may start inside a fragment and be cheaper.
+        starts = range(0, LARGE, SMALL) if name in pieces else [0] * 10
         tenth = sum(best([text[at : at + SMALL]]) for at in starts) / 10
         growth = [seconds / tenth]
         if name in pieces:
